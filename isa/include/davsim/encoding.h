@@ -1,0 +1,240 @@
+// How compiled kernels spell instructions. Stored kernel binaries hold these numbers and layouts, so they may be
+// added to but never changed. This header is C++17, because kernels include it.
+#pragma once
+
+#include <cstdint>
+
+namespace davsim::isa {
+
+inline constexpr uint32_t kRegisterBytes = 256;
+inline constexpr uint32_t kBlockBytes = 32;
+
+// E2M1 and E1M2 are packed two to a byte.
+enum class Type : uint8_t {
+    None,
+    U8,
+    S8,
+    U16,
+    S16,
+    U32,
+    S32,
+    U64,
+    S64,
+    F16,
+    BF16,
+    F32,
+    E4M3,
+    E5M2,
+    E8M0,
+    HiF8,
+    E2M1,
+    E1M2
+};
+
+enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, All, FIX = 10 };
+
+// Numbered like the address spaces of pointers in the compiler's IR. Unknown is a pointer with no qualifier.
+enum class Space : uint8_t { Unknown = 0, GM = 4, UB = 6, L1, L0A, L0B, L0C, FixpipeBuffer, BiasTable, SSBuffer };
+
+// Instructions that the scalar unit runs or queues, each with its operands in order.
+enum class ScalarOp : uint16_t {
+    ReadRegister,   // SpecialRegister
+    WriteRegister,  // SpecialRegister, value
+    SetFlag,        // source pipe, destination pipe, id
+    WaitFlag,       // source pipe, destination pipe, id
+    PipeBarrier,    // pipe
+    GetBuffer,      // pipe, id, non-blocking
+    ReleaseBuffer,  // pipe, id, non-blocking
+    CopyGmToUb,  // UB, GM, bursts, burst bytes, GM stride, UB stride, element bytes, left pad, right pad, constant pad
+    CopyUbToGm,  // UB, GM, bursts, burst bytes, GM stride, UB stride
+    InvalidateCache,  // GM address, whole cache
+    Trap,
+};
+
+enum class SpecialRegister : uint8_t {
+    BlockIndex,
+    BlockCount,
+    SubBlockIndex,
+    SubBlockCount,
+    CoreId,
+    SystemCounter,
+    Ctrl,
+    PadValue,
+    LoadLoopSize,
+    LoadLoop1Stride,
+    LoadLoop2Stride,
+    StoreLoopSize,
+    StoreLoop1Stride,
+    StoreLoop2Stride,
+    VectorMaskLow,
+    VectorMaskHigh,
+    StoreAtomicConfig,
+};
+
+// clang-format off
+// Instructions inside a vector function. The comments name the fields of VectorInstruction that each one reads,
+// besides `type`. Where only the lane width matters, `type` may be any type of that width.
+enum class VectorOp : uint16_t {
+    // Order and structure; no result
+    MemBar,     // variant: Barrier
+    LoopBegin,  // variant: depth, 0 for an outermost loop
+    LoopNext,   // ends an iteration. variant: depth; scalar: iterations that `#pragma unroll` joins, at least 1
+
+    // Predicates. Those without a lane width have type U8.
+    Pset,  // variant: Pattern
+    Plt,   // scalar: how many lanes are active, which may exceed the lane count
+    Pand, Por, Pxor,  // a, b, mask
+    Psel,  // a where mask is set, b elsewhere
+    Pnot,  // a, mask
+    Ppack, Punpack,  // a; variant: Half
+    Pintlv, Pdintlv,  // a, b; two results
+
+    // Loads, from `address`
+    Vlds,      // variant: LoadDistribution
+    VldsPair,  // variant: a de-interleaving LoadDistribution; two results
+    Vsldb,     // mask; scalar: distance between blocks, in blocks
+    Vldas,     // gives an align register
+    Vldus,     // c: align register; two results, the data and the next align register; scalar: bytes to the next load
+    Vgather2,  // a: indices, as wide as the result's lanes; mask; source_type: the elements in memory
+
+    // Stores of a, to `address`
+    Vsts,         // mask; variant: StoreDistribution
+    VstsPair,     // b, mask; variant: an interleaving StoreDistribution
+    Vsstb,        // mask; scalar: distance between blocks, in blocks
+    Vstus,        // c: align register; scalar: bytes to store; gives the next align register
+    Vstas,        // c: align register, and no a; gives an empty align register
+    ScalarStore,  // no a; scalar: the value, as wide as `type`
+
+    // Element-wise under mask. With `merging`, inactive lanes come from c; otherwise they are 0.
+    Vadd, Vsub, Vmul, Vdiv, Vmax, Vmin, Vand, Vor, Vxor, Vshl, Vshr,  // a, b
+    Vadds, Vmuls, Vmaxs, Vmins,  // a; scalar: the bits of one element
+    Vshls, Vshrs,  // a; scalar: the shift, sign-extended
+    Vabs, Vneg, Vnot, Vrelu, Vexp, Vln, Vsqrt,  // a
+    Vmov,   // a
+    Vtrc,   // a, rounding
+    Vdups,  // scalar: the bits of one element
+    Vdup,   // a; variant: Half, for its first or last lane
+    Vcvt,   // a, of source_type; rounding, saturation; variant: the narrow value's slot in the wide lane
+
+    // Unmasked
+    Vbr,  // scalar: the bits of one element
+    Vci,  // scalar: the bits of the first element; variant: Direction
+
+    // Comparison and choice
+    Vcmp,   // a, b, mask; variant: Comparison; gives a predicate
+    Vcmps,  // a, mask; scalar: the bits of one element; variant: Comparison; gives a predicate
+    Vsel,   // a where mask is set, b elsewhere
+
+    // Reductions of a under mask, over the register or over each block. source_type is a's type.
+    Vcadd, Vcmax, Vcmin, Vcgadd, Vcgmax, Vcgmin,
+
+    // Shuffles
+    Vintlv, Vdintlv,  // a, b; two results
+    Vpack, Vunpack,  // a, of source_type; variant: Half
+    Vselr,    // a; b: indices
+};
+// clang-format on
+
+// The next three are numbered like the options that the vendor's libraries cast to them.
+enum class Pattern : uint8_t {
+    All,
+    Vl1,
+    Vl2,
+    Vl3,
+    Vl4,
+    Vl8,
+    Vl16,
+    Vl32,
+    Vl64,
+    Vl128,
+    M3,
+    M4,
+    Half,
+    Quarter,
+    None = 15
+};
+
+enum class LoadDistribution : uint8_t {
+    Normal,
+    BroadcastB8,
+    BroadcastB16,
+    BroadcastB32,
+    UpsampleB8 = 6,
+    UpsampleB16,
+    DownsampleB8,
+    DownsampleB16,
+    DeinterleaveBlocks,
+    DeinterleaveB8,
+    DeinterleaveB16,
+    UnpackB8,
+    UnpackB16,
+    Block,
+    ElementToBlockB16,
+    ElementToBlockB32,
+    UnpackB32,
+    DeinterleaveB32,
+    Unpack4B8,
+};
+
+enum class StoreDistribution : uint8_t {
+    NormalB8,
+    NormalB16,
+    NormalB32,
+    FirstB8,
+    FirstB16,
+    FirstB32,
+    PackB16,
+    PackB32,
+    InterleaveB8,
+    InterleaveB16,
+    PackB64,
+    InterleaveB32,
+    Pack4B32,
+};
+
+enum class Half : uint8_t { Lower, Upper };
+enum class Direction : uint8_t { Increasing, Decreasing };
+enum class Comparison : uint8_t { Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual };
+
+// Default means that the intrinsic was given no such option.
+enum class Rounding : uint8_t { NearestEven, NearestAway, Floor, Ceil, Truncate, Odd, Hybrid, Default };
+enum class Saturation : uint8_t { Off, On, Default };
+
+// What a mem_bar orders: earlier accesses of the classes in the high nibble, before later ones of the low nibble.
+inline constexpr uint8_t kVectorLoad = 1, kVectorStore = 2, kScalarLoad = 4, kScalarStore = 8;
+struct Barrier {
+    uint8_t earlier;
+    uint8_t later;
+
+    constexpr uint8_t encode() const { return static_cast<uint8_t>(earlier << 4 | later); }
+    static constexpr Barrier decode(uint8_t variant) {
+        return {static_cast<uint8_t>(variant >> 4), static_cast<uint8_t>(variant & 15)};
+    }
+};
+
+// Names one result of an earlier instruction of the same vector function. A register variable holds one of these.
+using Value = uint32_t;
+inline constexpr Value kUnwritten = 0;
+
+constexpr Value result_of(uint32_t instruction, uint32_t which = 0) { return 2 * instruction + 2 + which; }
+constexpr uint32_t producer_of(Value value) { return value / 2 - 1; }
+
+// Fields that an instruction does not read keep their defaults, so equal instructions have equal bytes.
+struct VectorInstruction {
+    VectorOp op{};
+    Type type = Type::None;
+    Type source_type = Type::None;
+    uint8_t variant = 0;
+    Rounding rounding = Rounding::Default;
+    Saturation saturation = Saturation::Default;
+    bool merging = false;
+    Value a = kUnwritten;
+    Value b = kUnwritten;
+    Value c = kUnwritten;
+    Value mask = kUnwritten;
+    uint64_t scalar = 0;
+    uint64_t address = 0;  // a byte offset into UB
+};
+static_assert(sizeof(VectorInstruction) == 40);
+
+}  // namespace davsim::isa

@@ -1,0 +1,43 @@
+// What each vector instruction is, apart from the values that it computes.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "davsim/encoding.h"
+
+namespace davsim::isa {
+
+enum class VectorClass : uint8_t { Marker, Barrier, Load, Store, Compute };
+enum class RegisterKind : uint8_t { None, Vector, Predicate, Align };
+
+struct VectorOpInfo {
+    VectorOp op;
+    std::string_view mnemonic;  // unique, such as "vadd"
+    VectorClass op_class;
+    RegisterKind first_result = RegisterKind::None;
+    RegisterKind second_result = RegisterKind::None;
+};
+
+// One row for each VectorOp, in its order.
+std::span<const VectorOpInfo> vector_table();
+
+// Throws Fault for a number that this version does not know.
+const VectorOpInfo& info(VectorOp op);
+
+// Such as "vadd.f32" or "vcvt.f32.e4m3", source first.
+std::string describe(const VectorInstruction& instruction);
+
+// The UB bytes that a load or store may touch, whatever its mask: `count` runs of `bytes`, `stride` apart.
+// It is empty for other instructions, and for a gather, whose addresses depend on data.
+struct Footprint {
+    uint64_t address = 0;
+    uint32_t bytes = 0;
+    uint32_t count = 0;
+    uint64_t stride = 0;
+};
+Footprint footprint(const VectorInstruction& instruction);
+
+}  // namespace davsim::isa

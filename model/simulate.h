@@ -1,0 +1,23 @@
+// The model's front door: runs one launch on a fresh chip.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "model/global_memory.h"
+#include "model/results.h"
+#include "model/settings.h"
+
+namespace davsim::model {
+
+struct Launch {
+    std::string kernel;
+    uint32_t blocks = 1;
+    std::function<void()> program;  // one block's scalar program, which issues through ScalarUnit::current()
+};
+
+// What is wrong with the kernel comes back as findings. SystemC's state is global, so calls must not overlap.
+LaunchResult simulate(const Settings& settings, GlobalMemory& gm, const Launch& launch);
+
+}  // namespace davsim::model

@@ -1,0 +1,40 @@
+// How host code starts a kernel. `k<<<blocks, l2, stream>>>(arguments)` becomes a call of configure_launch and then
+// of k, whose host body the compiler replaces with a call of davsim_launch.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "davsim/site.h"
+
+namespace davsim {
+
+// Raised whenever compiled kernels may use something that an older runtime lacks.
+inline constexpr uint32_t kAbiVersion = 1;
+
+// The compiler emits one for each kernel. Later versions may only add fields at the end.
+struct Kernel {
+    uint32_t abi_version;
+    const char* name;
+    const isa::Site* site;                        // its definition
+    void (*vector_entry)(const void* arguments);  // runs one block on a vector core
+};
+
+}  // namespace davsim
+
+extern "C" {
+// Launches nest, as when an argument's expression launches a kernel, so each thread keeps a stack of these.
+void davsim_push_launch(int64_t blocks, void* stream, const char* file, uint32_t line);
+// Runs the kernel to its end, with the launch that was pushed last.
+void davsim_launch(const davsim::Kernel* kernel, const void* arguments);
+}
+
+namespace davsim {
+
+// The second operand is an L2 descriptor or a size of dynamic UB; neither changes what a vector core does.
+template <typename Reserved = std::nullptr_t>
+void configure_launch(const char* file, uint32_t line, int64_t blocks, Reserved = {}, void* stream = nullptr) {
+    davsim_push_launch(blocks, stream, file, line);
+}
+
+}  // namespace davsim

@@ -1,0 +1,21 @@
+find_package(Catch2 2 REQUIRED)
+
+add_subdirectory(support)
+
+# davsim_test(NAME [SOURCES file...] [KERNELS file...] [LIBRARIES target...]) adds one Catch2 program.
+function(davsim_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;LIBRARIES")
+    add_executable(${name} ${arg_SOURCES})
+    target_link_libraries(${name} PRIVATE davsim_test_main ${arg_LIBRARIES})
+    if(arg_KERNELS)
+        davsim_kernel_sources(${name} ${arg_KERNELS})
+    endif()
+    add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+add_subdirectory(isa)
+add_subdirectory(model)
+add_subdirectory(runtime)
+add_subdirectory(kernels)
+add_subdirectory(pto)
+add_subdirectory(tools)

@@ -1,0 +1,2 @@
+add_subdirectory(cc)
+add_subdirectory(run)
