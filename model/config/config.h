@@ -26,11 +26,15 @@ public:
         std::string unit;
         std::string basis;   // documented, measured, fitted or guessed; "chosen" for a setting that is no chip's fact
         std::string origin;  // "FILE:LINE", or the option that set it
+        std::string source;  // where the value was published or how it was found; may be empty
     };
 
     // `name_or_file` is a bundled config in `bundled`, or a path. Each override reads KEY=VALUE.
     static Config load(const std::filesystem::path& bundled, const std::string& name_or_file,
                        const std::vector<std::string>& overrides = {});
+
+    // Whether `load` takes this for a bundled config's name, and not for a path.
+    static bool is_bundled(const std::filesystem::path& bundled, const std::string& name);
 
     // Keys are dotted, such as "mte2.latency". Each throws ConfigError if the figure is absent or out of range.
     int64_t integer(std::string_view key, int64_t least, int64_t most) const;
