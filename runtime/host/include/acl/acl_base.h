@@ -1,0 +1,52 @@
+// ACL's basic types, its status codes and its half-precision helpers.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// NOLINTBEGIN(modernize-use-using): C programs include this too.
+typedef int aclError;
+typedef void* aclrtContext;
+typedef void* aclrtStream;
+typedef uint16_t aclFloat16;
+// NOLINTEND(modernize-use-using)
+
+static const aclError ACL_SUCCESS = 0;
+static const aclError ACL_ERROR_NONE = 0;
+static const aclError ACL_ERROR_INVALID_PARAM = 100000;
+static const aclError ACL_ERROR_UNINITIALIZE = 100001;
+static const aclError ACL_ERROR_REPEAT_INITIALIZE = 100002;
+static const aclError ACL_ERROR_INVALID_FILE = 100003;
+static const aclError ACL_ERROR_PARSE_FILE = 100006;
+static const aclError ACL_ERROR_REPEAT_FINALIZE = 100037;
+static const aclError ACL_ERROR_RT_PARAM_INVALID = 107000;
+static const aclError ACL_ERROR_RT_INVALID_DEVICEID = 107001;
+static const aclError ACL_ERROR_RT_CONTEXT_NULL = 107002;
+static const aclError ACL_ERROR_RT_STREAM_CONTEXT = 107003;
+static const aclError ACL_ERROR_BAD_ALLOC = 200000;
+static const aclError ACL_ERROR_API_NOT_SUPPORT = 200001;
+static const aclError ACL_ERROR_INVALID_DEVICE = 200002;
+static const aclError ACL_ERROR_FEATURE_UNSUPPORTED = 200006;
+static const aclError ACL_ERROR_RT_FEATURE_NOT_SUPPORT = 207000;
+static const aclError ACL_ERROR_RT_MEMORY_ALLOCATION = 207001;
+static const aclError ACL_ERROR_RT_NO_STREAM_RESOURCE = 207008;
+static const aclError ACL_ERROR_INTERNAL_ERROR = 500000;
+static const aclError ACL_ERROR_FAILURE = 500001;
+static const aclError ACL_ERROR_RT_FAILURE = 500003;
+static const aclError ACL_ERROR_RT_INTERNAL_ERROR = 507000;
+static const aclError ACL_ERROR_RT_AICORE_TIMEOUT = 507014;
+static const aclError ACL_ERROR_RT_AICORE_EXCEPTION = 507015;
+static const aclError ACL_ERROR_RT_VECTOR_CORE_TIMEOUT = 507034;
+static const aclError ACL_ERROR_RT_VECTOR_CORE_EXCEPTION = 507035;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+float aclFloat16ToFloat(aclFloat16 value);
+// Rounds to nearest, with ties to even.
+aclFloat16 aclFloatToFloat16(float value);
+
+#ifdef __cplusplus
+}
+#endif
