@@ -2,3 +2,6 @@
 add_library(davsim_test_main OBJECT main.cpp)
 target_link_libraries(davsim_test_main PUBLIC Catch2::Catch2)
 target_compile_options(davsim_test_main PRIVATE -O0)
+
+add_library(davsim_test_support STATIC command.cpp)
+target_compile_definitions(davsim_test_support PRIVATE DAVSIM_COMMAND="${DAVSIM_BIN_DIR}/davsim")
