@@ -13,12 +13,35 @@ namespace davsim::isa {
 enum class VectorClass : uint8_t { Marker, Barrier, Load, Store, Compute };
 enum class RegisterKind : uint8_t { None, Vector, Predicate, Align };
 
+// Which file under isa/vector/ holds the semantics.
+enum class VectorFamily : uint8_t {
+    None,
+    Predicates,
+    Loads,
+    Stores,
+    Arithmetic,
+    Conversions,
+    Comparisons,
+    Reductions,
+    Movement
+};
+
+// None marks a field that the instruction does not read. A vector in c is read by the merging form alone.
+struct OperandKinds {
+    RegisterKind a = RegisterKind::None;
+    RegisterKind b = RegisterKind::None;
+    RegisterKind c = RegisterKind::None;
+    RegisterKind mask = RegisterKind::None;
+};
+
 struct VectorOpInfo {
     VectorOp op;
     std::string_view mnemonic;  // unique, such as "vadd"
     VectorClass op_class;
     RegisterKind first_result = RegisterKind::None;
     RegisterKind second_result = RegisterKind::None;
+    OperandKinds operands = {};
+    VectorFamily family = VectorFamily::None;
 };
 
 // One row for each VectorOp, in its order.
@@ -27,7 +50,7 @@ std::span<const VectorOpInfo> vector_table();
 // Throws Fault for a number that this version does not know.
 const VectorOpInfo& info(VectorOp op);
 
-// Such as "vadd.f32" or "vcvt.f32.e4m3", source first.
+// Such as "vadd.f32" or "vcvt.f32.e4m3", source first. A source of the same type as the result is left out.
 std::string describe(const VectorInstruction& instruction);
 
 // The UB bytes that a load or store may touch, whatever its mask: `count` runs of `bytes`, `stride` apart.
