@@ -33,8 +33,9 @@ enum class Type : uint8_t {
 
 enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, All, FIX = 10 };
 
-// Numbered like the address spaces of pointers in the compiler's IR. Unknown is a pointer with no qualifier.
-enum class Space : uint8_t { Unknown = 0, GM = 4, UB = 6, L1, L0A, L0B, L0C, FixpipeBuffer, BiasTable, SSBuffer };
+// Numbered like the address spaces of pointers in the compiler's IR. Local is the core's stack and globals, and
+// Unknown is a pointer with no qualifier that may lead there or to GM.
+enum class Space : uint8_t { Unknown, Local, GM = 4, UB = 6, L1, L0A, L0B, L0C, FixpipeBuffer, BiasTable, SSBuffer };
 
 // Instructions that the scalar unit runs or queues, each with its operands in order.
 enum class ScalarOp : uint16_t {
@@ -50,6 +51,9 @@ enum class ScalarOp : uint16_t {
     InvalidateCache,  // GM address, whole cache
     Trap,
 };
+
+// Mistakes in scalar code that the compiler guards against.
+enum class ScalarError : uint8_t { DivisionByZero, OutsideVariable, NoReturn, FailedAssertion, NullCall };
 
 enum class SpecialRegister : uint8_t {
     BlockIndex,

@@ -1,5 +1,5 @@
-// How host code starts a kernel. `k<<<blocks, l2, stream>>>(arguments)` becomes a call of configure_launch and then
-// of k, whose host body the compiler replaces with a call of davsim_launch.
+// How host code starts a kernel. `k<<<blocks, l2, stream>>>(x)` becomes `configure_launch(...) ? void() : k(x)`, and
+// the compiler replaces k's host body with a call of davsim_launch.
 #pragma once
 
 #include <cstddef>
@@ -33,8 +33,9 @@ namespace davsim {
 
 // The second operand is an L2 descriptor or a size of dynamic UB; neither changes what a vector core does.
 template <typename Reserved = std::nullptr_t>
-void configure_launch(const char* file, uint32_t line, int64_t blocks, Reserved = {}, void* stream = nullptr) {
+bool configure_launch(const char* file, uint32_t line, int64_t blocks, Reserved = {}, void* stream = nullptr) {
     davsim_push_launch(blocks, stream, file, line);
+    return false;
 }
 
 }  // namespace davsim

@@ -1,0 +1,46 @@
+// The whole interface between a compiled kernel and the simulator. It holds no semantics and no timing, and is only
+// ever added to, so that a stored kernel binary runs on later versions.
+#pragma once
+
+#include <cstdint>
+
+#include "davsim/encoding.h"
+#include "davsim/site.h"
+
+// Intrinsics pass null for each site, and the compiler fills it in.
+extern "C" {
+
+// Runs or queues one instruction. `count` operands follow, each a uint64_t.
+uint64_t davsim_issue(const davsim::isa::Site* site, davsim::isa::ScalarOp op, int count, ...);
+[[noreturn]] void davsim_unsupported(const davsim::isa::Site* site, const char* what);
+
+void davsim_vector_begin(const davsim::isa::Site* site);
+// Gives the handle of the first result; the second result's is one more.
+davsim::isa::Value davsim_vector(const davsim::isa::Site* site, const davsim::isa::VectorInstruction* instruction);
+void davsim_vector_end(const davsim::isa::Site* site);
+
+// Only the compiler emits the rest.
+
+// Scalar operations since the last call. Kernels add to it, and the simulator takes from it.
+extern uint64_t davsim_scalar_ops;
+
+// Scalar accesses. Spaces are isa::Space values, and a load or a store is a move with one local end.
+void davsim_move(const davsim::isa::Site* site, uint32_t to_space, uint64_t to, uint32_t from_space, uint64_t from,
+                 uint64_t bytes);
+void davsim_fill(const davsim::isa::Site* site, uint32_t space, uint64_t to, uint32_t byte, uint64_t bytes);
+// Gives the host address at which the kernel then makes its atomic access.
+void* davsim_atomic(const davsim::isa::Site* site, uint32_t space, uint64_t address, uint64_t bytes);
+// This block's own copy of a global variable.
+void* davsim_global(const davsim::isa::Site* site, const void* variable, uint64_t bytes);
+
+// Around a call that could not be inlined, so that sites inside it still lead out to the kernel.
+void davsim_enter(const davsim::isa::Site* site);
+void davsim_leave(const davsim::isa::Site* site);
+
+// Marks a loop inside a vector function; `op` is VectorOp::LoopBegin or LoopNext.
+void davsim_vector_loop(const davsim::isa::Site* site, uint32_t op, uint32_t depth, uint32_t unroll);
+// Called now and then from every loop that runs long.
+void davsim_long_loop(const davsim::isa::Site* site, uint64_t iterations);
+// Scalar code did what would crash the host; `error` is an isa::ScalarError.
+[[noreturn]] void davsim_scalar_error(const davsim::isa::Site* site, uint32_t error);
+}

@@ -1,0 +1,86 @@
+// Intrinsics of the scalar unit: special registers, the data cache and bit arithmetic.
+#pragma once
+
+#include <davsim/issue.h>
+
+namespace davsim {
+
+DAVSIM_INTRINSIC void write_ctrl_field(int first, int width, uint64_t field) {
+    const uint64_t mask = ((uint64_t{1} << width) - 1) << first;
+    write(Special::Ctrl, (read(Special::Ctrl) & ~mask) | field << first);
+}
+
+}  // namespace davsim
+
+DAVSIM_INTRINSIC int64_t get_block_idx() { return davsim::read(davsim::Special::BlockIndex); }
+DAVSIM_INTRINSIC int64_t get_block_num() { return davsim::read(davsim::Special::BlockCount); }
+DAVSIM_INTRINSIC int64_t get_subblockid() { return davsim::read(davsim::Special::SubBlockIndex); }
+DAVSIM_INTRINSIC int64_t get_subblockdim() { return davsim::read(davsim::Special::SubBlockCount); }
+DAVSIM_INTRINSIC int64_t get_coreid() { return davsim::read(davsim::Special::CoreId); }
+DAVSIM_INTRINSIC int64_t get_sys_cnt() { return davsim::read(davsim::Special::SystemCounter); }
+DAVSIM_INTRINSIC int64_t get_ctrl() { return davsim::read(davsim::Special::Ctrl); }
+DAVSIM_INTRINSIC void set_ctrl(uint64_t bits) { davsim::write(davsim::Special::Ctrl, bits); }
+DAVSIM_INTRINSIC void set_st_atomic_cfg(uint64_t bits) { davsim::write(davsim::Special::StoreAtomicConfig, bits); }
+
+DAVSIM_INTRINSIC void set_atomic_none() { davsim::write_ctrl_field(6, 3, 0); }
+DAVSIM_INTRINSIC void set_mask_norm() { davsim::write_ctrl_field(56, 1, 0); }
+DAVSIM_INTRINSIC void set_mask_count() { davsim::write_ctrl_field(56, 1, 1); }
+
+DAVSIM_INTRINSIC void set_vector_mask(uint64_t high, uint64_t low) {
+    davsim::write(davsim::Special::VectorMaskHigh, high);
+    davsim::write(davsim::Special::VectorMaskLow, low);
+}
+
+namespace davsim {
+
+// The built-in variables. They are not macros, because kernels often declare variables of the same names.
+template <Special Name>
+struct BuiltInVariable {
+    DAVSIM_INTRINSIC operator int64_t() const { return read(Name); }
+};
+
+// The source rewriter calls these in place of the device assembly that it knows.
+DAVSIM_INTRINSIC void asm_move_mask_low(uint64_t bits) { write(Special::VectorMaskLow, bits); }
+DAVSIM_INTRINSIC void asm_move_mask_high(uint64_t bits) { write(Special::VectorMaskHigh, bits); }
+template <typename T>
+DAVSIM_INTRINSIC void asm_read_counter(T& ticks) {
+    ticks = static_cast<T>(get_sys_cnt());
+}
+
+}  // namespace davsim
+
+inline constexpr davsim::BuiltInVariable<davsim::Special::BlockIndex> block_idx;
+inline constexpr davsim::BuiltInVariable<davsim::Special::BlockCount> block_num;
+
+enum cache_line_t : int { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum dcci_dst_t : int { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+
+DAVSIM_INTRINSIC void dcci(const volatile __gm__ void* address, uint64_t lines, uint64_t /*destination*/ = 0) {
+    davsim::issue(davsim::isa::ScalarOp::InvalidateCache, address, lines);
+}
+
+DAVSIM_INTRINSIC void trap() { davsim::issue(davsim::isa::ScalarOp::Trap); }
+
+DAVSIM_INTRINSIC constexpr uint64_t get_imm(uint64_t value) { return value; }
+DAVSIM_INTRINSIC constexpr uint64_t sbitset0(uint64_t bits, int64_t index) { return bits & ~(uint64_t{1} << index); }
+DAVSIM_INTRINSIC constexpr uint64_t sbitset1(uint64_t bits, int64_t index) { return bits | uint64_t{1} << index; }
+
+// The lowest set or clear bit, or -1.
+DAVSIM_INTRINSIC constexpr int64_t sff1(uint64_t bits) { return bits == 0 ? -1 : __builtin_ctzll(bits); }
+DAVSIM_INTRINSIC constexpr int64_t sff0(uint64_t bits) { return sff1(~bits); }
+
+DAVSIM_INTRINSIC constexpr uint32_t get_repeat_ceiling(uint32_t count, uint32_t per_repeat) {
+    return count / per_repeat + (count % per_repeat != 0 ? 1 : 0);
+}
+
+template <typename A, typename B, typename = std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>>>
+DAVSIM_INTRINSIC constexpr std::common_type_t<A, B> min(A a, B b) {
+    using Common = std::common_type_t<A, B>;
+    return static_cast<Common>(b) < static_cast<Common>(a) ? b : a;
+}
+
+template <typename A, typename B, typename = std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>>>
+DAVSIM_INTRINSIC constexpr std::common_type_t<A, B> max(A a, B b) {
+    using Common = std::common_type_t<A, B>;
+    return static_cast<Common>(a) < static_cast<Common>(b) ? b : a;
+}

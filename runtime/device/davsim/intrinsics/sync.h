@@ -1,0 +1,56 @@
+// Intrinsics that order work: between pipes, within a pipe, and inside a vector function.
+#pragma once
+
+#include <davsim/issue.h>
+
+// Numbered like isa::Pipe.
+enum pipe_t : int { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
+enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+
+DAVSIM_INTRINSIC void set_flag(pipe_t from, pipe_t to, uint64_t id) {
+    davsim::issue(davsim::isa::ScalarOp::SetFlag, from, to, id);
+}
+
+DAVSIM_INTRINSIC void wait_flag(pipe_t from, pipe_t to, uint64_t id) {
+    davsim::issue(davsim::isa::ScalarOp::WaitFlag, from, to, id);
+}
+
+DAVSIM_INTRINSIC void pipe_barrier(pipe_t pipe) { davsim::issue(davsim::isa::ScalarOp::PipeBarrier, pipe); }
+
+DAVSIM_INTRINSIC void get_buf(pipe_t pipe, uint64_t id, bool non_blocking) {
+    davsim::issue(davsim::isa::ScalarOp::GetBuffer, pipe, id, non_blocking);
+}
+
+DAVSIM_INTRINSIC void rls_buf(pipe_t pipe, uint64_t id, bool non_blocking) {
+    davsim::issue(davsim::isa::ScalarOp::ReleaseBuffer, pipe, id, non_blocking);
+}
+
+namespace davsim {
+
+template <uint8_t Earlier, uint8_t Later>
+struct MemoryOrder {};
+
+inline constexpr uint8_t kVectorAccess = isa::kVectorLoad | isa::kVectorStore;
+inline constexpr uint8_t kScalarAccess = isa::kScalarLoad | isa::kScalarStore;
+
+}  // namespace davsim
+
+inline constexpr davsim::MemoryOrder<davsim::isa::kVectorStore, davsim::isa::kVectorLoad> VST_VLD;
+inline constexpr davsim::MemoryOrder<davsim::isa::kVectorLoad, davsim::isa::kVectorStore> VLD_VST;
+inline constexpr davsim::MemoryOrder<davsim::isa::kVectorStore, davsim::isa::kVectorStore> VST_VST;
+inline constexpr davsim::MemoryOrder<davsim::isa::kVectorStore, davsim::isa::kScalarLoad> VST_LD;
+inline constexpr davsim::MemoryOrder<davsim::isa::kVectorStore, davsim::isa::kScalarStore> VST_ST;
+inline constexpr davsim::MemoryOrder<davsim::isa::kVectorLoad, davsim::isa::kScalarStore> VLD_ST;
+inline constexpr davsim::MemoryOrder<davsim::isa::kScalarStore, davsim::isa::kVectorLoad> ST_VLD;
+inline constexpr davsim::MemoryOrder<davsim::isa::kScalarStore, davsim::isa::kVectorStore> ST_VST;
+inline constexpr davsim::MemoryOrder<davsim::isa::kScalarLoad, davsim::isa::kVectorStore> LD_VST;
+inline constexpr davsim::MemoryOrder<davsim::kVectorAccess, davsim::kVectorAccess> VV_ALL;
+inline constexpr davsim::MemoryOrder<davsim::kVectorAccess, davsim::kScalarAccess> VS_ALL;
+inline constexpr davsim::MemoryOrder<davsim::kScalarAccess, davsim::kVectorAccess> SV_ALL;
+
+template <uint8_t Earlier, uint8_t Later>
+DAVSIM_INTRINSIC void mem_bar(davsim::MemoryOrder<Earlier, Later>) {
+    using namespace davsim;
+    constexpr uint8_t kBarrier = isa::Barrier{Earlier, Later}.encode();
+    Vector(isa::VectorOp::MemBar, isa::Type::None).variant(kBarrier).issue();
+}

@@ -1,0 +1,170 @@
+// Intrinsics of the chip that the simulator lacks. A kernel that names one compiles, and running it is a finding.
+#pragma once
+
+#include <davsim/issue.h>
+
+#define DAVSIM_UNIMPLEMENTED(Result, name)                   \
+    template <typename... Operands>                          \
+    DAVSIM_INTRINSIC Result name(Operands...) {              \
+        davsim_unsupported(nullptr, "the intrinsic " #name); \
+    }
+
+// Vector arithmetic
+DAVSIM_UNIMPLEMENTED(void, vabsdif)
+DAVSIM_UNIMPLEMENTED(void, vaddc)
+DAVSIM_UNIMPLEMENTED(void, vaddcs)
+DAVSIM_UNIMPLEMENTED(void, vsubc)
+DAVSIM_UNIMPLEMENTED(void, vsubcs)
+DAVSIM_UNIMPLEMENTED(void, vaxpy)
+DAVSIM_UNIMPLEMENTED(void, vmadd)
+DAVSIM_UNIMPLEMENTED(void, vmula)
+DAVSIM_UNIMPLEMENTED(void, vmull)
+DAVSIM_UNIMPLEMENTED(void, vmod)
+DAVSIM_UNIMPLEMENTED(void, vlrelu)
+DAVSIM_UNIMPLEMENTED(void, vprelu)
+DAVSIM_UNIMPLEMENTED(void, vexpdif)
+DAVSIM_UNIMPLEMENTED(void, vmulscvt)
+DAVSIM_UNIMPLEMENTED(void, vcpadd)
+DAVSIM_UNIMPLEMENTED(void, vsqz)
+DAVSIM_UNIMPLEMENTED(void, vusqz)
+DAVSIM_UNIMPLEMENTED(void, chistv2)
+DAVSIM_UNIMPLEMENTED(void, dhistv2)
+DAVSIM_UNIMPLEMENTED(void, vbitsort)
+DAVSIM_UNIMPLEMENTED(void, vmrgsort4)
+DAVSIM_UNIMPLEMENTED(int64_t, get_vms4_sr)
+
+// Vector loads and stores
+DAVSIM_UNIMPLEMENTED(void, vld)
+DAVSIM_UNIMPLEMENTED(void, vlda)
+DAVSIM_UNIMPLEMENTED(void, vldu)
+DAVSIM_UNIMPLEMENTED(void, vst)
+DAVSIM_UNIMPLEMENTED(void, vsta)
+DAVSIM_UNIMPLEMENTED(void, vstu)
+DAVSIM_UNIMPLEMENTED(void, vstur)
+DAVSIM_UNIMPLEMENTED(void, vstar)
+DAVSIM_UNIMPLEMENTED(void, vscatter)
+DAVSIM_UNIMPLEMENTED(void, vgatherb)
+DAVSIM_UNIMPLEMENTED(void, vgather2_bc)
+DAVSIM_UNIMPLEMENTED(void, pld)
+DAVSIM_UNIMPLEMENTED(void, plds)
+DAVSIM_UNIMPLEMENTED(void, pst)
+DAVSIM_UNIMPLEMENTED(void, psts)
+DAVSIM_UNIMPLEMENTED(void, pstu)
+DAVSIM_UNIMPLEMENTED(void, movvp)
+DAVSIM_UNIMPLEMENTED(void, sprclr)
+DAVSIM_UNIMPLEMENTED(void, sprsts)
+DAVSIM_UNIMPLEMENTED(int64_t, get_ar)
+DAVSIM_UNIMPLEMENTED(vector_bool, movp_b16)
+DAVSIM_UNIMPLEMENTED(vector_bool, movp_b32)
+DAVSIM_UNIMPLEMENTED(vector_address, vag_b8)
+DAVSIM_UNIMPLEMENTED(vector_address, vag_b16)
+DAVSIM_UNIMPLEMENTED(vector_address, vag_b32)
+
+// Copies and atomic stores
+DAVSIM_UNIMPLEMENTED(void, copy_gm_to_ubuf)
+DAVSIM_UNIMPLEMENTED(void, copy_ubuf_to_gm)
+DAVSIM_UNIMPLEMENTED(void, copy_ubuf_to_ubuf)
+DAVSIM_UNIMPLEMENTED(void, copy_ubuf_to_cbuf)
+DAVSIM_UNIMPLEMENTED(void, copy_cbuf_to_ubuf)
+DAVSIM_UNIMPLEMENTED(void, set_atomic_add)
+DAVSIM_UNIMPLEMENTED(void, set_atomic_max)
+DAVSIM_UNIMPLEMENTED(void, set_atomic_min)
+DAVSIM_UNIMPLEMENTED(void, set_atomic_s8)
+DAVSIM_UNIMPLEMENTED(void, set_atomic_s16)
+DAVSIM_UNIMPLEMENTED(void, set_atomic_s32)
+DAVSIM_UNIMPLEMENTED(void, set_atomic_f16)
+DAVSIM_UNIMPLEMENTED(void, set_atomic_bf16)
+DAVSIM_UNIMPLEMENTED(void, set_atomic_f32)
+DAVSIM_UNIMPLEMENTED(int64_t, ld_dev)
+DAVSIM_UNIMPLEMENTED(void, st_dev)
+DAVSIM_UNIMPLEMENTED(void, dsb)
+
+// Between cores
+DAVSIM_UNIMPLEMENTED(void, ffts_cross_core_sync)
+DAVSIM_UNIMPLEMENTED(void, wait_flag_dev)
+DAVSIM_UNIMPLEMENTED(void, set_intra_block)
+DAVSIM_UNIMPLEMENTED(void, wait_intra_block)
+DAVSIM_UNIMPLEMENTED(void, set_ffts_base_addr)
+
+// The cube core
+DAVSIM_UNIMPLEMENTED(void, copy_gm_to_cbuf_align_v2)
+DAVSIM_UNIMPLEMENTED(void, copy_gm_to_cbuf_multi_nd2nz)
+DAVSIM_UNIMPLEMENTED(void, copy_gm_to_cbuf_multi_dn2nz)
+DAVSIM_UNIMPLEMENTED(void, copy_cbuf_to_bt)
+DAVSIM_UNIMPLEMENTED(void, copy_cbuf_to_fbuf)
+DAVSIM_UNIMPLEMENTED(void, create_cbuf_matrix)
+DAVSIM_UNIMPLEMENTED(void, create_cbuf_matrix_bf16)
+DAVSIM_UNIMPLEMENTED(void, load_cbuf_to_ca)
+DAVSIM_UNIMPLEMENTED(void, load_cbuf_to_cb)
+DAVSIM_UNIMPLEMENTED(void, load_cbuf_to_ca_s4)
+DAVSIM_UNIMPLEMENTED(void, load_cbuf_to_cb_s4)
+DAVSIM_UNIMPLEMENTED(void, load_cbuf_to_ca_mx)
+DAVSIM_UNIMPLEMENTED(void, load_cbuf_to_cb_mx)
+DAVSIM_UNIMPLEMENTED(void, img2colv2_cbuf_to_ca)
+DAVSIM_UNIMPLEMENTED(void, mad)
+DAVSIM_UNIMPLEMENTED(void, mad_mx)
+DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_gm)
+DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_ub)
+DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_cbuf)
+DAVSIM_UNIMPLEMENTED(void, set_mte2_nz_para)
+DAVSIM_UNIMPLEMENTED(void, set_loop_size_outtol1)
+DAVSIM_UNIMPLEMENTED(void, set_loop1_stride_outtol1)
+DAVSIM_UNIMPLEMENTED(void, set_loop2_stride_outtol1)
+DAVSIM_UNIMPLEMENTED(void, set_pad_val_outtol1)
+DAVSIM_UNIMPLEMENTED(void, set_loop3_para)
+DAVSIM_UNIMPLEMENTED(void, set_channel_para)
+DAVSIM_UNIMPLEMENTED(void, set_quant_pre)
+DAVSIM_UNIMPLEMENTED(void, set_fpc)
+DAVSIM_UNIMPLEMENTED(void, set_fmatrix)
+DAVSIM_UNIMPLEMENTED(void, set_fmatrix_b)
+DAVSIM_UNIMPLEMENTED(void, set_l3d_rpt)
+DAVSIM_UNIMPLEMENTED(void, set_l3d_rpt_b)
+DAVSIM_UNIMPLEMENTED(void, set_padding)
+DAVSIM_UNIMPLEMENTED(void, set_padding_b)
+
+#undef DAVSIM_UNIMPLEMENTED
+
+// Their options, so that calls of them compile.
+enum class StoreMode { NotStored, Stored };
+inline constexpr davsim::Option<StoreMode::NotStored> MODE_NO_STORED;
+inline constexpr davsim::Option<StoreMode::Stored> MODE_STORED;
+
+enum class Bin { N0, N1 };
+inline constexpr davsim::Option<Bin::N0> Bin_N0;
+inline constexpr davsim::Option<Bin::N1> Bin_N1;
+
+enum class Spr { Ar = 74 };
+inline constexpr davsim::Option<Spr::Ar> SPR_AR;
+
+inline constexpr davsim::Encoded<Dist, 1> US;
+inline constexpr davsim::Encoded<Dist, 2> DS;
+inline constexpr davsim::Encoded<Dist, 1> PK;
+
+enum mem_dsb_t : int { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
+
+// Their numbers are not public.
+enum QuantMode_t : int {
+    NoQuant,
+    F322F16,
+    F322BF16,
+    QF322F32_PRE,
+    VQF322F32_PRE,
+    QF322F16_PRE,
+    VQF322F16_PRE,
+    QF322BF16_PRE,
+    VQF322BF16_PRE,
+    QF322FP8_PRE,
+    VQF322FP8_PRE,
+    QF322HIF8_PRE,
+    VQF322HIF8_PRE,
+    QF322HIF8_PRE_HYBRID,
+    VQF322HIF8_PRE_HYBRID,
+    QF322B8_PRE,
+    VQF322B8_PRE,
+    DEQF16,
+    VDEQF16,
+    QS322BF16_PRE,
+    VQS322BF16_PRE,
+    REQ8,
+    VREQ8
+};

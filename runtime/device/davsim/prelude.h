@@ -1,0 +1,12 @@
+// What the vendor's compiler has built in. `davsim cc` includes this ahead of every kernel source.
+#pragma once
+
+#include <davsim/intrinsics/arithmetic.h>
+#include <davsim/intrinsics/copy.h>
+#include <davsim/intrinsics/load_store.h>
+#include <davsim/intrinsics/predicate.h>
+#include <davsim/intrinsics/rearrange.h>
+#include <davsim/intrinsics/scalar.h>
+#include <davsim/intrinsics/sync.h>
+#include <davsim/intrinsics/unimplemented.h>
+#include <davsim/launch.h>

@@ -1,0 +1,41 @@
+// The language extensions, as attributes that stock Clang accepts.
+#pragma once
+
+// Plain pointers convert to this space, as they do when a host passes them to a kernel. It holds host addresses.
+#define __gm__ __attribute__((opencl_generic))
+
+// These hold offsets, and are numbered like isa::Space.
+#define __ubuf__ __attribute__((address_space(6)))
+#define __cbuf__ __attribute__((address_space(7)))
+#define __ca__ __attribute__((address_space(8)))
+#define __cb__ __attribute__((address_space(9)))
+#define __cc__ __attribute__((address_space(10)))
+#define __fbuf__ __attribute__((address_space(11)))
+#define __biasbuf__ __attribute__((address_space(12)))
+#define __ssbuf__ __attribute__((address_space(13)))
+#define __local_mem__ __ubuf__
+
+// The source rewriter turns [aicore] into __aicore, which has its length and so moves no column.
+#define __aicore __attribute__((annotate("davsim.device")))
+#define __aicore__ __aicore
+#define __host__
+#define __global__ __attribute__((annotate("davsim.kernel")))
+#define __vector__ __attribute__((annotate("davsim.vector")))
+#define __cube__ __attribute__((annotate("davsim.cube")))
+#define __mix__(cubes, vectors) __attribute__((annotate("davsim.mix")))
+#define __simd_vf__ __attribute__((annotate("davsim.vector_function"))) __aicore
+#define __simd_callee__ __aicore
+#define __simt_vf__ __attribute__((annotate("davsim.simt"))) __aicore
+#define __simt_callee__ __aicore
+
+// Hints for the vendor's optimiser.
+#define __tf__
+#define __in__
+#define __out__
+#define __no_simd_vf_fusion__
+#define __launch_bounds__(...)
+#define LAUNCH_BOUND(...)
+#define __cce_get_tile_ptr(tile) (tile)
+
+// An intrinsic has no line of its own, so what it issues is reported at the line that calls it.
+#define DAVSIM_INTRINSIC inline __attribute__((always_inline, nodebug))
