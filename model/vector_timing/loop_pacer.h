@@ -1,0 +1,45 @@
+// When hardware loops let the next instruction be dispatched.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "davsim/encoding.h"
+#include "model/results.h"
+#include "model/vector_timing/vector_settings.h"
+
+namespace davsim::model {
+
+class LoopPacer {
+public:
+    explicit LoopPacer(const LoopSettings& settings) : settings_(settings) {}
+
+    // Passes a LoopBegin or LoopNext that dispatch reaches at `now`, and returns the cycle at which it may go on.
+    Cycles pass(const isa::VectorInstruction& marker, Cycles now) {
+        const uint8_t depth = marker.variant;
+        Loop& loop = loops_[depth];
+        if (marker.op == isa::VectorOp::LoopBegin) {
+            if (depth > 0) loops_[depth - 1].holds_a_loop = true;
+            loop = {.iteration_start = now + settings_.entry_cycles};
+            return loop.iteration_start;
+        }
+        // Iterations that `#pragma unroll` joins are one iteration to the hardware.
+        if (++loop.joined < marker.scalar) return now;
+        const uint32_t interval = loop.holds_a_loop ? settings_.outer_interval : settings_.inner_interval;
+        loop = {.iteration_start = std::max(now, loop.iteration_start + interval)};
+        return loop.iteration_start;
+    }
+
+private:
+    struct Loop {
+        Cycles iteration_start = 0;
+        uint32_t joined = 0;
+        bool holds_a_loop = false;
+    };
+
+    LoopSettings settings_;
+    std::array<Loop, UINT8_MAX + 1> loops_{};  // by depth
+};
+
+}  // namespace davsim::model
