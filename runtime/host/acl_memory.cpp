@@ -1,0 +1,170 @@
+// ACL's calls that allocate, copy and fill memory.
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "acl/acl_rt.h"
+#include "runtime/host/device.h"
+
+using namespace davsim::host;
+
+namespace {
+
+constexpr size_t kHostAlignment = 64;
+
+// Pageable is any memory that ACL did not allocate, and so also what a stale or wild device pointer looks like.
+enum class Place { Device, Pinned, Pageable };
+
+[[noreturn]] void refuse(const std::string& reason) { throw CallError(ACL_ERROR_RT_PARAM_INVALID, reason); }
+
+void require_request(void** memory, size_t size) {
+    require_pointer(static_cast<void*>(memory), "the place for the address");
+    if (size == 0) throw CallError(ACL_ERROR_INVALID_PARAM, "the size is 0");
+}
+
+void require_room(size_t room, size_t count) {
+    if (count > room) refuse(fmt::format("the count of {} bytes exceeds the destination's size of {}", count, room));
+}
+
+bool is_mapped(uintptr_t address, size_t count) {
+    const uintptr_t page = address - address % sysconf(_SC_PAGESIZE);
+    return count <= UINTPTR_MAX - address &&
+           msync(reinterpret_cast<void*>(page), address - page + count, MS_ASYNC) == 0;
+}
+
+// Where `count` bytes lie. Refuses a range that leaves the allocation in which it starts.
+Place locate(const Device& device, const std::string& role, const void* pointer, size_t count) {
+    require_pointer(pointer, role);
+    const auto address = reinterpret_cast<uintptr_t>(pointer);
+    const auto require_inside = [&](std::string_view side, uint64_t start, uint64_t size, uint64_t requested) {
+        if (count <= size - (address - start)) return;
+        refuse(fmt::format("{}, {} bytes from offset {}, runs past the end of a {} allocation of {} bytes", role, count,
+                           address - start, side, requested));
+    };
+
+    if (const auto* allocation = device.gm.find(address)) {
+        require_inside("device", allocation->address, allocation->size, allocation->requested);
+        return Place::Device;
+    }
+    if (auto after = device.host_allocations.upper_bound(address); after != device.host_allocations.begin()) {
+        if (const auto [start, size] = *--after; address - start < size) {
+            require_inside("host", start, size, size);
+            return Place::Pinned;
+        }
+    }
+    if (!is_mapped(address, count)) refuse(fmt::format("{} {} is in no allocation; was it freed?", role, pointer));
+    return Place::Pageable;
+}
+
+struct Direction {
+    bool to_device;
+    bool from_device;
+};
+
+Direction direction_of(aclrtMemcpyKind kind) {
+    switch (kind) {
+        case ACL_MEMCPY_HOST_TO_HOST:
+        case ACL_MEMCPY_DEFAULT: return {false, false};
+        case ACL_MEMCPY_HOST_TO_DEVICE:
+        case ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE: return {true, false};
+        case ACL_MEMCPY_DEVICE_TO_HOST: return {false, true};
+        case ACL_MEMCPY_DEVICE_TO_DEVICE:
+        case ACL_MEMCPY_INNER_DEVICE_TO_DEVICE:
+        case ACL_MEMCPY_INTER_DEVICE_TO_DEVICE: return {true, true};
+    }
+    throw CallError(ACL_ERROR_INVALID_PARAM, fmt::format("{} is no kind of copy", static_cast<int>(kind)));
+}
+
+// Without `kind_is_binding`, a wrong kind is forgiven wherever the addresses leave no doubt about what was meant.
+void copy(const Device& device, void* to, size_t room, const void* from, size_t count, aclrtMemcpyKind kind,
+          bool kind_is_binding) {
+    const Direction stated = direction_of(kind);
+    if (count == 0) return;
+    require_room(room, count);
+    const Place target = locate(device, "the destination", to, count);
+    const Place source = locate(device, "the source", from, count);
+
+    const bool reversed =
+        stated.to_device != stated.from_device && (target == Place::Device || source == Place::Device);
+    const auto require_device = [&](std::string_view role, const void* pointer, Place place) {
+        if (place == Place::Device || (!kind_is_binding && (reversed || place == Place::Pinned))) return;
+        refuse(fmt::format("{} {} is in no device allocation, though the kind of copy says so", role, pointer));
+    };
+    if (stated.to_device) require_device("the destination", to, target);
+    if (stated.from_device) require_device("the source", from, source);
+    std::memmove(to, from, count);
+}
+
+}  // namespace
+
+aclError aclrtMalloc(void** memory, size_t size, aclrtMemMallocPolicy /*policy*/) {
+    return device_call(__func__, [&](Device& device) {
+        require_request(memory, size);
+        device.streams.require_current_context();
+        *memory = device.gm.allocate(size);
+        if (*memory) return;
+        throw CallError(ACL_ERROR_RT_MEMORY_ALLOCATION,
+                        fmt::format("no room for {} more bytes in a GM of {}", size, device.settings.gm_bytes));
+    });
+}
+
+aclError aclrtFree(void* memory) {
+    return device_call(__func__, [&](Device& device) {
+        require_pointer(memory, "the address");
+        if (device.gm.release(memory)) return;
+        refuse(fmt::format("{} is not from aclrtMalloc, or was freed already by aclrtFree or a reset", memory));
+    });
+}
+
+aclError aclrtMallocHost(void** memory, size_t size) {
+    return device_call(__func__, [&](Device& device) {
+        require_request(memory, size);
+        if (posix_memalign(memory, kHostAlignment, size) != 0) {
+            throw CallError(ACL_ERROR_RT_MEMORY_ALLOCATION, fmt::format("the host has no room for {} bytes", size));
+        }
+        device.host_allocations[reinterpret_cast<uintptr_t>(*memory)] = size;
+    });
+}
+
+aclError aclrtFreeHost(void* memory) {
+    return device_call(__func__, [&](Device& device) {
+        require_pointer(memory, "the address");
+        if (device.host_allocations.erase(reinterpret_cast<uintptr_t>(memory)) == 0) {
+            refuse(fmt::format("{} is not from aclrtMallocHost, or was freed already", memory));
+        }
+        std::free(memory);
+    });
+}
+
+aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t count, aclrtMemcpyKind kind) {
+    return device_call(__func__, [&](Device& device) {
+        device.streams.require_current_context();
+        copy(device, to, room, from, count, kind, /*kind_is_binding=*/false);
+    });
+}
+
+aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t count, aclrtMemcpyKind kind,
+                          aclrtStream stream) {
+    return device_call(__func__, [&](Device& device) {
+        device.streams.resolve(stream);
+        if (kind == ACL_MEMCPY_HOST_TO_HOST) {
+            throw CallError(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "a stream cannot copy within the host; use aclrtMemcpy");
+        }
+        copy(device, to, room, from, count, kind, /*kind_is_binding=*/true);
+    });
+}
+
+aclError aclrtMemset(void* to, size_t room, int32_t value, size_t count) {
+    return device_call(__func__, [&](Device& device) {
+        device.streams.require_current_context();
+        if (count == 0) return;
+        require_room(room, count);
+        if (locate(device, "the destination", to, count) == Place::Pageable) {
+            refuse(fmt::format("the destination {} is in no allocation of aclrtMalloc or aclrtMallocHost", to));
+        }
+        std::memset(to, value, count);
+    });
+}

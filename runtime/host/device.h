@@ -1,0 +1,44 @@
+// The one simulated device, and the way in which every call reaches it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string_view>
+
+#include "model/global_memory.h"
+#include "model/settings.h"
+#include "runtime/host/process.h"
+#include "runtime/host/status.h"
+#include "runtime/host/streams.h"
+
+namespace davsim::host {
+
+struct Device {
+    // Never destroyed, because programs free their memory from the destructors of globals.
+    static Device& instance() {
+        static Device& device = *new Device;
+        return device;
+    }
+
+    std::mutex mutex;  // held for a whole call or launch, since SystemC is not thread-safe
+    const model::Settings settings = load_settings();
+    model::GlobalMemory gm{settings.gm_bytes};
+    std::map<uintptr_t, size_t> host_allocations;  // sizes by address
+    Streams streams;
+};
+
+// Runs the body of the ACL call `name` with the device locked, and turns a CallError into its status.
+template <typename Body>
+aclError device_call(std::string_view name, const Body& body) {
+    Device& device = Device::instance();
+    const std::lock_guard lock(device.mutex);
+    try {
+        body(device);
+        return ACL_SUCCESS;
+    } catch (const CallError& error) {
+        return remember_and_warn(name, error);
+    }
+}
+
+}  // namespace davsim::host

@@ -1,0 +1,100 @@
+// Writes results as JSON. The member names here are those of report.json, and so a promise to users.
+#include "runtime/host/journal.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "runtime/host/process.h"
+#include "runtime/host/protocol.h"
+#include "runtime/host/results.h"
+
+namespace davsim::model {
+
+using Json = nlohmann::ordered_json;
+
+static void to_json(Json& json, const Frame& frame) {
+    json = {{"file", frame.file}, {"line", frame.line}, {"function", frame.function}};
+}
+
+static void to_json(Json& json, const FindingSite& site) {
+    json = {{"core", site.core}, {"pipe", site.pipe}, {"note", site.note}, {"frames", site.frames}};
+}
+
+static void to_json(Json& json, const Finding& finding) {
+    json = {{"kind", finding.kind},
+            {"severity", host::name_of(finding.severity)},
+            {"message", finding.message},
+            {"count", finding.count},
+            {"sites", finding.sites}};
+}
+
+static void to_json(Json& json, const PipeResult& pipe) {
+    json = {{"name", pipe.name}, {"busy_cycles", pipe.busy_cycles}, {"instructions", pipe.instructions}};
+}
+
+static void to_json(Json& json, const CoreResult& core) {
+    json = {{"name", core.name}, {"blocks", core.blocks}, {"cycles", core.cycles}, {"pipes", core.pipes}};
+}
+
+static void to_json(Json& json, const VectorFunctionResult& function) {
+    json = {{"frames", function.frames},
+            {"calls", function.calls},
+            {"cycles", function.cycles},
+            {"instructions", function.instructions}};
+}
+
+static void to_json(Json& json, const LaunchResult& launch) {
+    Json pipes = Json::array();
+    for (const PipeResult& pipe : host::busiest_pipes(launch)) {
+        pipes.push_back({{"name", pipe.name}, {"max_busy_cycles", pipe.busy_cycles}});
+    }
+    json = {{"kernel", launch.kernel},
+            {"blocks", launch.blocks},
+            {"completed", host::first_error(launch.findings) == nullptr},
+            {"cycles", launch.cycles},
+            {"time_us", launch.time_us},
+            {"pipes", std::move(pipes)},
+            {"vector_functions", launch.vector_functions},
+            {"cores", launch.cores}};
+}
+
+}  // namespace davsim::model
+
+namespace davsim::host {
+namespace {
+
+using model::Json;
+
+const char* journal_path() { return std::getenv(kJournalVariable); }
+
+// One write per line keeps lines whole when several threads or processes share the journal. The file is opened each
+// time because programs may close descriptors that they do not know.
+void append(const Json& record) {
+    const std::string line = record.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+    const int file = open(journal_path(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (file < 0) refuse_to_go_on(std::string("cannot open ") + journal_path() + ": " + std::strerror(errno));
+    if (write(file, line.data(), line.size()) != std::ssize(line)) {
+        refuse_to_go_on(std::string("cannot write results to ") + journal_path() + "; is its disk full?");
+    }
+    close(file);
+}
+
+}  // namespace
+
+void journal_start(const std::string& kernel) {
+    if (journal_path()) append({{"started", kernel}});
+}
+
+void journal_launch(const model::LaunchResult& launch) {
+    if (journal_path()) append({{"launch", launch}, {"findings", launch.findings}});
+}
+
+void journal_finding(const model::Finding& finding) {
+    if (journal_path()) append({{"findings", Json::array({finding})}});
+}
+
+}  // namespace davsim::host

@@ -1,0 +1,15 @@
+// Hands results to the `davsim run` that started this process. Without one, these do nothing.
+#pragma once
+
+#include <string>
+
+#include "model/results.h"
+
+namespace davsim::host {
+
+void journal_start(const std::string& kernel);
+void journal_launch(const model::LaunchResult& launch);
+// For a finding that belongs to no launch.
+void journal_finding(const model::Finding& finding);
+
+}  // namespace davsim::host

@@ -1,0 +1,19 @@
+// The runtime's hold on the process: the chip that it simulates, and the status with which it ends.
+#pragma once
+
+#include <string>
+
+#include "model/settings.h"
+
+namespace davsim::host {
+
+// The chip that the environment names, or the default one. A bad config ends the process with a message.
+model::Settings load_settings();
+
+// Prints the reason and ends the process with kExitBadInput.
+[[noreturn]] void refuse_to_go_on(const std::string& reason);
+
+// Makes the process end with kExitFindings, whatever main returns: many programs ignore a stream's status.
+void fail_at_exit();
+
+}  // namespace davsim::host

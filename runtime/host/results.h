@@ -1,0 +1,23 @@
+// What the runtime derives from a launch's results.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/results.h"
+
+namespace davsim::host {
+
+std::string_view name_of(model::Severity severity);
+
+// Null if all are warnings.
+const model::Finding* first_error(const std::vector<model::Finding>& findings);
+
+// Each pipe's figures on the core where that pipe was busiest.
+std::vector<model::PipeResult> busiest_pipes(const model::LaunchResult& launch);
+
+// The finding as the terminal shows it. `kernel` is empty for a finding of the host's.
+std::string describe(const model::Finding& finding, std::string_view kernel);
+
+}  // namespace davsim::host
