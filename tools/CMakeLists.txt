@@ -1,2 +1,8 @@
 add_subdirectory(cc)
 add_subdirectory(run)
+
+add_executable(davsim main.cpp)
+target_link_libraries(davsim PRIVATE davsim_run)
+# The command reads the model's settings but never simulates, so it need not load SystemC.
+target_link_options(davsim PRIVATE LINKER:--as-needed)
+set_target_properties(davsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DAVSIM_BIN_DIR})

@@ -1,0 +1,62 @@
+// The `davsim` command: picks a subcommand, and turns whatever it throws into a message and an exit status.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <string_view>
+
+#include "runtime/host/protocol.h"
+#include "tools/run/run.h"
+
+namespace {
+
+constexpr std::string_view kUsage = R"(davsim simulates the AI cores of the Ascend 950.
+
+Usage:
+  davsim cc FLAGS SOURCES -o OUT       compile kernels and their host code
+  davsim run [OPTIONS] PROGRAM [ARGS]  run a program, and show its cycles and findings
+  davsim COMMAND --help
+  davsim --version
+
+Example:
+  davsim cc --npu-arch=dav-3510 add.asc -o add
+  davsim run --report report ./add
+)";
+
+// The compiler is a program of its own, so that the other commands need not load LLVM.
+[[noreturn]] void become_compiler(const std::filesystem::path& installation, char** argv) {
+    std::string compiler = installation / "libexec/davsim-cc";
+    argv[0] = compiler.data();
+    execv(argv[0], argv);
+    throw std::runtime_error(fmt::format("cannot run the compiler '{}': {}", compiler, std::strerror(errno)));
+}
+
+int dispatch(int argc, char** argv) {
+    if (argc < 2) {
+        fmt::print(stderr, kUsage);
+        return davsim::host::kExitBadInput;
+    }
+    const std::string_view command = argv[1];
+    const std::filesystem::path installation = davsim::host::installation_of("/proc/self/exe");
+    if (command == "cc") become_compiler(installation, argv + 1);
+    if (command == "run") return davsim::run::run(installation, {argv + 2, argv + argc});
+    if (command == "--help" || command == "-h" || command == "help") {
+        fmt::print(kUsage);
+    } else if (command == "--version") {
+        fmt::print("davsim {}\n", DAVSIM_VERSION);
+    } else {
+        throw std::runtime_error(fmt::format("unknown command '{}'; `davsim --help` lists the commands", command));
+    }
+    return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return dispatch(argc, argv);
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "davsim: {}\n", error.what());
+        return davsim::host::kExitBadInput;
+    }
+}

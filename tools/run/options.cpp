@@ -1,0 +1,82 @@
+// Parses the command line of `davsim run`.
+#include "tools/run/options.h"
+
+#include <boost/program_options.hpp>
+#include <iostream>
+
+#include "model/config/config.h"
+
+namespace davsim::run {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr const char* kUsage = R"(Usage: davsim run [OPTIONS] PROGRAM [ARGS]
+
+Runs a program built with `davsim cc`, and shows the cycles and findings of its launches.
+Everything after PROGRAM belongs to the program.
+
+)";
+
+constexpr const char* kNotes = R"(
+Exit status: the program's own; 2 for wrong usage or bad input; 3 if any finding is an error.
+
+Examples:
+  davsim run ./softmax --rows 512
+  davsim run --set mte2.latency=400 --report report ./softmax
+)";
+
+}  // namespace
+
+std::optional<Options> parse_options(const std::vector<std::string>& arguments) {
+    Options options;
+    po::options_description described("Options", 100);
+    auto add = described.add_options();
+    add("config",
+        po::value(&options.config)->value_name("NAME_OR_FILE")->default_value(std::string(model::Config::kDefaultName)),
+        "the chip: a bundled config or a TOML file");
+    add("set", po::value(&options.overrides)->value_name("KEY=VALUE"), "change one figure; may be repeated");
+    add("report", po::value<std::string>()->value_name("DIR"), "write DIR/report.json");
+    add("help,h", "show this text");
+    add("version", "show the version");
+
+    // Boost also shows this parser each option's value on its own, to ask whether that is an option. So it leaves a
+    // lone word alone, and such a word comes back as positional.
+    const auto take_command = [](std::vector<std::string>& words) {
+        std::vector<po::option> taken;
+        if (words.size() < 2 || words.front().starts_with('-')) return taken;
+        for (const std::string& word : words) taken.emplace_back("", std::vector{word}).original_tokens = {word};
+        words.clear();
+        return taken;
+    };
+
+    po::variables_map values;
+    try {
+        // Abbreviations would break as soon as another option began the same way.
+        const po::parsed_options parsed =
+            po::command_line_parser(arguments)
+                .options(described)
+                .style(po::command_line_style::default_style & ~po::command_line_style::allow_guessing)
+                .extra_style_parser(take_command)
+                .run();
+        po::store(parsed, values);
+        po::notify(values);
+        options.command = po::collect_unrecognized(parsed.options, po::include_positional);
+    } catch (const po::error& error) {
+        throw std::runtime_error(std::string(error.what()) + "; see `davsim run --help`");
+    }
+
+    if (values.contains("help")) {
+        std::cout << kUsage << described << kNotes;
+        return std::nullopt;
+    }
+    if (values.contains("version")) {
+        std::cout << "davsim " DAVSIM_VERSION "\n";
+        return std::nullopt;
+    }
+    if (options.command.empty()) throw std::runtime_error("no program to run; see `davsim run --help`");
+    if (values.contains("report")) options.report_folder = values["report"].as<std::string>();
+    return options;
+}
+
+}  // namespace davsim::run

@@ -1,0 +1,21 @@
+// The command line of `davsim run`.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace davsim::run {
+
+struct Options {
+    std::string config;
+    std::vector<std::string> overrides;
+    std::optional<std::filesystem::path> report_folder;
+    std::vector<std::string> command;  // the program and its arguments
+};
+
+// Empty after answering --help or --version. Throws for wrong usage.
+std::optional<Options> parse_options(const std::vector<std::string>& arguments);
+
+}  // namespace davsim::run

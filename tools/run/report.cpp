@@ -1,0 +1,114 @@
+// Merges the journal's lines, and writes the members of report.json that surround them.
+#include "tools/run/report.h"
+
+#include <fstream>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "runtime/host/protocol.h"
+
+namespace davsim::run {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Raised only when a member goes or changes its meaning; adding one is no reason.
+constexpr int kReportVersion = 1;
+
+// Indented to stand `depth` levels deep. Bytes that are not UTF-8, as paths may have, become U+FFFD.
+std::string text_of(const Json& json, size_t depth) {
+    std::string text;
+    for (const char letter : json.dump(2, ' ', false, Json::error_handler_t::replace)) {
+        text += letter;
+        if (letter == '\n') text.append(2 * depth, ' ');
+    }
+    return text;
+}
+
+Json json_of(const model::Config& config) {
+    Json figures = Json::object();
+    for (const auto& [key, figure] : config.figures()) {
+        figures[key] = {{"value", std::visit([](const auto& value) { return Json(value); }, figure.value)},
+                        {"unit", figure.unit},
+                        {"basis", figure.basis},
+                        {"source", figure.source},
+                        {"origin", figure.origin}};
+    }
+    return {{"name", config.name()}, {"figures", std::move(figures)}};
+}
+
+LaunchSummary summary_of(const Json& launch) {
+    LaunchSummary summary{launch.at("kernel"), launch.at("blocks"),  launch.at("completed"),
+                          launch.at("cycles"), launch.at("time_us"), {}};
+    for (const Json& pipe : launch.at("pipes")) {
+        summary.busy_cycles.emplace_back(pipe.at("name"), pipe.at("max_busy_cycles"));
+    }
+    return summary;
+}
+
+// Findings in the order in which they first came. One that comes again only adds to the count.
+class Findings {
+public:
+    void add(Json finding, const Json& launch, Summary& summary) {
+        const uint64_t count = std::exchange(finding.at("count"), 0);
+        const auto [place, is_new] = places_.try_emplace(finding.dump(), list_.size());
+        if (is_new) {
+            ++(finding.at("severity") == "error" ? summary.errors : summary.warnings);
+            finding["first_launch"] = launch;
+            list_.push_back(std::move(finding));
+        }
+        Json& total = list_[place->second]["count"];
+        total = total.get<uint64_t>() + count;
+    }
+
+    const Json& list() const { return list_; }
+
+private:
+    Json list_ = Json::array();
+    std::map<std::string, size_t> places_;
+};
+
+}  // namespace
+
+Summary digest_journal(const std::filesystem::path& journal, const RunFacts& facts, std::ostream* report) {
+    std::ifstream lines(journal);
+    if (!lines) throw std::runtime_error("the program's results are lost: " + journal.string() + " was removed");
+    if (report) *report << "{\n  \"version\": " << kReportVersion << ",\n  \"launches\": [";
+
+    Summary summary;
+    Findings findings;
+    for (std::string line; std::getline(lines, line);) {
+        const Json record = Json::parse(line, nullptr, /*allow_exceptions=*/false);
+        if (!record.is_object()) continue;  // the program was killed in the middle of a line
+        if (record.contains("started")) summary.unfinished_kernel = record["started"];
+
+        Json launch_index;
+        if (record.contains("launch")) {
+            if (report) *report << (summary.launches.empty() ? "\n    " : ",\n    ") << text_of(record["launch"], 2);
+            launch_index = summary.launches.size();
+            summary.launches.push_back(summary_of(record["launch"]));
+            summary.unfinished_kernel.clear();
+        }
+        for (const Json& finding : record.value("findings", Json::array()))
+            findings.add(finding, launch_index, summary);
+    }
+    if (!report) return summary;
+
+    const Json rest = {{"findings", findings.list()},
+                       {"command", facts.command},
+                       {"exit_status", exit_status(summary, facts.ending)},
+                       {"signal", facts.ending.signal != 0 ? Json(facts.ending.signal) : Json()},
+                       {"davsim_version", DAVSIM_VERSION},
+                       {"config", json_of(facts.config)}};
+    *report << "\n  ]";
+    for (const auto& member : rest.items())
+        *report << ",\n  \"" << member.key() << "\": " << text_of(member.value(), 1);
+    *report << "\n}\n";
+    return summary;
+}
+
+int exit_status(const Summary& summary, const Ending& ending) {
+    return summary.errors > 0 ? host::kExitFindings : ending.status;
+}
+
+}  // namespace davsim::run

@@ -1,0 +1,27 @@
+// Turns the runtime's journal into a summary and into report.json.
+#pragma once
+
+#include <filesystem>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "model/config/config.h"
+#include "tools/run/child.h"
+#include "tools/run/summary.h"
+
+namespace davsim::run {
+
+struct RunFacts {
+    const std::vector<std::string>& command;
+    const model::Config& config;
+    Ending ending;
+};
+
+// Writes the report to `report`, unless that is null, a launch at a time: a long run's would not fit in memory.
+Summary digest_journal(const std::filesystem::path& journal, const RunFacts& facts, std::ostream* report);
+
+// The exit status of `davsim run`.
+int exit_status(const Summary& summary, const Ending& ending);
+
+}  // namespace davsim::run

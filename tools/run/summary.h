@@ -1,0 +1,33 @@
+// The few lines that `davsim run` prints when the program has ended.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace davsim::run {
+
+struct LaunchSummary {
+    std::string kernel;
+    uint64_t blocks = 0;
+    bool completed = true;
+    uint64_t cycles = 0;
+    double time_us = 0;
+    std::vector<std::pair<std::string, uint64_t>> busy_cycles;  // by pipe, on the core where it was busiest
+};
+
+struct Summary {
+    std::vector<LaunchSummary> launches;
+    uint64_t errors = 0;
+    uint64_t warnings = 0;
+    std::string unfinished_kernel;  // one that had started, and not ended, when the program did
+};
+
+// A table of the launches. Its length is bounded, however many there are.
+std::string describe_launches(const std::vector<LaunchSummary>& launches, const std::string& config);
+
+// Such as "1 error, 2 warnings".
+std::string describe_findings(const Summary& summary);
+
+}  // namespace davsim::run
