@@ -1,0 +1,1 @@
+davsim_test(config_test SOURCES config_test.cpp LIBRARIES davsim_config davsim_test_support)
