@@ -129,7 +129,7 @@ private:
         if (needs.shared_entries > free_.shared_entries || needs.load_entries > free_.load_entries) return false;
         const bool lacks_registers = (needs.vectors > 0 && needs.vectors > free_.vectors) ||
                                      (needs.predicates > 0 && needs.predicates > free_.predicates);
-        // With more live values than registers, waiting would never end. The instruction then runs alone, on credit.
+        // With more live values than registers, waiting would never end. The unit then empties, and lends one.
         if (lacks_registers && !at_rest()) return false;
         free_.vectors -= needs.vectors;
         free_.predicates -= needs.predicates;

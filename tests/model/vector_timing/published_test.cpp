@@ -1,0 +1,72 @@
+// Whole functions against cycle counts that VfSimulator's authors measured on the vendor's CAModel.
+#include <catch2/catch.hpp>
+
+#include "tests/model/vector_timing/recording.h"
+
+namespace davsim::test {
+namespace {
+
+using enum VectorOp;
+
+Approx near(double published) { return Approx(published).epsilon(0.05); }
+
+template <typename Step>
+Cycles map_registers(uint32_t registers, Step step) {
+    Recording code;
+    code.pset();
+    code.loop(registers, [&](uint64_t offset) { code.store(kOutput + offset, step(code, code.load(offset))); });
+    return code.cycles();
+}
+
+Value chain(Recording& code, VectorOp op, int links, Value value) {
+    for (int link = 0; link < links; ++link) value = code.compute(op, value);
+    return value;
+}
+
+Value silu(Recording& code, Value x) {
+    const Value below = code.compute(Vadds, code.compute(Vexp, code.compute(Vmuls, x)));
+    const Value above = code.compute(Vadds, code.compute(Vmuls, x));
+    return code.compute(Vmul, x, code.compute(Vdiv, above, below));
+}
+
+TEST_CASE("SiLU, which keeps the units busy") {
+    CHECK(map_registers(16, silu) == near(160));
+    CHECK(map_registers(64, silu) == near(386));
+    CHECK(map_registers(96, silu) == near(538));
+}
+
+TEST_CASE("long chains, whose iterations overlap only as far as the queue reaches") {
+    CHECK(map_registers(16, [](Recording& code, Value x) { return chain(code, Vadds, 512, x); }) == near(21823));
+    CHECK(map_registers(16, [](Recording& code, Value x) { return chain(code, Vexp, 512, x); }) == near(95492));
+}
+
+TEST_CASE("passes over memory with a barrier between them") {
+    Recording code;
+    code.pset();
+    for (int pass = 0; pass < 128; ++pass) {
+        const uint64_t from = pass % 2 * kOutput;
+        if (pass > 0) code.mem_bar(isa::kVectorStore, isa::kVectorLoad);
+        code.loop(128,
+                  [&](uint64_t at) { code.store(kOutput - from + at, chain(code, Vadds, 4, code.load(from + at))); });
+    }
+    CHECK(code.cycles() == near(36641));
+}
+
+TEST_CASE("the smallest function that stores a register") {
+    Recording code;
+    code.pset();
+    code.store(0, code.compute(Vdups));
+    CHECK(code.cycles() == near(49));
+}
+
+// The vendor's ND-to-NZ sample, on silicon: each core moves 8192 rows, in tiles of 144, at 1650 cycles a microsecond.
+TEST_CASE("strided stores with and without bank conflicts") {
+    const auto [stride, microseconds] = GENERATE(table<uint64_t, double>({{144, 45.25}, {145, 9.14}}));
+    Recording code;
+    code.pset();
+    code.loop(144, [&, blocks = stride](uint64_t at) { code.strided(Vsstb, kOutput + at / 8, blocks, code.load(at)); });
+    CHECK(code.cycles() * 8192.0 / 144 / 1650 == near(microseconds));
+}
+
+}  // namespace
+}  // namespace davsim::test
