@@ -24,7 +24,8 @@ public:
     }
 
     void remove_oldest() {
-        if (++first_ < kSlack || 2 * first_ < items_.size()) return;
+        ++first_;
+        if (first_ < kSlack || 2 * first_ < items_.size()) return;
         items_.erase(items_.begin(), items_.begin() + first_);
         first_ = 0;
     }

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "isa/fault.h"
+#include "isa/vector_program.h"
 #include "isa/vector_table.h"
 #include "tests/model/vector_timing/recording.h"
 #include "tests/support/command.h"
@@ -33,6 +34,20 @@ std::vector<Type> types_of(VectorOp op) {
     }
 }
 
+bool has_semantics(isa::VectorInstruction instruction) {
+    for (const isa::Rounding rounding :
+         {isa::Rounding::Default, isa::Rounding::NearestAway, isa::Rounding::NearestEven}) {
+        instruction.rounding = rounding;
+        try {
+            const isa::VectorProgram program({instruction});
+            return true;
+        } catch (const isa::Fault& fault) {
+            if (fault.kind != isa::FaultKind::Unsupported) return true;
+        }
+    }
+    return false;
+}
+
 isa::Fault fault_of(const Recording& code) {
     try {
         code.cycles();
@@ -49,6 +64,19 @@ TEST_CASE("every instruction has figures for every type") {
         for (const Type type : types_of(row.op)) {
             CHECK_NOTHROW(settings.instructions.class_of({.op = row.op, .type = type}));
             CHECK_NOTHROW(settings.instructions.class_of({.op = row.op, .type = type, .source_type = type}));
+        }
+    }
+}
+
+TEST_CASE("whatever can be executed can be timed") {
+    const model::VectorSettings settings = vector_settings();
+    for (const isa::VectorOpInfo& row : isa::vector_table()) {
+        if (row.op_class == isa::VectorClass::Marker || row.op == MemBar) continue;
+        for (uint8_t source = 0; Type{source} <= E1M2; ++source) {
+            for (uint8_t type = 0; Type{type} <= E1M2; ++type) {
+                const isa::VectorInstruction form{.op = row.op, .type = Type{type}, .source_type = Type{source}};
+                if (has_semantics(form)) CHECK_NOTHROW(settings.instructions.class_of(form));
+            }
         }
     }
 }
