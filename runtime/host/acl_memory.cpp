@@ -21,7 +21,7 @@ enum class Place { Device, Pinned, Pageable };
 [[noreturn]] void refuse(const std::string& reason) { throw CallError(ACL_ERROR_RT_PARAM_INVALID, reason); }
 
 void require_request(void** memory, size_t size) {
-    require_pointer(static_cast<void*>(memory), "the place for the address");
+    require_pointer(memory, "the place for the address");
     if (size == 0) throw CallError(ACL_ERROR_INVALID_PARAM, "the size is 0");
 }
 

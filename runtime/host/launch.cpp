@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <forward_list>
 #include <optional>
 
 #include "model/simulate.h"
@@ -22,7 +23,8 @@ struct Request {
     uint32_t line;
 };
 
-thread_local std::vector<Request> requests;
+// A list, which holds no memory while it is empty, so that exit handlers can still launch.
+thread_local std::forward_list<Request> requests;
 
 model::Finding error_at(const Kernel& kernel, const std::optional<Request>& request, std::string kind,
                         std::string message) {
@@ -99,15 +101,15 @@ void leave_on_stream(Streams& streams, aclrtStream stream, const model::LaunchRe
 }  // namespace davsim::host
 
 void davsim_push_launch(int64_t blocks, void* stream, const char* file, uint32_t line) {
-    davsim::host::requests.push_back({blocks, stream, file, line});
+    davsim::host::requests.push_front({blocks, stream, file, line});
 }
 
 void davsim_launch(const davsim::Kernel* kernel, const void* arguments) {
     using namespace davsim::host;
     std::optional<Request> request;
     if (!requests.empty()) {
-        request = requests.back();
-        requests.pop_back();
+        request = requests.front();
+        requests.pop_front();
     }
 
     Device& device = Device::instance();

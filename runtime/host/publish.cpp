@@ -1,6 +1,8 @@
 // Prints findings as they come, and keeps each thread's last launch for the program to query.
 #include "runtime/host/publish.h"
 
+#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <map>
 #include <mutex>
@@ -14,13 +16,21 @@
 namespace davsim::host {
 namespace {
 
+constexpr std::array<std::string_view, 7> kPipes = {"S", "MTE2", "V", "MTE3", "MTE1", "M", "FIX"};
+
+// Owns no memory, so it stays usable in the exit handlers that run after a thread's own objects are gone.
 struct Timing {
     model::Cycles cycles = 0;
     double time_us = 0;
-    std::vector<model::PipeResult> pipes;
+    std::array<model::Cycles, kPipes.size()> busy_cycles{};
 };
 
 thread_local Timing last_launch;
+
+model::Cycles* last_busy_cycles(std::string_view pipe) {
+    const size_t place = std::ranges::find(kPipes, pipe) - kPipes.begin();
+    return place < kPipes.size() ? &last_launch.busy_cycles[place] : nullptr;
+}
 
 // A loop of launches must not flood the terminal, and warnings must not crowd out errors.
 void print(const model::Finding& finding, std::string_view kernel) {
@@ -49,7 +59,10 @@ void announce(const model::Finding& finding, std::string_view kernel) {
 }  // namespace
 
 void publish(const model::LaunchResult& launch) {
-    last_launch = {launch.cycles, launch.time_us, busiest_pipes(launch)};
+    last_launch = {launch.cycles, launch.time_us};
+    for (const model::PipeResult& pipe : busiest_pipes(launch)) {
+        if (model::Cycles* cycles = last_busy_cycles(pipe.name)) *cycles = pipe.busy_cycles;
+    }
     for (const model::Finding& finding : launch.findings) announce(finding, launch.kernel);
     journal_launch(launch);
 }
@@ -66,8 +79,6 @@ uint64_t davsim_last_cycles() { return davsim::host::last_launch.cycles; }
 double davsim_last_time_us() { return davsim::host::last_launch.time_us; }
 
 uint64_t davsim_last_busy_cycles(const char* pipe) {
-    for (const davsim::model::PipeResult& result : davsim::host::last_launch.pipes) {
-        if (pipe && result.name == pipe) return result.busy_cycles;
-    }
-    return 0;
+    const uint64_t* cycles = pipe ? davsim::host::last_busy_cycles(pipe) : nullptr;
+    return cycles ? *cycles : 0;
 }

@@ -21,7 +21,8 @@ aclError remember(std::string_view call, aclError status, std::string_view reaso
 // The same, with a warning too: a program that ignores the status would otherwise go wrong without a word.
 aclError remember_and_warn(std::string_view call, const CallError& error);
 
-inline void require_pointer(const void* pointer, const std::string& what) {
+template <typename T>
+void require_pointer(const T* pointer, const std::string& what) {
     if (!pointer) throw CallError(ACL_ERROR_INVALID_PARAM, what + " is null");
 }
 

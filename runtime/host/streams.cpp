@@ -24,7 +24,8 @@ void Streams::retain_default_context() {
 
 void Streams::release_default_context() {
     // A program that only created contexts of its own may still reset the device.
-    if (default_references_ > 0 && --default_references_ == 0) remove_context(std::exchange(default_context_, nullptr));
+    if (default_references_ == 0) return;
+    if (--default_references_ == 0) remove_context(std::exchange(default_context_, nullptr));
 }
 
 aclrtContext Streams::create_context() { return thread_context = add_stream(nullptr); }
