@@ -1,6 +1,6 @@
 add_library(davsim_runtime SHARED
-    acl_device.cpp acl_float16.cpp acl_memory.cpp journal.cpp launch.cpp process.cpp publish.cpp
-    results.cpp status.cpp streams.cpp)
+    acl_device.cpp acl_float16.cpp acl_memory.cpp journal.cpp kernel_calls.cpp launch.cpp process.cpp
+    publish.cpp results.cpp status.cpp streams.cpp)
 set_target_properties(davsim_runtime PROPERTIES OUTPUT_NAME davsim)
 target_include_directories(davsim_runtime PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR}/runtime/device)
 target_link_libraries(davsim_runtime PRIVATE
