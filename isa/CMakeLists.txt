@@ -1,2 +1,19 @@
-add_library(davsim_isa STATIC  vector_table.cpp)
-target_link_libraries(davsim_isa PUBLIC fmt::fmt)
+add_library(davsim_isa STATIC
+    copy.cpp
+    formats.cpp
+    vector/arithmetic.cpp
+    vector/comparisons.cpp
+    vector/conversions.cpp
+    vector/loads.cpp
+    vector/movement.cpp
+    vector/predicates.cpp
+    vector/reductions.cpp
+    vector/stores.cpp
+    vector/ub_access.cpp
+    vector_program.cpp
+    vector_table.cpp)
+target_link_libraries(davsim_isa PUBLIC fmt::fmt hwy::hwy)
+# Registers and UB are read as whichever type an instruction names.
+target_compile_options(davsim_isa PRIVATE -fno-strict-aliasing)
+# These targets would add compile time and no speed over their neighbours.
+target_compile_definitions(davsim_isa PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

@@ -1,0 +1,183 @@
+// Checks vector instructions, binds them to kernels and registers, and runs them.
+#include "isa/vector_program.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <utility>
+
+#include "isa/fault.h"
+
+namespace davsim::isa {
+namespace {
+
+// No instruction writes this slot, so it serves every operand that is unwritten or unread.
+constexpr uint32_t kZeroSlot = 0;
+
+struct Operands {
+    Value a, b, c, mask;
+};
+
+std::string_view name_of(RegisterKind kind) {
+    switch (kind) {
+        case RegisterKind::Vector: return "a vector register";
+        case RegisterKind::Predicate: return "a predicate";
+        default: return "an align register";
+    }
+}
+
+// `kinds` is indexed by Value and ends with the results of the previous instruction.
+Operands checked_operands(const VectorInstruction& instruction, std::span<const RegisterKind> kinds) {
+    const auto check = [&](Value value, RegisterKind wanted) {
+        if (wanted == RegisterKind::None || value == kUnwritten) return kUnwritten;
+        if (value >= kinds.size() || kinds[value] == RegisterKind::None) {
+            throw Fault(FaultKind::IllegalInstruction,
+                        fmt::format("{} reads {} that no earlier instruction of this vector function wrote",
+                                    describe(instruction), name_of(wanted)));
+        }
+        if (kinds[value] != wanted) {
+            throw Fault(FaultKind::IllegalInstruction, fmt::format("{} needs {} but is given {}", describe(instruction),
+                                                                   name_of(wanted), name_of(kinds[value])));
+        }
+        return value;
+    };
+    const OperandKinds& wanted = info(instruction.op).operands;
+    const bool reads_c = wanted.c != RegisterKind::Vector || instruction.merging;
+    return {check(instruction.a, wanted.a), check(instruction.b, wanted.b),
+            reads_c ? check(instruction.c, wanted.c) : kUnwritten, check(instruction.mask, wanted.mask)};
+}
+
+[[noreturn]] void throw_unsupported(const VectorInstruction& instruction) {
+    constexpr auto kRoundings =
+        std::to_array({"ROUND_R", "ROUND_A", "ROUND_F", "ROUND_C", "ROUND_Z", "ROUND_O", "ROUND_H"});
+    std::vector<std::string> options;
+    if (instruction.variant != 0) options.push_back(fmt::format("variant {}", instruction.variant));
+    if (const auto index = static_cast<size_t>(instruction.rounding); index < kRoundings.size()) {
+        options.emplace_back(kRoundings[index]);
+    }
+    if (instruction.merging) options.emplace_back("MODE_MERGING");
+    throw Fault(FaultKind::Unsupported,
+                fmt::format("{}{}{} is not supported: the chip has no such form, or davsim lacks it",
+                            describe(instruction), options.empty() ? "" : " with ", fmt::join(options, ", ")));
+}
+
+Kernel family_kernel(VectorFamily family, const VectorInstruction& instruction) {
+    switch (family) {
+        case VectorFamily::Predicates: return predicate_kernel(instruction);
+        case VectorFamily::Loads: return load_kernel(instruction);
+        case VectorFamily::Stores: return store_kernel(instruction);
+        case VectorFamily::Arithmetic: return arithmetic_kernel(instruction);
+        case VectorFamily::Conversions: return conversion_kernel(instruction);
+        case VectorFamily::Comparisons: return comparison_kernel(instruction);
+        case VectorFamily::Reductions: return reduction_kernel(instruction);
+        case VectorFamily::Movement: return movement_kernel(instruction);
+        case VectorFamily::None: break;
+    }
+    return nullptr;
+}
+
+// Null for an instruction that only affects timing.
+Kernel checked_kernel(const VectorInstruction& instruction) {
+    const VectorOpInfo& row = info(instruction.op);
+    if (row.family == VectorFamily::None) return nullptr;
+    const Kernel kernel = family_kernel(row.family, instruction);
+    if (kernel == nullptr || (instruction.merging && row.operands.c != RegisterKind::Vector)) {
+        throw_unsupported(instruction);
+    }
+    return kernel;
+}
+
+class SlotPool {
+public:
+    uint32_t take() {
+        if (free_.empty()) return count_++;
+        const uint32_t slot = free_.back();
+        free_.pop_back();
+        return slot;
+    }
+    void give_back(uint32_t slot) { free_.push_back(slot); }
+    uint32_t count() const { return count_; }
+
+private:
+    std::vector<uint32_t> free_;
+    uint32_t count_ = kZeroSlot + 1;
+};
+
+}  // namespace
+
+VectorProgram::VectorProgram(std::vector<VectorInstruction> instructions) : instructions_(std::move(instructions)) {
+    // Operands first hold values.
+    std::vector<RegisterKind> kinds(result_of(instructions_.size()), RegisterKind::None);
+    steps_.reserve(instructions_.size());
+    for (uint32_t index = 0; index < instructions_.size(); ++index) {
+        const VectorInstruction& instruction = instructions_[index];
+        try {
+            const Kernel kernel = checked_kernel(instruction);
+            if (kernel == nullptr) continue;
+            const auto [a, b, c, mask] = checked_operands(instruction, std::span(kinds).first(result_of(index)));
+            const VectorOpInfo& row = info(instruction.op);
+            const auto define = [&](uint32_t which, RegisterKind kind) {
+                kinds[result_of(index, which)] = kind;
+                return kind == RegisterKind::None ? kUnwritten : result_of(index, which);
+            };
+            steps_.push_back({kernel, index, define(0, row.first_result), define(1, row.second_result), a, b, c, mask});
+        } catch (Fault& fault) {
+            fault.instruction = index;
+            throw;
+        }
+    }
+
+    // Walking backwards, a value takes a slot at its last use and gives it back where it is produced.
+    SlotPool pool;
+    std::vector<uint32_t> slots(kinds.size(), kZeroSlot);
+    for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+        for (uint32_t* field : {&step->result, &step->second_result, &step->a, &step->b, &step->c, &step->mask}) {
+            if (*field != kUnwritten && slots[*field] == kZeroSlot) slots[*field] = pool.take();
+            *field = slots[*field];
+        }
+        for (const uint32_t slot : {step->result, step->second_result}) {
+            if (slot != kZeroSlot) pool.give_back(slot);
+        }
+    }
+    slot_count_ = pool.count();
+}
+
+void VectorProgram::run(std::span<std::byte> ub, Ctrl ctrl, RegisterFile& file) const {
+    if (file.registers_.size() < slot_count_) file.registers_.resize(slot_count_);
+    Register* const slots = file.registers_.data();
+    for (const Step& step : steps_) {
+        try {
+            step.kernel({&instructions_[step.instruction], slots + step.result, slots + step.second_result,
+                         slots + step.a, slots + step.b, slots + step.c, slots + step.mask, ub, ctrl});
+        } catch (Fault& fault) {
+            fault.instruction = step.instruction;
+            throw;
+        }
+    }
+}
+
+void VectorInterpreter::step(const VectorInstruction& instruction, std::span<std::byte> ub, Ctrl ctrl) {
+    const auto first = static_cast<Value>(kinds_.size());
+    kinds_.resize(first + 2, RegisterKind::None);
+    slots_.resize(first + 2, kZeroSlot);
+    try {
+        const Kernel kernel = checked_kernel(instruction);
+        if (kernel == nullptr) return;
+        const auto [a, b, c, mask] = checked_operands(instruction, kinds_);
+        const VectorOpInfo& row = info(instruction.op);
+        kinds_[first] = row.first_result;
+        kinds_[first + 1] = row.second_result;
+        for (const Value result : {first, first + 1}) {
+            if (kinds_[result] == RegisterKind::None) continue;
+            slots_[result] = registers_.size();
+            registers_.emplace_back();
+        }
+        const auto at = [&](Value value) { return &registers_[slots_[value]]; };
+        kernel({&instruction, at(first), at(first + 1), at(a), at(b), at(c), at(mask), ub, ctrl});
+    } catch (Fault& fault) {
+        fault.instruction = producer_of(first);
+        throw;
+    }
+}
+
+}  // namespace davsim::isa
