@@ -7,7 +7,7 @@
 
 namespace davsim::isa {
 
-enum class FaultKind { OutOfBounds, Misaligned, IllegalInstruction, Unsupported, FlagMisuse, Deadlock, Runaway };
+enum class FaultKind { OutOfBounds, Misaligned, IllegalInstruction, Unsupported, FlagMisuse, Deadlock, Runaway, Trap };
 
 // The message speaks to the kernel's author. Whoever catches the fault adds the core, the pipe and the source line.
 struct Fault : std::runtime_error {

@@ -4,8 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <memory>
-#include <string>
+#include <string_view>
 
 namespace davsim::model {
 

@@ -29,6 +29,8 @@ struct CopySettings {
 };
 
 struct Limits {
+    static constexpr uint32_t kLongestVectorFunction = 8'000'000;  // what a register handle can name
+
     uint64_t loop_iterations;
     Cycles block_cycles;
     uint32_t vector_function_instructions;

@@ -1,0 +1,22 @@
+# A library of its own, so that tests can reach it without loading the rest of the compiler.
+add_library(davsim_rewriter STATIC rewriter.cpp)
+target_include_directories(davsim_rewriter SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_link_libraries(davsim_rewriter PUBLIC ${DAVSIM_CLANG_LIBRARY} LLVM)
+
+add_executable(davsim_cc
+    compile.cpp
+    flags.cpp
+    main.cpp
+    rewritten_files.cpp
+    tidy.cpp
+    pass/device_copies.cpp
+    pass/guards.cpp
+    pass/lower.cpp
+    pass/memory.cpp
+    pass/metering.cpp
+    pass/pipeline.cpp
+    pass/sites.cpp
+    pass/stubs.cpp)
+target_link_libraries(davsim_cc PRIVATE davsim_rewriter fmt::fmt)
+target_compile_definitions(davsim_cc PRIVATE DAVSIM_CLANG="${DAVSIM_CLANG}" DAVSIM_BUILTINS="${DAVSIM_BUILTINS}")
+set_target_properties(davsim_cc PROPERTIES OUTPUT_NAME davsim-cc RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)

@@ -41,6 +41,8 @@ void davsim_leave(const davsim::isa::Site* site);
 void davsim_vector_loop(const davsim::isa::Site* site, uint32_t op, uint32_t depth, uint32_t unroll);
 // Called now and then from every loop that runs long.
 void davsim_long_loop(const davsim::isa::Site* site, uint64_t iterations);
+// The last call of a block, which only hands over its last scalar operations.
+void davsim_exit(const davsim::isa::Site* site);
 // Scalar code did what would crash the host; `error` is an isa::ScalarError.
 [[noreturn]] void davsim_scalar_error(const davsim::isa::Site* site, uint32_t error);
 }

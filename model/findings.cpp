@@ -1,0 +1,50 @@
+#include "model/findings.h"
+
+namespace davsim::model {
+namespace {
+
+std::string_view name_of(isa::FaultKind kind) {
+    switch (kind) {
+        case isa::FaultKind::OutOfBounds: return "out-of-bounds";
+        case isa::FaultKind::Misaligned: return "misaligned";
+        case isa::FaultKind::IllegalInstruction: return "illegal-instruction";
+        case isa::FaultKind::Unsupported: return "unsupported";
+        case isa::FaultKind::FlagMisuse: return "flag-misuse";
+        case isa::FaultKind::Deadlock: return "deadlock";
+        case isa::FaultKind::Runaway: return "runaway";
+        case isa::FaultKind::Trap: return "trap";
+    }
+    return {};
+}
+
+}  // namespace
+
+std::string_view name_of(isa::Pipe pipe) {
+    switch (pipe) {
+        case isa::Pipe::S: return "S";
+        case isa::Pipe::V: return "V";
+        case isa::Pipe::M: return "M";
+        case isa::Pipe::MTE1: return "MTE1";
+        case isa::Pipe::MTE2: return "MTE2";
+        case isa::Pipe::MTE3: return "MTE3";
+        case isa::Pipe::All: return "ALL";
+        case isa::Pipe::FIX: return "FIX";
+    }
+    return {};
+}
+
+Frames frames_of(const isa::Site* site) {
+    Frames frames;
+    for (; site != nullptr; site = site->caller) frames.push_back({site->file, site->line, site->function});
+    return frames;
+}
+
+FindingSite finding_site(const std::string& core, isa::Pipe pipe, const isa::Site* site, std::string note) {
+    return {core, std::string(name_of(pipe)), frames_of(site), std::move(note)};
+}
+
+Finding finding_of(const isa::Fault& fault, std::vector<FindingSite> sites) {
+    return {std::string(name_of(fault.kind)), Severity::Error, fault.what(), 1, std::move(sites)};
+}
+
+}  // namespace davsim::model

@@ -1,0 +1,68 @@
+// A pipe that takes commands from a bounded queue, starts them in order and finishes them in order.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "model/clock.h"
+#include "model/command.h"
+#include "model/context.h"
+
+namespace davsim::model {
+
+class QueuedPipe : public sc_core::sc_module {
+public:
+    SC_HAS_PROCESS(QueuedPipe);
+    QueuedPipe(const sc_core::sc_module_name& name, const CoreContext& core, isa::Pipe pipe, uint32_t depth);
+
+    isa::Pipe pipe() const { return pipe_; }
+    bool full() const { return queue_.size() >= depth_; }
+    bool idle() const { return queue_.empty() && under_way_.empty(); }
+    // Fires when full() or idle() may have changed.
+    const sc_core::sc_event& progress() const { return progress_; }
+
+    void push(Command command);
+
+    // Once nothing more can happen: the wait that this pipe is stuck in, if any.
+    std::optional<FindingSite> blockage() const;
+    const PipeResult& result() const { return result_; }
+
+protected:
+    struct Schedule {
+        Cycles next_start;  // when the pipe can take more work
+        Cycles done;
+    };
+
+    // For the pipe's own kind of work, which takes effect in finish(). Both may throw isa::Fault.
+    virtual Schedule start(const Command& command) = 0;
+    virtual void finish(const Command& command) = 0;
+
+    const CoreContext& core() const { return core_; }
+    // Where a fault lies, if not at its command's site.
+    void blame(const isa::Site* site) { site_ = site; }
+
+private:
+    struct UnderWay {
+        Command command;
+        Cycles done;
+    };
+
+    void advance();
+    bool try_start(Command& command);
+    void start_work(Command& command);
+    void finish_due();
+
+    const CoreContext& core_;
+    isa::Pipe pipe_;
+    uint32_t depth_;
+    std::deque<Command> queue_;
+    std::deque<UnderWay> under_way_;
+    Cycles next_start_ = 0;
+    Cycles work_done_ = 0;  // when all the work started so far will have finished
+    const isa::Site* site_ = nullptr;
+    sc_core::sc_event wake_;
+    sc_core::sc_event progress_;
+    PipeResult result_;
+};
+
+}  // namespace davsim::model

@@ -1,0 +1,54 @@
+// The vector functions of a launch. Cores and loop iterations mostly repeat one another, so each distinct recording is
+// prepared and timed once.
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "davsim/site.h"
+#include "isa/vector_program.h"
+#include "model/results.h"
+#include "model/vector_timing/vector_settings.h"
+
+namespace davsim::model {
+
+struct Recording {
+    const isa::Site* site = nullptr;  // where the function opens
+    std::vector<isa::VectorInstruction> instructions;
+    std::vector<const isa::Site*> sites;  // one for each instruction
+    uint64_t hash = 0;
+};
+
+struct VectorFunction {
+    const isa::Site* site;
+    std::vector<const isa::Site*> sites;
+    isa::VectorProgram program;
+    Cycles cycles;
+    uint64_t instructions;  // without the loop markers
+};
+
+class VectorFunctions {
+public:
+    explicit VectorFunctions(const VectorSettings& settings) : settings_(settings) {}
+
+    // Throws isa::Fault, with `instruction` set.
+    std::shared_ptr<const VectorFunction> prepare(const Recording& recording);
+
+    // One is enough for all cores, because a function runs from start to end at one simulated instant.
+    isa::RegisterFile& registers() { return registers_; }
+
+    void count_call(const VectorFunction& function);
+    // In order of first call.
+    const std::vector<VectorFunctionResult>& results() const { return results_; }
+
+private:
+    const VectorSettings& settings_;
+    std::unordered_multimap<uint64_t, std::shared_ptr<const VectorFunction>> known_;
+    size_t known_instructions_ = 0;
+    isa::RegisterFile registers_;
+    std::unordered_map<const isa::Site*, size_t> result_indices_;
+    std::vector<VectorFunctionResult> results_;
+};
+
+}  // namespace davsim::model

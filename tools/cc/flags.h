@@ -1,0 +1,25 @@
+// Turns bisheng's command line into Clang's.
+#pragma once
+
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace davsim::cc {
+
+struct UsageError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+struct Flags {
+    std::vector<std::string> clang;        // for Clang's driver
+    std::set<std::string> kernel_sources;  // the inputs that may hold device code
+    bool mixed_by_default = false;         // a kernel that names no core type runs on both
+    bool help = false;
+    std::string tidy;  // the clang-tidy to run instead of compiling
+};
+
+Flags read_flags(const std::vector<std::string>& arguments);
+
+}  // namespace davsim::cc

@@ -1,0 +1,116 @@
+// `davsim cc`: Clang's driver plans the jobs, and those for kernel sources run here instead of in Clang.
+#include <clang/Basic/DiagnosticOptions.h>
+#include <clang/Driver/Compilation.h>
+#include <clang/Driver/Driver.h>
+#include <clang/Driver/InputInfo.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Support/VirtualFileSystem.h>
+#include <llvm/TargetParser/Host.h>
+
+#include <filesystem>
+
+#include "tools/cc/compile.h"
+#include "tools/cc/flags.h"
+#include "tools/cc/tidy.h"
+
+namespace davsim::cc {
+namespace {
+
+constexpr int kBadInput = 2;
+
+constexpr const char* kHelp = R"(Usage: davsim cc [FLAGS] SOURCES -o OUTPUT
+
+Compiles kernels and their host code into a program that runs on the simulator.
+It takes bisheng's flags and Clang's, among them:
+
+  --npu-arch=dav-3510, --cce-aicore-arch=dav-c310-vec
+  -xcce, -xasc    the sources that follow may hold kernels (the default for .asc and .cpp)
+  -xc++           the sources that follow are plain host code
+  -c, -shared     make an object file or a shared library
+  -I FOLDER       searched before the bundled headers
+  --tidy=PROGRAM  run this clang-tidy on the kernel sources instead of compiling
+
+Examples:
+  davsim cc --npu-arch=dav-3510 -O2 softmax.asc -o softmax
+  davsim cc -xcce -I pto-isa/include add_kernel.cpp -xc++ main.cpp -o add
+)";
+
+// Adds davsim's headers and libraries, after the user's so that the user's win.
+void add_installation(Flags& flags) {
+    const std::filesystem::path root = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
+    const std::string libraries = root / "lib";
+    // clang-tidy says nothing about system headers, and the bundled ones should not escape it.
+    flags.clang.insert(flags.clang.end(),
+                       {flags.tidy.empty() ? "-isystem" : "-I", root / "include", "-Qunused-arguments"});
+    if (!flags.tidy.empty()) return;
+    flags.clang.insert(flags.clang.end(), {"-L", libraries, "-ldavsim", "-Xlinker", "-rpath", "-Xlinker", libraries,
+                                           "-Xlinker", DAVSIM_BUILTINS});
+}
+
+bool run_job(const clang::driver::Compilation& plan, const clang::driver::Command& job, const Flags& flags) {
+    const std::vector<clang::driver::InputInfo>& inputs = job.getInputInfos();
+    const std::string source = inputs.size() == 1 && inputs[0].isFilename() ? inputs[0].getFilename() : "";
+    if (!flags.kernel_sources.contains(source)) {
+        const clang::driver::Command* failed = nullptr;
+        return !flags.tidy.empty() || plan.ExecuteCommand(job, failed) == 0;
+    }
+    const std::vector<std::string> added = kernel_flags();
+    std::vector<const char*> arguments = {job.getArguments().front()};
+    // Ahead of the user's flags, so that the prelude comes before any file of theirs.
+    for (const std::string& flag : added) arguments.push_back(flag.c_str());
+    std::copy_if(job.getArguments().begin() + 1, job.getArguments().end(), std::back_inserter(arguments),
+                 [](llvm::StringRef flag) { return !flag.starts_with("-ffp-contract="); });
+    return flags.tidy.empty() ? compile_kernel_source(arguments, flags) : tidy_kernel_source(source, arguments, flags);
+}
+
+bool compile(const Flags& flags) {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+    llvm::InitializeNativeTargetAsmParser();
+
+    const auto options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
+    clang::TextDiagnosticPrinter printer(llvm::errs(), options.get());
+    printer.setPrefix("davsim cc");
+    clang::DiagnosticsEngine diagnostics(new clang::DiagnosticIDs, options, &printer, /*ShouldOwnClient=*/false);
+    clang::driver::Driver driver(DAVSIM_CLANG, llvm::sys::getDefaultTargetTriple(), diagnostics);
+
+    std::vector<const char*> arguments = {DAVSIM_CLANG, "--driver-mode=g++"};
+    for (const std::string& flag : flags.clang) arguments.push_back(flag.c_str());
+    const std::unique_ptr<clang::driver::Compilation> plan(driver.BuildCompilation(arguments));
+    if (!plan || diagnostics.hasErrorOccurred()) return false;
+    return llvm::all_of(plan->getJobs(), [&](const clang::driver::Command& job) { return run_job(*plan, job, flags); });
+}
+
+int run(const std::vector<std::string>& arguments) {
+    Flags flags = read_flags(arguments);
+    if (flags.help) {
+        llvm::outs() << kHelp;
+        return 0;
+    }
+    if (arguments.empty()) throw UsageError("no input files; see davsim cc --help");
+    add_installation(flags);
+    return compile(flags) ? 0 : kBadInput;
+}
+
+}  // namespace
+}  // namespace davsim::cc
+
+int main(int argc, char** argv) {
+    const llvm::InitLLVM llvm(argc, argv);
+    llvm::setBugReportMsg("davsim cc has crashed. Please report this, with the source and the flags.\n");
+    try {
+        llvm::BumpPtrAllocator storage;
+        llvm::SmallVector<const char*> words(argv + 1, argv + argc);
+        llvm::cl::ExpansionContext response_files(storage, llvm::cl::TokenizeGNUCommandLine);
+        if (llvm::Error error = response_files.expandResponseFiles(words)) {
+            throw davsim::cc::UsageError(llvm::toString(std::move(error)));
+        }
+        return davsim::cc::run({words.begin(), words.end()});
+    } catch (const std::exception& error) {
+        llvm::errs() << "davsim cc: error: " << error.what() << '\n';
+        return davsim::cc::kBadInput;
+    }
+}

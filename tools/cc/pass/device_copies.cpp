@@ -1,0 +1,174 @@
+// Device code is a copy of all that kernels reach, so a function that the host also calls stays as it is for the host.
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "tools/cc/pass/steps.h"
+
+namespace davsim::cc {
+namespace {
+
+using namespace llvm;
+
+// Keeps this core type's symbols apart from the host's.
+constexpr const char* kSuffix = ".davsim.vector";
+
+// These only tidy up after inlining. They neither merge calls nor forward or move accesses to memory.
+constexpr const char* kCleanUp = "sroa,instsimplify,simplifycfg<no-speculate-blocks>";
+
+// The device has no exceptions. A fault unwinds through its frames, and must run nothing in them on the way.
+void remove_exceptions(Function& function) {
+    for (InvokeInst* invoke : instructions_of<InvokeInst>(function)) changeToCall(invoke);
+    removeUnreachableBlocks(function);
+    function.setPersonalityFn(nullptr);
+    function.setUWTableKind(UWTableKind::Default);
+}
+
+void bracket_vector_function(Function& function) {
+    IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    builder.SetCurrentDebugLocation(location_of(function));
+    call_runtime(builder, "davsim_vector_begin");
+    for (ReturnInst* exit : instructions_of<ReturnInst>(function)) {
+        builder.SetInsertPoint(exit);
+        call_runtime(builder, "davsim_vector_end");
+    }
+}
+
+class DeviceCopies : public ValueMaterializer {
+public:
+    explicit DeviceCopies(Pipeline& pipeline) : pipeline_(pipeline) {}
+    virtual ~DeviceCopies() = default;
+
+    // The mapper asks this about every value that a copy mentions.
+    Value* materialize(Value* value) override {
+        if (auto* alias = dyn_cast<GlobalAlias>(value)) return materialize(alias->getAliaseeObject());
+        if (auto* function = dyn_cast<Function>(value)) return copy_of(*function);
+        auto* table = dyn_cast<GlobalVariable>(value);
+        const bool may_hold_functions = table != nullptr && table->isConstant() && table->hasInitializer() &&
+                                        table->getInitializer()->needsRelocation();
+        return may_hold_functions ? copy_of(*table) : nullptr;
+    }
+
+    Function* copy_of(Function& original) {
+        if (original.isDeclaration() && !original.hasFnAttribute(kDevice)) return nullptr;
+        Function*& copy = functions_[&original];
+        if (copy == nullptr) {
+            copy = Function::Create(original.getFunctionType(), GlobalValue::ExternalLinkage,
+                                    original.getName() + kSuffix, original.getParent());
+            copy->setAttributes(original.getAttributes());
+            if (!original.isDeclaration()) originals_[copy] = &original;
+        }
+        return copy;
+    }
+
+    // Gives every copy its body, and drops those that inlining made needless.
+    MapVector<Function*, Function*> finish(const std::vector<Function*>& roots) {
+        for (size_t next = 0, next_table = 0; next < functions_.size() || next_table < tables_.size();) {
+            if (next < functions_.size()) {
+                build(*(functions_.begin() + next++)->second);
+            } else {
+                const auto [original, copy] = *(tables_.begin() + next_table++);
+                ValueToValueMapTy mapped;
+                copy->setInitializer(MapValue(original->getInitializer(), mapped, RF_None, nullptr, this));
+            }
+        }
+        const SmallPtrSet<Function*, 16> wanted(roots.begin(), roots.end());
+        for (size_t before = 0; before != functions_.size() + tables_.size();) {
+            before = functions_.size() + tables_.size();
+            tables_.remove_if([](const auto& entry) { return erase_if_unused(*entry.second); });
+            functions_.remove_if(
+                [&](const auto& entry) { return !wanted.contains(entry.first) && erase_if_unused(*entry.second); });
+        }
+        functions_.remove_if([](const auto& entry) { return entry.second->isDeclaration(); });
+        return std::move(functions_);
+    }
+
+private:
+    static bool erase_if_unused(GlobalValue& copy) {
+        copy.removeDeadConstantUsers();
+        if (!copy.use_empty()) return false;
+        copy.eraseFromParent();
+        return true;
+    }
+
+    GlobalVariable* copy_of(GlobalVariable& original) {
+        GlobalVariable*& copy = tables_[&original];
+        if (copy == nullptr) {
+            copy = new GlobalVariable(*original.getParent(), original.getValueType(), true, GlobalValue::PrivateLinkage,
+                                      nullptr, original.getName() + kSuffix, nullptr, GlobalValue::NotThreadLocal,
+                                      original.getAddressSpace());
+            copy->setAlignment(original.getAlign());
+        }
+        return copy;
+    }
+
+    void build(Function& copy) {
+        Function* original = originals_.lookup(&copy);
+        if (original == nullptr || !copy.isDeclaration()) return;
+        copy_body(*original, copy);
+        open_.insert(&copy);
+        // Cleaning up can turn a call through a pointer into a direct one.
+        do {
+            pipeline_.run(copy, kCleanUp);
+        } while (inline_calls(copy));
+        open_.erase(&copy);
+    }
+
+    void copy_body(Function& original, Function& copy) {
+        ValueToValueMapTy mapped;
+        for (Argument& argument : original.args()) mapped[&argument] = copy.getArg(argument.getArgNo());
+        SmallVector<ReturnInst*> returns;
+        CloneFunctionInto(&copy, &original, mapped, CloneFunctionChangeType::LocalChangesOnly, returns, "", nullptr,
+                          nullptr, this);
+
+        // A device function with one definition may be called from other files, as with `bisheng -dc`.
+        const bool exported =
+            original.hasExternalLinkage() && original.hasFnAttribute(kDevice) && !original.hasFnAttribute(kKernel);
+        if (!exported) copy.setLinkage(GlobalValue::InternalLinkage);
+        // The optimiser may assume neither that a loop ends nor that a pointer is good.
+        copy.removeFnAttr(Attribute::MustProgress);
+        copy.removeFnAttr(Attribute::OptimizeNone);
+        copy.addFnAttr(Attribute::NullPointerIsValid);
+
+        remove_exceptions(copy);
+        for (CallBase* call : instructions_of<CallBase>(copy)) {
+            if (is_runtime_call(*call)) call->setCannotMerge();
+        }
+        guard_dead_ends(copy);
+        if (copy.hasFnAttribute(kVectorFunction)) bracket_vector_function(copy);
+        if (copy.hasFnAttribute(kSimt)) {
+            IRBuilder<> builder(&*copy.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+            builder.SetCurrentDebugLocation(location_of(copy));
+            call_unsupported(builder, "SIMT code");
+        }
+    }
+
+    bool inline_calls(Function& caller) {
+        bool changed = false;
+        for (CallBase* call : instructions_of<CallBase>(caller)) {
+            Function* callee = call->getCalledFunction();
+            if (!originals_.contains(callee)) continue;
+            if (open_.contains(callee)) recursive_.insert(callee);
+            build(*callee);
+            InlineFunctionInfo unused;
+            if (!recursive_.contains(callee)) changed |= InlineFunction(*call, unused).isSuccess();
+        }
+        return changed;
+    }
+
+    Pipeline& pipeline_;
+    MapVector<Function*, Function*> functions_;
+    MapVector<GlobalVariable*, GlobalVariable*> tables_;
+    DenseMap<Function*, Function*> originals_;  // of the copies that have, or will have, a body
+    SmallPtrSet<Function*, 16> open_;           // being built, further up the stack
+    SmallPtrSet<Function*, 4> recursive_;
+};
+
+}  // namespace
+
+MapVector<Function*, Function*> make_device_copies(const std::vector<Function*>& roots, Pipeline& pipeline) {
+    DeviceCopies copies(pipeline);
+    for (Function* root : roots) copies.copy_of(*root);
+    return copies.finish(roots);
+}
+
+}  // namespace davsim::cc

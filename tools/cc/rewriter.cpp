@@ -1,0 +1,197 @@
+#include "tools/cc/rewriter.h"
+
+#include <clang/Basic/LangOptions.h>
+#include <clang/Lex/Lexer.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+namespace davsim::cc {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+constexpr size_t kNowhere = std::string::npos;
+
+struct Token {
+    clang::tok::TokenKind kind = clang::tok::eof;
+    std::string_view text;
+    std::string_view gap;  // the white space and comments before it
+    std::string output;    // what it becomes
+};
+
+std::vector<Token> lex(const std::string& text) {
+    clang::LangOptions language;
+    language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = language.CPlusPlus17 = true;
+    language.LineComment = language.RawStringLiterals = true;
+    language.CUDA = true;  // makes <<< and >>> tokens
+    clang::Lexer lexer({}, language, text.data(), text.data(), text.data() + text.size());
+
+    std::vector<Token> tokens;
+    const char* previous_end = text.data();
+    for (clang::Token token; tokens.empty() || tokens.back().kind != clang::tok::eof;) {
+        lexer.LexFromRawLexer(token);
+        const char* end = lexer.getBufferLocation();
+        const char* start = end - token.getLength();
+        // The lexer counts line continuations before a token as part of it.
+        while (std::string_view(start, end).starts_with("\\\n") || std::string_view(start, end).starts_with("\\\r\n")) {
+            start = std::find(start, end, '\n') + 1;
+        }
+        tokens.push_back({token.getKind(), {start, end}, {previous_end, start}, {start, end}});
+        previous_end = end;
+    }
+    return tokens;
+}
+
+class Rewriter {
+public:
+    explicit Rewriter(const std::string& text) : tokens_(lex(text)) {}
+
+    std::string run() {
+        for (size_t at = 0; at < tokens_.size(); ++at) {
+            if (is(at, {"["})) rewrite_execution_space(at);
+            if (is(at, {"<<<"}) && !is(at - 1, {"operator"})) rewrite_launch(at);
+            if (is(at, {"const_cast"})) rewrite_literal_cast(at);
+            if (is(at, {"__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__"})) rewrite_local_array(at);
+            if (is(at, {"asm", "__asm", "__asm__"})) rewrite_assembly(at);
+        }
+        std::string result;
+        for (const Token& token : tokens_) result.append(token.gap).append(token.output);
+        return result;
+    }
+
+private:
+    // Positions before the first token wrap round, and like those after the last they match nothing.
+    bool is(size_t at, Words words) const {
+        return at < tokens_.size() && std::ranges::find(words, tokens_[at].text) != words.end();
+    }
+    bool is(size_t at, clang::tok::TokenKind kind) const { return at < tokens_.size() && tokens_[at].kind == kind; }
+
+    bool is_name(size_t at) const {
+        return is(at, clang::tok::raw_identifier) && !is(at - 1, {"define"}) &&
+               !is(at, {"if", "else", "for", "while", "do", "switch", "return", "constexpr"});
+    }
+
+    // The bracket that pairs with the one at `at`, looking forwards or backwards.
+    size_t partner(size_t at) const {
+        const bool forwards = is(at, {"(", "["});
+        for (int depth = 0; at < tokens_.size(); forwards ? ++at : --at) {
+            depth += static_cast<int>(is(at, {"(", "["})) - static_cast<int>(is(at, {")", "]"}));
+            if (depth == 0) return at;
+        }
+        return kNowhere;
+    }
+
+    // Removes tokens, and gives them back on one line. Their line breaks stay behind.
+    std::string take(size_t first, size_t last) {
+        std::string text;
+        for (size_t at = first; at <= last; ++at) text.append(std::exchange(tokens_[at].output, "")).append(" ");
+        return text;
+    }
+
+    // [aicore] marks device code. [aicore, host] marks code for both sides, as no marking does here.
+    void rewrite_execution_space(size_t open) {
+        if (is(open + 1, {"aicore"}) && is(open + 2, {"]"})) {
+            take(open, open + 2);
+            const bool touches_a_word = (tokens_[open].gap.empty() && is(open - 1, clang::tok::raw_identifier)) ||
+                                        (tokens_[open + 3].gap.empty() && is(open + 3, clang::tok::raw_identifier));
+            tokens_[open].output = touches_a_word ? " __aicore " : "__aicore";
+        } else if (is(open + 1, {"aicore", "host"}) && is(open + 2, {","}) && is(open + 3, {"aicore", "host"}) &&
+                   is(open + 4, {"]"})) {
+            take(open, open + 4);
+            tokens_[open].output = " ";
+        }
+    }
+
+    size_t start_of_template_arguments(size_t at) const {
+        for (size_t depth = 0; at < tokens_.size() && !is(at, {";"}); --at) {
+            if (is(at, {")", "]"}) && (at = partner(at)) == kNowhere) break;
+            if (is(at, {">", ">>", ">>>"})) depth += tokens_[at].text.size();
+            if (is(at, {"<"}) && --depth == 0) return at;
+        }
+        return kNowhere;
+    }
+
+    // The first token of the expression that ends at `at`, such as ns::k<T, 4>, table[i] or NAME(x).
+    size_t start_of_callee(size_t at) const {
+        if (is(at, {">", ">>", ">>>"})) {
+            const size_t open = start_of_template_arguments(at);
+            return open == kNowhere ? kNowhere : start_of_callee(open - 1);
+        }
+        if (is(at, {")", "]"})) {
+            const size_t open = partner(at);
+            return is_name(open - 1) || is(open - 1, {"]"}) ? start_of_callee(open - 1) : open;
+        }
+        if (!is_name(at)) return kNowhere;
+        if (is(at - 1, {"template"})) --at;
+        if (is(at - 1, {".", "->", "##"})) return start_of_callee(at - 2);
+        if (is(at - 1, {"::"}))
+            return is_name(at - 2) || is(at - 2, {">", ">>", ">>>"}) ? start_of_callee(at - 2) : at - 1;
+        return at;
+    }
+
+    // The kernel stays an ordinary call, so overloads, deduction and conversions work as they do for any other.
+    void rewrite_launch(size_t open) {
+        size_t close = open + 1;
+        while (close < tokens_.size() && !is(close, {">>>", ";"}))
+            close = is(close, {"(", "["}) ? std::min(partner(close), tokens_.size()) + 1 : close + 1;
+        const size_t callee = start_of_callee(open - 1);
+        if (!is(close, {">>>"}) || callee == kNowhere) return;  // Clang explains what is wrong
+
+        tokens_[open].output = tokens_[close].output = "";
+        const std::string operands = take(open + 1, close - 1);
+        tokens_[callee].output.insert(0,
+                                      " ::davsim::configure_launch(__FILE__, __LINE__, " + operands + ") ? void() : ");
+    }
+
+    // A const_cast cannot add an address space, as the vendor's can; a C cast does both.
+    void rewrite_literal_cast(size_t at) {
+        if (is(at + 1, {"<"}) && is(at + 2, {"__gm__"}) && is(at + 3, {"char"}) && is(at + 4, {"*"}) &&
+            is(at + 5, {">"})) {
+            tokens_[at].output = "";
+            tokens_[at + 1].output = "(";
+            tokens_[at + 5].output = ")";
+        }
+    }
+
+    // Clang gives no address space to an automatic variable, so `__ubuf__ T name[n]` becomes static.
+    void rewrite_local_array(size_t qualifier) {
+        if (!is(qualifier - 1, {"{", "}", ";"})) return;
+        size_t at = qualifier + 1;
+        while (is(at, clang::tok::raw_identifier) || is(at, {"::"})) ++at;
+        if (is(at, {"["}) && at >= qualifier + 3) tokens_[qualifier].output.insert(0, "static ");
+    }
+
+    // Device assembly is told from the host's by its "l" constraints.
+    void rewrite_assembly(size_t keyword) {
+        const size_t open = keyword + (is(keyword + 1, {"volatile", "__volatile__"}) ? 2 : 1);
+        const size_t close = is(open, {"("}) ? partner(open) : kNowhere;
+        if (close == kNowhere || !is(open + 1, clang::tok::string_literal)) return;
+        size_t constraint = open + 2;
+        while (constraint < close && !is(constraint, {R"("l")", R"("=l")", R"("+l")"})) ++constraint;
+        if (constraint == close || !is(constraint + 1, {"("})) return;
+
+        const std::string_view code = tokens_[open + 1].text;
+        const std::string operand = take(constraint + 1, partner(constraint + 1));
+        take(keyword, close);
+        std::string& call = tokens_[keyword].output;
+        if (code.starts_with("\"MOVEMASK") && code.find("MASK[0]") != kNowhere) {
+            call = "::davsim::asm_move_mask_low" + operand;
+        } else if (code.starts_with("\"MOVEMASK") && code.find("MASK[1]") != kNowhere) {
+            call = "::davsim::asm_move_mask_high" + operand;
+        } else if (code.starts_with("\"MOV %0, SYS_CNT")) {
+            call = "::davsim::asm_read_counter" + operand;
+        } else {
+            call = "davsim_unsupported(nullptr, \"the assembly \" " + std::string(code) + ")";
+        }
+    }
+
+    std::vector<Token> tokens_;
+};
+
+}  // namespace
+
+std::string rewrite_source(const std::string& text) { return Rewriter(text).run(); }
+
+}  // namespace davsim::cc
