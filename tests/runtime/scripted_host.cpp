@@ -1,0 +1,119 @@
+// A host program for tests. Its arguments are steps, and its kernels are made by hand, so it needs no compiler.
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "acl/acl.h"
+#include "davsim/calls.h"
+#include "davsim/launch.h"
+#include "davsim/query.h"
+
+namespace {
+
+using davsim::kAbiVersion;
+using davsim::Kernel;
+using davsim::isa::Site;
+
+constexpr Site kDefinition{"k.asc", "kernel", nullptr, 10, 1};
+constexpr Site kCall{"k.asc", "kernel", nullptr, 12, 5};
+constexpr Site kIntrinsic{"helper.h", "helper", &kCall, 3, 5};
+constexpr uint32_t kLaunchLine = 40;
+constexpr auto kGm = static_cast<uint32_t>(davsim::isa::Space::GM);
+
+void store(const void* address) {
+    davsim_scalar_ops += 1000;
+    davsim_fill(&kIntrinsic, kGm, reinterpret_cast<uintptr_t>(address), 42, 1);
+}
+
+const std::map<std::string, Kernel> kKernels = {
+    {"store", {kAbiVersion, "store", &kDefinition, store}},
+    {"odd", {kAbiVersion, "量化\"\n\xFF", &kDefinition, store}},
+    {"newer", {kAbiVersion + 1, "newer", &kDefinition, store}},
+    {"stray", {kAbiVersion, "stray", &kDefinition, [](const void*) { store(reinterpret_cast<void*>(0x100)); }}},
+    {"spin", {kAbiVersion, "spin", &kDefinition, [](const void*) { davsim_long_loop(&kIntrinsic, INT64_MAX); }}},
+    {"die", {kAbiVersion, "die", &kDefinition, [](const void*) { std::raise(SIGKILL); }}},
+};
+
+class Host {
+public:
+    // A step is a kernel's name, or one of the words below, either with an optional =NUMBER.
+    void step(const std::string& word, int64_t number) {
+        if (kKernels.contains(word)) return launch(kKernels.at(word), number);
+        const std::map<std::string, std::function<void()>> steps = {
+            {"open", [&] { open(); }},
+            {"destroy", [&] { aclrtDestroyStream(stream_); }},
+            {"call", [&] { davsim_launch(&kKernels.at("store"), memory_); }},
+            {"push", [&] { davsim::configure_launch("main.asc", kLaunchLine, number, nullptr, stream_); }},
+            {"threads", [&] { launch_from_threads(number); }},
+            {"repeat", [&] { repeat_ = number; }},
+            {"sync", [&] { std::printf("sync %d\n", aclrtSynchronizeStream(stream_)); }},
+            {"sync-default", [&] { std::printf("sync %d\n", aclrtSynchronizeStream(nullptr)); }},
+            {"sync-device", [&] { std::printf("sync %d\n", aclrtSynchronizeDevice()); }},
+            {"why", [&] { std::puts(aclGetRecentErrMsg()); }},
+            {"read", [&] { read(); }},
+            {"query", [&] { query(); }},
+            {"bad-devices",
+             [&] {
+                 for (int32_t id = 1; id <= number; ++id) aclrtSetDevice(id);
+             }},
+            {"leave", [&] { std::filesystem::current_path("/"); }},
+            {"farewell", [&] { std::atexit([] { std::printf("farewell"); }); }},
+            {"terminate-parent", [&] { kill(getppid(), SIGTERM), pause(); }},
+            {"exit", [&] { std::exit(static_cast<int>(number)); }},
+        };
+        steps.at(word)();
+    }
+
+private:
+    void open() {
+        aclrtSetDevice(0);
+        aclrtCreateStream(&stream_);
+        aclrtMalloc(&memory_, 32, ACL_MEM_MALLOC_HUGE_FIRST);
+    }
+
+    void launch(const Kernel& kernel, int64_t blocks) const {
+        for (int64_t round = 0; round < repeat_; ++round) {
+            davsim::configure_launch("main.asc", kLaunchLine, blocks, nullptr, stream_);
+            davsim_launch(&kernel, memory_);
+        }
+    }
+
+    void launch_from_threads(int64_t count) const {
+        std::vector<std::jthread> threads(count);
+        for (std::jthread& thread : threads) thread = std::jthread([this] { launch(kKernels.at("store"), 1); });
+    }
+
+    void read() const {
+        uint8_t byte = 0;
+        aclrtMemcpy(&byte, 1, memory_, 1, ACL_MEMCPY_DEVICE_TO_HOST);
+        std::printf("read %d\n", byte);
+    }
+
+    static void query() {
+        std::printf("%s %.17g", std::to_string(davsim_last_cycles()).c_str(), davsim_last_time_us());
+        for (const char* pipe : {"S", "V", "NONE"})
+            std::printf(" %s", std::to_string(davsim_last_busy_cycles(pipe)).c_str());
+        std::puts("");
+    }
+
+    aclrtStream stream_ = nullptr;
+    void* memory_ = nullptr;
+    int64_t repeat_ = 1;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    Host host;
+    for (const std::string& step : std::vector<std::string>(argv + 1, argv + argc)) {
+        const size_t equals = step.find('=');
+        host.step(step.substr(0, equals), equals == std::string::npos ? 1 : std::stoll(step.substr(equals + 1)));
+    }
+}

@@ -1,0 +1,194 @@
+// The `davsim` command from end to end: options, exit status, summary and report.json.
+#include <algorithm>
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "tests/support/command.h"
+
+using Catch::Contains;
+using davsim::test::CommandResult;
+using nlohmann::json;
+using Words = std::vector<std::string>;
+
+namespace {
+
+struct Shell {
+    CommandResult davsim(Words words) const {
+        words.insert(words.begin(), davsim::test::davsim_command());
+        return run_command(words, folder);
+    }
+
+    // Runs the scripted host's steps, and reads the report.
+    CommandResult run(const Words& steps, const Words& options = {}) {
+        Words words = {"run", "--report", "out/报 告"};
+        words.insert(words.end(), options.begin(), options.end());
+        words.emplace_back(SCRIPTED_HOST);
+        words.insert(words.end(), steps.begin(), steps.end());
+        CommandResult result = davsim(words);
+        INFO(result.err);
+        REQUIRE_NOTHROW(report = json::parse(folder.read("out/报 告/report.json")));
+        CHECK(report["exit_status"] == result.status);
+        return result;
+    }
+
+    davsim::test::ScratchFolder folder;
+    json report;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Shell, "help and version go to standard output") {
+    CHECK_THAT(davsim({"--help"}).out, Contains("davsim cc") && Contains("davsim run"));
+    CHECK_THAT(davsim({"run", "--help"}).out, Contains("--set KEY=VALUE"));
+    CHECK_THAT(davsim({"--version"}).out, Catch::Matches("davsim [0-9.]+\n"));
+    CHECK(davsim({"run", "--version"}).status == 0);
+}
+
+TEST_CASE_METHOD(Shell, "wrong usage and bad input give status 2 and the cause, and run nothing") {
+    folder.write("k.asc", "// source\n");
+    std::filesystem::permissions(folder.write("k.bin", "\x01\x02"), std::filesystem::perms::owner_all);
+    folder.write("bad.toml", "\nmte2.latancy = 1\n");
+    const auto [words, message] = GENERATE(table<Words, std::string>({
+        {{}, "Usage:"},
+        {{"walk"}, "unknown command 'walk'"},
+        {{"run"}, "no program to run"},
+        {{"run", "--report"}, "'--report' is missing"},
+        {{"run", "--rep", "out", "echo"}, "unrecognised option '--rep'"},
+        {{"run", "./gone"}, "cannot run './gone': No such file"},
+        {{"run", "k.asc"}, "must be an executable"},
+        {{"run", "k.bin"}, "must be an executable"},
+        {{"run", "/"}, "it is a folder"},
+        {{"run", "--report", "k.asc/out", "echo"}, "cannot write to the folder 'k.asc/out'"},
+        {{"run", "--config", "ascend910", "echo"}, "ascend950pr"},
+        {{"run", "--config", "bad.toml", "echo"}, "bad.toml:2: unknown key 'mte2.latancy'"},
+        {{"run", "--set", "mte2.latancy=1", "echo"}, "the nearest known key is 'mte2.latency'"},
+        {{"run", "--set", "mte2.latency=-1", "echo"}, "--set mte2.latency=-1: 'mte2.latency' must be"},
+    }));
+    const CommandResult result = davsim(words);
+    CHECK(result.status == 2);
+    CHECK(result.out.empty());
+    CHECK_THAT(result.err, Contains(message));
+}
+
+TEST_CASE_METHOD(Shell, "everything after the program belongs to it") {
+    CHECK(davsim({"run", "printf", "[%s]", "--help", "--set", "", "--", "-x", "a b"}).out ==
+          "[--help][--set][][--][-x][a b]");
+    CHECK(davsim({"run", "--set=mte2.latency=9", "--", "printf", "[%s]", "--report"}).out == "[--report]");
+}
+
+TEST_CASE_METHOD(Shell, "a bare name finds a program in the current folder") {
+    std::filesystem::create_symlink(SCRIPTED_HOST, folder.path() / "my host");
+    CHECK(davsim({"run", "my host", "exit=5"}).status == 5);
+}
+
+TEST_CASE_METHOD(Shell, "the report, the summary and the program's queries agree") {
+    const CommandResult result = run({"open", "store=3", "query"});
+    CHECK(result.status == 0);
+    CHECK(report["version"] == 1);
+    CHECK(report["findings"] == json::array());
+    CHECK(report["command"] == json({SCRIPTED_HOST, "open", "store=3", "query"}));
+    CHECK(report["signal"].is_null());
+    CHECK(report["config"]["name"] == "ascend950pr");
+
+    REQUIRE(report["launches"].size() == 1);
+    json& launch = report["launches"][0];
+    CHECK(launch["kernel"] == "store");
+    CHECK(launch["blocks"] == 3);
+    CHECK(launch["completed"] == true);
+    CHECK(launch["vector_functions"] == json::array());
+    REQUIRE(launch["cores"].size() == 3);
+
+    uint64_t cycles = 0;
+    double time_us = 0;
+    uint64_t scalar = 0;
+    std::istringstream(result.out) >> cycles >> time_us >> scalar;
+    CHECK(scalar > 0);
+    CHECK_THAT(result.out, Catch::EndsWith(" 0 0\n"));
+    CHECK(launch["cycles"] == cycles);
+    CHECK(launch["time_us"] == time_us);
+    CHECK(launch["pipes"][0] == json({{"name", "S"}, {"max_busy_cycles", scalar}}));
+    json busiest = 0;
+    for (json& core : launch["cores"]) busiest = std::max(busiest, core["pipes"][0]["busy_cycles"]);
+    CHECK(busiest == scalar);
+
+    CHECK_THAT(result.err, Contains("1 launch on ascend950pr, " + std::to_string(cycles) + " cycles"));
+    CHECK_THAT(result.err, Contains("MTE2 busy") && Contains("no findings; the report is out/报 告/report.json"));
+    CHECK(std::distance(std::filesystem::directory_iterator(folder.path() / "out/报 告"), {}) == 1);
+}
+
+TEST_CASE_METHOD(Shell, "a config file and options reach a program that changes folder") {
+    run({"open", "store"});
+    const double usual_us = report["launches"][0]["time_us"];
+    const double usual_mhz = report["config"]["figures"]["chip.clock"]["value"];
+
+    folder.write("我的 芯片.toml", "chip.clock = 100\n");
+    run({"leave", "open", "store"}, {"--config", "我的 芯片.toml"});
+    CHECK(report["launches"][0]["time_us"] == Approx(usual_us * usual_mhz / 100));
+    CHECK(report["config"]["figures"]["chip.clock"]["origin"] == "我的 芯片.toml:1");
+
+    run({"leave", "open", "store"},
+        {"--config", "我的 芯片.toml", "--set", "mte2.latency=9", "--set", "chip.clock=50"});
+    CHECK(report["launches"][0]["time_us"] == Approx(usual_us * usual_mhz / 50));
+}
+
+TEST_CASE_METHOD(Shell, "findings are listed once each, with a count and their first launch") {
+    const CommandResult result = run({"bad-devices", "open", "store", "repeat=3", "stray"});
+    CHECK(result.status == 3);
+    CHECK_THAT(result.err, Contains("stray (failed)") && Contains("1 error, 1 warning"));
+    CHECK(report["launches"][1]["completed"] == false);
+    REQUIRE(report["findings"].size() == 2);
+    CHECK(report["findings"][0]["severity"] == "warning");
+    CHECK(report["findings"][0]["first_launch"].is_null());
+
+    json& error = report["findings"][1];
+    CHECK(error["kind"] == "out-of-bounds");
+    CHECK(error["severity"] == "error");
+    CHECK(error["count"] == 3);
+    CHECK(error["first_launch"] == 1);
+    CHECK(error["sites"][0]["core"] == "core0.veccore0");
+    CHECK(error["sites"][0]["frames"][1] == json({{"file", "k.asc"}, {"line", 12}, {"function", "kernel"}}));
+}
+
+TEST_CASE_METHOD(Shell, "an error counts even behind a script that hides its status") {
+    const CommandResult result = davsim({"run", "sh", "-c", "\"$0\" open stray; \"$0\" open store", SCRIPTED_HOST});
+    CHECK(result.status == 3);
+    CHECK_THAT(result.err, Contains("2 launches"));
+}
+
+TEST_CASE_METHOD(Shell, "a program that launches nothing keeps its status, and replaces an old report") {
+    run({"open", "store"});
+    const CommandResult result = run({"exit=7"});
+    CHECK(result.status == 7);
+    CHECK_THAT(result.err, Contains("launched no kernel") && Contains("exited with status 7"));
+    CHECK(report["launches"] == json::array());
+}
+
+TEST_CASE_METHOD(Shell, "a crash names its signal and its kernel, and keeps the launches before it") {
+    const CommandResult result = run({"open", "store", "die"});
+    CHECK(result.status == 128 + 9);
+    CHECK_THAT(result.err, Contains("killed by signal 9") && Contains("while running kernel die"));
+    CHECK(report["signal"] == 9);
+    CHECK(report["launches"].size() == 1);
+    CHECK(run({"open", "stray", "die"}).status == 3);
+}
+
+TEST_CASE_METHOD(Shell, "a request to stop reaches the program, and the report is still written") {
+    CHECK(run({"open", "store", "terminate-parent"}).status == 128 + 15);
+    CHECK(report["launches"].size() == 1);
+}
+
+TEST_CASE_METHOD(Shell, "a thousand launches from several threads are all reported, in a short summary") {
+    const CommandResult result = run({"open", "repeat=250", "threads=4"});
+    CHECK(result.status == 0);
+    const json& launches = report["launches"];
+    CHECK(std::count(launches.begin(), launches.end(), launches.at(0)) == 1000);
+    CHECK_THAT(result.err, Contains("1000 launches") && Contains("and 984 more"));
+    CHECK(std::ranges::count(result.err, '\n') == 20);
+}
+
+TEST_CASE_METHOD(Shell, "odd bytes in names stay valid JSON text") {
+    run({"open", "odd", "exit=0", "\xFE"});
+    CHECK(report["launches"][0]["kernel"] == "量化\"\n\uFFFD");
+    CHECK(report["command"].back() == "\uFFFD");
+}
