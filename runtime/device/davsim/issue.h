@@ -65,6 +65,12 @@ public:
 
     DAVSIM_INTRINSIC isa::Value issue() const { return davsim_vector(nullptr, &instruction_); }
 
+    DAVSIM_INTRINSIC vector_bool issue_predicate() const {
+        vector_bool result;
+        result.value = issue();
+        return result;
+    }
+
     // Issues it with its result in `destination`, which MODE_MERGING among the options also reads.
     template <typename... Options>
     DAVSIM_INTRINSIC void into(isa::Value& destination, Options...) {

@@ -35,6 +35,7 @@ inline constexpr davsim::Option<ROUND::Z> ROUND_Z;
 inline constexpr davsim::Option<ROUND::O> ROUND_O;
 inline constexpr davsim::Option<ROUND::H> ROUND_H;
 
+namespace __cce_simd {
 using RoundRType = davsim::Option<ROUND::R>;
 using RoundAType = davsim::Option<ROUND::A>;
 using RoundFType = davsim::Option<ROUND::F>;
@@ -42,6 +43,7 @@ using RoundCType = davsim::Option<ROUND::C>;
 using RoundZType = davsim::Option<ROUND::Z>;
 using RoundOType = davsim::Option<ROUND::O>;
 using RoundHType = davsim::Option<ROUND::H>;
+}  // namespace __cce_simd
 
 enum class RoundingSaturation { Off, On };
 inline constexpr davsim::Option<RoundingSaturation::Off> RS_DISABLE;
@@ -86,7 +88,8 @@ inline constexpr davsim::Encoded<Pat, davsim::isa::Pattern::Half> PAT_H;
 inline constexpr davsim::Encoded<Pat, davsim::isa::Pattern::Quarter> PAT_Q;
 inline constexpr davsim::Encoded<Pat, davsim::isa::Pattern::None> PAT_ALLF;
 
-enum class Dist {};
+// The named ones are those of predicate loads.
+enum class Dist { DIST_NORM, DIST_US, DIST_DS };
 inline constexpr davsim::Encoded<Dist, davsim::isa::LoadDistribution::Normal> NORM;
 inline constexpr davsim::Encoded<Dist, davsim::isa::LoadDistribution::BroadcastB8> BRC_B8;
 inline constexpr davsim::Encoded<Dist, davsim::isa::LoadDistribution::BroadcastB16> BRC_B16;

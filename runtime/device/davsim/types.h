@@ -10,7 +10,9 @@
 #include <utility>
 
 using half = _Float16;
+using float16_t = half;
 using bfloat16_t = __bf16;
+using float32_t = float;
 
 // Enums, because Clang cannot assign a struct from one address space to another.
 enum float8_e4m3_t : uint8_t {};
@@ -26,7 +28,11 @@ namespace davsim {
 // have this one layout.
 template <typename T>
 struct Register {
-    using Element = T;
+    Register() = default;
+    // A cast keeps the bits.
+    template <typename U>
+    DAVSIM_INTRINSIC explicit Register(Register<U> other) : value(other.value) {}
+
     isa::Value value = isa::kUnwritten;
 };
 
@@ -75,6 +81,11 @@ template <typename R>
 inline constexpr isa::Type kTypeOf = type_of<ElementOf<R>>();
 
 }  // namespace davsim
+
+inline constexpr uint32_t CCE_VL = davsim::isa::kRegisterBytes;
+inline constexpr uint32_t ELE_CNT_B8 = CCE_VL;
+inline constexpr uint32_t ELE_CNT_B16 = CCE_VL / 2;
+inline constexpr uint32_t ELE_CNT_B32 = CCE_VL / 4;
 
 using vector_u8 = davsim::Register<uint8_t>;
 using vector_s8 = davsim::Register<int8_t>;

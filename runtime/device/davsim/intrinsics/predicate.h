@@ -3,11 +3,11 @@
 
 #include <davsim/issue.h>
 
-#define DAVSIM_SET_PATTERN(name, lane)                                                  \
-    template <Pat Pattern>                                                              \
-    DAVSIM_INTRINSIC vector_bool name(std::integral_constant<Pat, Pattern>) {           \
-        using namespace davsim;                                                         \
-        return {Vector(isa::VectorOp::Pset, isa::Type::lane).variant(Pattern).issue()}; \
+#define DAVSIM_SET_PATTERN(name, lane)                                                          \
+    template <Pat Pattern>                                                                      \
+    DAVSIM_INTRINSIC vector_bool name(std::integral_constant<Pat, Pattern>) {                   \
+        using namespace davsim;                                                                 \
+        return Vector(isa::VectorOp::Pset, isa::Type::lane).variant(Pattern).issue_predicate(); \
     }
 DAVSIM_SET_PATTERN(pset_b8, U8)
 DAVSIM_SET_PATTERN(pset_b16, U16)
@@ -18,12 +18,12 @@ DAVSIM_SET_PATTERN(pge_b32, U32)
 #undef DAVSIM_SET_PATTERN
 
 // These set the first `count` lanes, and take them off the count.
-#define DAVSIM_SET_FIRST(name, lane, lanes)                                          \
-    DAVSIM_INTRINSIC vector_bool name(uint32_t& count, decltype(POST_UPDATE)) {      \
-        using namespace davsim;                                                      \
-        const uint32_t active = count < (lanes) ? count : (lanes);                   \
-        count -= active;                                                             \
-        return {Vector(isa::VectorOp::Plt, isa::Type::lane).scalar(active).issue()}; \
+#define DAVSIM_SET_FIRST(name, lane, lanes)                                                  \
+    DAVSIM_INTRINSIC vector_bool name(uint32_t& count, decltype(POST_UPDATE)) {              \
+        using namespace davsim;                                                              \
+        const uint32_t active = count < (lanes) ? count : (lanes);                           \
+        count -= active;                                                                     \
+        return Vector(isa::VectorOp::Plt, isa::Type::lane).scalar(active).issue_predicate(); \
     }
 DAVSIM_SET_FIRST(plt_b8, U8, 256)
 DAVSIM_SET_FIRST(plt_b16, U16, 128)

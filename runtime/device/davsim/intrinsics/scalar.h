@@ -12,7 +12,11 @@ DAVSIM_INTRINSIC void write_ctrl_field(int first, int width, uint64_t field) {
 
 }  // namespace davsim
 
-DAVSIM_INTRINSIC int64_t get_block_idx() { return davsim::read(davsim::Special::BlockIndex); }
+// Libraries declare a get_block_idx() of their own with another result type; enable_if makes this one a better
+// overload.
+DAVSIM_INTRINSIC int64_t get_block_idx() __attribute__((enable_if(true, ""))) {
+    return davsim::read(davsim::Special::BlockIndex);
+}
 DAVSIM_INTRINSIC int64_t get_block_num() { return davsim::read(davsim::Special::BlockCount); }
 DAVSIM_INTRINSIC int64_t get_subblockid() { return davsim::read(davsim::Special::SubBlockIndex); }
 DAVSIM_INTRINSIC int64_t get_subblockdim() { return davsim::read(davsim::Special::SubBlockCount); }
@@ -51,6 +55,13 @@ DAVSIM_INTRINSIC void asm_read_counter(T& ticks) {
 
 inline constexpr davsim::BuiltInVariable<davsim::Special::BlockIndex> block_idx;
 inline constexpr davsim::BuiltInVariable<davsim::Special::BlockCount> block_num;
+
+enum atomic_type_t : int { ATOMIC_NONE, ATOMIC_F32, ATOMIC_F16, ATOMIC_S16, ATOMIC_S32, ATOMIC_S8, ATOMIC_BF16 };
+enum atomic_op_t : int { ATOMIC_SUM };
+
+DAVSIM_INTRINSIC void set_st_atomic_cfg(atomic_type_t type, atomic_op_t op) {
+    set_st_atomic_cfg(static_cast<uint64_t>(op) << 3 | type);
+}
 
 enum cache_line_t : int { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum dcci_dst_t : int { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };

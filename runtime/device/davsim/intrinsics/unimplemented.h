@@ -122,7 +122,33 @@ DAVSIM_UNIMPLEMENTED(void, set_l3d_rpt_b)
 DAVSIM_UNIMPLEMENTED(void, set_padding)
 DAVSIM_UNIMPLEMENTED(void, set_padding_b)
 
+namespace cce {
+DAVSIM_UNIMPLEMENTED(void, printf)
+}
+
 #undef DAVSIM_UNIMPLEMENTED
+
+template <typename T>
+DAVSIM_INTRINSIC void st_atomic(T, __gm__ T*) {
+    davsim_unsupported(nullptr, "the intrinsic st_atomic");
+}
+
+// SIMT
+namespace cce {
+
+struct dim3 {
+    uint32_t x = 1, y = 1, z = 1;
+};
+
+template <auto Function, typename... Operands>
+DAVSIM_INTRINSIC void async_invoke(dim3, Operands...) {
+    davsim_unsupported(nullptr, "SIMT code");
+}
+
+}  // namespace cce
+
+// Only SIMT functions read these, and the compiler makes entering one a finding.
+inline constexpr cce::dim3 threadIdx, blockDim, blockIdx, gridDim;
 
 // Their options, so that calls of them compile.
 enum class StoreMode { NotStored, Stored };
@@ -136,8 +162,8 @@ inline constexpr davsim::Option<Bin::N1> Bin_N1;
 enum class Spr { Ar = 74 };
 inline constexpr davsim::Option<Spr::Ar> SPR_AR;
 
-inline constexpr davsim::Encoded<Dist, 1> US;
-inline constexpr davsim::Encoded<Dist, 2> DS;
+inline constexpr davsim::Option<Dist::DIST_US> US;
+inline constexpr davsim::Option<Dist::DIST_DS> DS;
 inline constexpr davsim::Encoded<Dist, 1> PK;
 
 enum mem_dsb_t : int { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
