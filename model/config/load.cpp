@@ -103,6 +103,7 @@ std::string trimmed(std::string text) {
 toml::table parse(const fs::path& file, std::string_view origin) {
     std::error_code error;
     const uintmax_t size = fs::file_size(file, error);
+    if (error == std::errc::not_supported) refuse(origin, fmt::format("'{}' is no regular file", file.string()));
     if (error) refuse(origin, fmt::format("cannot read the config '{}': {}", file.string(), error.message()));
     if (size > kMostFileBytes) {
         refuse(origin, fmt::format("'{}' has {} bytes; a config has at most {}", file.string(), size, kMostFileBytes));
@@ -201,8 +202,9 @@ private:
         if (found == figures_.end()) refuse(figure.origin, fmt::format("unknown key '{}'{}", key, hint_for(key)));
         Figure& base = found->second;
         if (type_of(figure.value) != type_of(base.value)) {
+            const bool has_unit = type_of(base.value) == "a number" && !base.unit.empty();
             refuse(figure.origin, fmt::format("'{}' must be {}{}, not {}", key, type_of(base.value),
-                                              base.unit.empty() ? "" : " (" + base.unit + ")", type_of(figure.value)));
+                                              has_unit ? " (" + base.unit + ")" : "", type_of(figure.value)));
         }
         if (!figure.unit.empty() && figure.unit != base.unit) {
             refuse(figure.origin, fmt::format("the unit of '{}' is '{}', not '{}'", key, base.unit, figure.unit));

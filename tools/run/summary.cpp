@@ -30,8 +30,8 @@ std::vector<std::string> pipes_of(std::span<const LaunchSummary> launches) {
 
 std::string busy_cell(const LaunchSummary& launch, const std::string& pipe) {
     for (const auto& [name, cycles] : launch.busy_cycles) {
-        if (name == pipe && launch.cycles > 0)
-            return fmt::format("{} {:3.0f}%", cycles, 100.0 * cycles / launch.cycles);
+        if (name != pipe || launch.cycles == 0) continue;
+        return fmt::format("{} ({:.0f}%)", cycles, 100.0 * cycles / launch.cycles);
     }
     return "-";
 }

@@ -120,6 +120,7 @@ TEST_CASE_METHOD(Configs, "what is no config is refused with the reason") {
     CHECK_THROWS_WITH(load("ascend950"), Contains("'ascend950'") && Contains("ascend950pr, wide"));
     CHECK_THROWS_WITH(load("gone.toml"), Contains("gone.toml") && Contains("No such file"));
     CHECK_THROWS_WITH(load(folder.path()), Contains("Is a directory"));
+    CHECK_THROWS_WITH(load("/dev/zero"), Contains("no regular file"));
     CHECK_THROWS_WITH(with_file(std::string((1 << 20) + 1, '#')), Contains("at most 1048576"));
     CHECK(latency(with_file(std::string(1 << 20, '#'))) == 300);
 }
