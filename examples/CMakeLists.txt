@@ -1,0 +1,10 @@
+add_library(davsim_example_support STATIC
+    support/float_format.cpp support/mx_reference.cpp support/options.cpp support/verdict.cpp)
+target_link_libraries(davsim_example_support PRIVATE Boost::program_options davsim_runtime)
+
+foreach(name IN ITEMS int8_quant mx_quant softmax)
+    add_executable(${name})
+    davsim_kernel_sources(${name} ${name}.asc)
+    target_link_libraries(${name} PRIVATE davsim_example_support)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DAVSIM_BIN_DIR})
+endforeach()
