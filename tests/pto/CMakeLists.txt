@@ -1,0 +1,40 @@
+set(reference ${PROJECT_SOURCE_DIR}/examples/support)
+davsim_test(pto_tests
+    SOURCES bench.cpp refusals_test.cpp ${reference}/float_format.cpp ${reference}/mx_reference.cpp
+    KERNELS convert_test.asc elementwise_test.asc layout_test.asc quantize_test.asc rows_test.asc
+    LIBRARIES davsim_test_support)
+add_dependencies(pto_tests davsim)
+
+if(NOT DAVSIM_BUILD_EXAMPLES)
+    return()
+endif()
+
+# An example checks its own results, so its exit status is the test.
+function(davsim_example_test name program)
+    add_test(NAME example_${program}_${name} COMMAND ${program} ${ARGN})
+endfunction()
+
+davsim_example_test(default mx_quant)
+davsim_example_test(fp32_ragged mx_quant --from fp32 --rows 37 --cols 1099 --blocks 2)
+davsim_example_test(fp16_nv mx_quant --from fp16 --scale nv --rows 16 --cols 96 --blocks 3)
+davsim_example_test(fp16_fp4_odd mx_quant --from fp16 --to e2m1 --rows 19 --cols 613 --blocks 1)
+davsim_example_test(bf16_fp4_tiny mx_quant --to e2m1 --scale nv --rows 1 --cols 1)
+davsim_example_test(default int8_quant)
+davsim_example_test(asymmetric_ragged int8_quant --mode asymmetric --rows 37 --cols 1099 --blocks 2)
+davsim_example_test(tiny int8_quant --rows 1 --cols 1)
+davsim_example_test(default softmax)
+davsim_example_test(ragged softmax --rows 61 --cols 77 --blocks 2)
+davsim_example_test(one_buffer softmax --rows 24 --cols 1024 --blocks 1 --buffers 1)
+davsim_example_test(more_blocks_than_cores softmax --rows 700 --cols 5 --blocks 100)
+
+# The example must print `rule` and end with status 2.
+function(davsim_example_refusal name rule program)
+    add_test(NAME example_${program}_refuses_${name}
+        COMMAND sh -c "\"$@\"; echo status $?" sh $<TARGET_FILE:${program}> ${ARGN})
+    set_tests_properties(example_${program}_refuses_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${rule}.*status 2")
+endfunction()
+
+davsim_example_refusal(wide_rows "--cols must be from 1 to 1024" softmax --cols 1025)
+davsim_example_refusal(negative_rows "--rows must be from 1" int8_quant --rows=-1)
+davsim_example_refusal(fp32_to_fp4 "needs --from bf16 or fp16" mx_quant --from fp32 --to e2m1)
+davsim_example_refusal(unknown_type "--from must be fp32, bf16 or fp16" mx_quant --from int4)

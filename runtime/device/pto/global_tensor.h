@@ -52,7 +52,7 @@ struct Unset {};
 
 template <int64_t N0 = DYNAMIC, int64_t N1 = DYNAMIC, int64_t N2 = DYNAMIC, int64_t N3 = DYNAMIC, int64_t N4 = DYNAMIC>
 struct Shape : detail::PerDimension<N0, N1, N2, N3, N4> {
-    static constexpr int64_t staticShape[] = {N0, N1, N2, N3, N4};
+    static constexpr int64_t staticShape[GlobalTensorDim::TOTAL_DIM] = {N0, N1, N2, N3, N4};
 
     template <typename... Values, typename = std::enable_if_t<(std::is_convertible_v<Values, int64_t> && ...)>>
     PTO_INTERNAL Shape(Values... values) {
@@ -66,7 +66,7 @@ protected:
 // In elements.
 template <int64_t S0 = DYNAMIC, int64_t S1 = DYNAMIC, int64_t S2 = DYNAMIC, int64_t S3 = DYNAMIC, int64_t S4 = DYNAMIC>
 struct Stride : detail::PerDimension<S0, S1, S2, S3, S4> {
-    static constexpr int64_t staticStride[] = {S0, S1, S2, S3, S4};
+    static constexpr int64_t staticStride[GlobalTensorDim::TOTAL_DIM] = {S0, S1, S2, S3, S4};
 
     template <typename... Values, typename = std::enable_if_t<(std::is_convertible_v<Values, int64_t> && ...)>>
     PTO_INTERNAL Stride(Values... values) {
