@@ -64,7 +64,7 @@ void Bench::allow_changes(size_t address, size_t bytes) { std::copy_n(&after_.at
 std::string Bench::problem() const {
     if (!first_problem_.empty()) return first_problem_;
     const auto changed = std::mismatch(before_.begin(), before_.end(), after_.begin()).first;
-    return changed == before_.end() ? "" : "a stray write to byte " + std::to_string(changed - before_.begin());
+    return changed == before_.end() ? kNoProblem : "a stray write to byte " + std::to_string(changed - before_.begin());
 }
 
 uint8_t* Bench::upload() const {

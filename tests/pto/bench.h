@@ -36,6 +36,8 @@ struct Matrix {
     size_t at(size_t row, size_t col) const { return address + (row * row_step + col * col_step) * type.bytes; }
 };
 
+inline constexpr const char* kNoProblem = "no problem";
+
 class Bench {
 public:
     // All bytes start as 0xFF. That is NaN in every float format, so it shows if it leaks into a result.
@@ -55,7 +57,7 @@ public:
     void expect(const Matrix& matrix, size_t row, size_t col, double value, double tolerance = 0);
     void allow_changes(size_t address, size_t bytes);
 
-    // The first expectation that failed, or the first change that nobody expected. Empty if there is neither.
+    // The first expectation that failed, the first change that nobody expected, or kNoProblem.
     std::string problem() const;
 
 private:

@@ -43,12 +43,10 @@ struct RecordEvent {};
 // the first pipe was given between Record and Wait.
 template <Op First, Op Then>
 struct Event {
-    PTO_INTERNAL void Record() {}
+    Event() = default;
+    PTO_INTERNAL Event(RecordEvent) { Record(); }
 
-    PTO_INTERNAL Event& operator=(RecordEvent) {
-        Record();
-        return *this;
-    }
+    PTO_INTERNAL void Record() {}
 
     PTO_INTERNAL void Wait() {
         constexpr pipe_t kFrom = detail::pipe_of(First);

@@ -15,6 +15,7 @@ inline constexpr int DYNAMIC = -1;
 
 inline constexpr int REPEAT_BYTE = 256;  // one vector register
 inline constexpr int BLOCK_BYTE_SIZE = 32;
+inline constexpr int BLOCK_SIZE = BLOCK_BYTE_SIZE;
 inline constexpr int C0_SIZE_BYTE = 32;  // one row of a fractal
 inline constexpr int FRACTAL_NZ_ROW = 16;
 inline constexpr int CUBE_BLOCK_SIZE = FRACTAL_NZ_ROW * C0_SIZE_BYTE;

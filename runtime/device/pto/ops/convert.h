@@ -38,8 +38,8 @@ struct Conversion {
 
     // The wider type sets the lanes, and the narrower one sits at the bottom of each. fp4 goes in pairs.
     using Wide = std::conditional_t<kWidens, To, From>;
-    static constexpr bool kPairs = kIsFp4<To> || kIsFp4<From>;
-    static constexpr int kRatio = kPairs ? 4 : sizeof(Wide) / sizeof(std::conditional_t<kWidens, From, To>);
+    using Narrow = std::conditional_t<kWidens, From, To>;
+    static constexpr int kRatio = kIsFp4<Narrow> ? 4 : kLanes<Narrow> / kLanes<Wide>;
 
     AICORE static constexpr auto load_distribution() {
         if constexpr (!kWidens) {

@@ -129,7 +129,14 @@ PTO_INST RecordEvent TXORS(Dst& dst, Src& src, typename Src::DType scalar, Tmp& 
 template <typename Dst, typename... Events>
 PTO_INST RecordEvent TEXPANDS(Dst& dst, typename Dst::DType scalar, Events&... events) {
     TSYNC(events...);
-    return detail::map<Op::TMOV_V2V>(dst, detail::constant(scalar));
+    if constexpr (detail::kIsDn<Dst>) {
+        Tile<TileType::Vec, typename Dst::DType, Dst::Cols, Dst::Rows, BLayout::RowMajor, DYNAMIC, DYNAMIC> transposed(
+            dst.GetValidCol(), dst.GetValidRow());
+        transposed.data() = dst.data();
+        return TEXPANDS(transposed, scalar);
+    } else {
+        return detail::map<Op::TMOV_V2V>(dst, detail::constant(scalar));
+    }
 }
 
 // One tile

@@ -17,10 +17,10 @@ AICORE constexpr bool supports() {
         case Op::TADD:
         case Op::TSUB:
         case Op::TMAX:
-        case Op::TMIN: return kIsFloat<T> || kIsInteger<T>;
+        case Op::TMIN:
+        case Op::TAND: return kIsFloat<T> || kIsInteger<T>;
         case Op::TMUL: return kIsFloat<T> || kWideInteger;
         case Op::TDIV: return kHalfOrFloat || kWideInteger;
-        case Op::TAND:
         case Op::TOR:
         case Op::TXOR:
         case Op::TNOT: return kIsInteger<T>;
@@ -40,7 +40,7 @@ PTO_INTERNAL void apply(RegTensor<T>& result, RegTensor<T>& a, RegTensor<T>& b, 
     if constexpr (Code == Op::TDIV) vdiv(result, a, b, active, MODE_ZEROING);
     if constexpr (Code == Op::TMAX) vmax(result, a, b, active, MODE_ZEROING);
     if constexpr (Code == Op::TMIN) vmin(result, a, b, active, MODE_ZEROING);
-    if constexpr (Code == Op::TAND) vand(result, a, b, active, MODE_ZEROING);
+    if constexpr (Code == Op::TAND) vand(as<Bits<T>>(result), as<Bits<T>>(a), as<Bits<T>>(b), active, MODE_ZEROING);
     if constexpr (Code == Op::TOR) vor(result, a, b, active, MODE_ZEROING);
     if constexpr (Code == Op::TXOR) vxor(result, a, b, active, MODE_ZEROING);
     if constexpr (Code == Op::TABS) vabs(result, a, active, MODE_ZEROING);
