@@ -13,7 +13,7 @@ namespace {
 namespace po = boost::program_options;
 
 constexpr int kWrongUsage = 2;
-constexpr uint32_t kMostRows = 16384;
+constexpr uint32_t kMostRows = 8192;
 constexpr uint32_t kMostBlocks = 1024;
 
 std::string listed(const std::vector<std::string>& words) {
