@@ -4,9 +4,11 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include "isa/fault.h"
+#include "isa/float_environment.h"
 
 namespace davsim::isa {
 namespace {
@@ -106,7 +108,7 @@ private:
 }  // namespace
 
 VectorProgram::VectorProgram(std::vector<VectorInstruction> instructions) : instructions_(std::move(instructions)) {
-    // Operands first hold values.
+    // Until slots are assigned below, the steps hold values.
     std::vector<RegisterKind> kinds(result_of(instructions_.size()), RegisterKind::None);
     steps_.reserve(instructions_.size());
     for (uint32_t index = 0; index < instructions_.size(); ++index) {
@@ -130,12 +132,12 @@ VectorProgram::VectorProgram(std::vector<VectorInstruction> instructions) : inst
     // Walking backwards, a value takes a slot at its last use and gives it back where it is produced.
     SlotPool pool;
     std::vector<uint32_t> slots(kinds.size(), kZeroSlot);
-    for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
-        for (uint32_t* field : {&step->result, &step->second_result, &step->a, &step->b, &step->c, &step->mask}) {
+    for (Step& step : std::views::reverse(steps_)) {
+        for (uint32_t* field : {&step.result, &step.second_result, &step.a, &step.b, &step.c, &step.mask}) {
             if (*field != kUnwritten && slots[*field] == kZeroSlot) slots[*field] = pool.take();
             *field = slots[*field];
         }
-        for (const uint32_t slot : {step->result, step->second_result}) {
+        for (const uint32_t slot : {step.result, step.second_result}) {
             if (slot != kZeroSlot) pool.give_back(slot);
         }
     }
@@ -145,6 +147,7 @@ VectorProgram::VectorProgram(std::vector<VectorInstruction> instructions) : inst
 void VectorProgram::run(std::span<std::byte> ub, Ctrl ctrl, RegisterFile& file) const {
     if (file.registers_.size() < slot_count_) file.registers_.resize(slot_count_);
     Register* const slots = file.registers_.data();
+    const DefaultFloatEnvironment environment;
     for (const Step& step : steps_) {
         try {
             step.kernel({&instructions_[step.instruction], slots + step.result, slots + step.second_result,
@@ -173,6 +176,7 @@ void VectorInterpreter::step(const VectorInstruction& instruction, std::span<std
             registers_.emplace_back();
         }
         const auto at = [&](Value value) { return &registers_[slots_[value]]; };
+        const DefaultFloatEnvironment environment;
         kernel({&instruction, at(first), at(first + 1), at(a), at(b), at(c), at(mask), ub, ctrl});
     } catch (Fault& fault) {
         fault.instruction = producer_of(first);

@@ -190,8 +190,8 @@ void shift_by_scalar(const Call& given) {
     const Call call = given;
     const auto count = static_cast<int64_t>(call.instruction->scalar);
     if (count < 0) {
-        throw Fault(FaultKind::IllegalInstruction,
-                    describe(*call.instruction) + " shifts by " + std::to_string(count) + ", but must not be negative");
+        throw Fault(FaultKind::IllegalInstruction, describe(*call.instruction) + " shifts by " + std::to_string(count) +
+                                                       ", but the count must not be negative");
     }
     const int bits = HWY_MIN(count, kBits - 1);
     const VecOf<T> keep = splat<T>(count < kBits || (!kLeft && std::is_signed_v<T>) ? -1 : 0);

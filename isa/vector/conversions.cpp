@@ -12,9 +12,9 @@ namespace {
 using enum Type;
 
 template <Type kType>
-constexpr int64_t kLeast = std::numeric_limits<Lane<kType>>::min();
-template <Type kType>
 constexpr int64_t kGreatest = std::numeric_limits<Lane<kType>>::max();
+template <Type kType>
+constexpr int64_t kLeast = is_signed_integer(kType) ? ~kGreatest<kType> : 0;
 
 template <Type kType>
 constexpr uint32_t kFieldMask = ~0U >> (32 - bits_of(kType));

@@ -109,10 +109,15 @@ template <class Element, class T>
 void gather(const Call& given) {
     const Call call = given;
     check_alignment(call, sizeof(Element));
+    const uint64_t base = HWY_MIN(call.instruction->address, call.ub.size());
+    const uint64_t available = (call.ub.size() - base) / sizeof(Element);
+    const Element* const from = ub_at<Element>(call, base, 0);
+    fill<T>(call.result, 0);
     for (size_t i = 0; i < kLanes<T>; ++i) {
-        const bool is_active = (call.mask->as<T>()[i] & 1) != 0;
-        const uint64_t address = address_of(call, call.a->as<T>()[i], sizeof(Element));
-        call.result->as<T>()[i] = is_active ? *ub_at<Element>(call, address, sizeof(Element)) : 0;
+        if ((call.mask->as<T>()[i] & 1) == 0) continue;
+        const uint64_t index = call.a->as<T>()[i];
+        if (index >= available) throw_out_of_bounds(given, address_of(given, index, sizeof(Element)), sizeof(Element));
+        call.result->as<T>()[i] = from[index];
     }
 }
 

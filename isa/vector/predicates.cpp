@@ -3,6 +3,8 @@
 #define HWY_TARGET_INCLUDE "isa/vector/predicates.cpp"
 #include <hwy/foreach_target.h>
 
+#include <array>
+
 #include "isa/vector/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -1,5 +1,6 @@
 // The instruction table, and how programs check, bind and run their instructions.
 #include <catch2/catch.hpp>
+#include <cfenv>
 #include <random>
 #include <set>
 
@@ -104,6 +105,17 @@ TEST_CASE("a program runs again on new data") {
     CHECK(program.instructions().size() == 4);
 }
 
+TEST_CASE("the host's rounding mode changes nothing, and is left as it was") {
+    const int mode = GENERATE(FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO);
+    std::fesetround(mode);
+    const Codes sums =
+        apply({.op = Vadd, .type = F32}, {0x3F800000, 0x3F800000}, {0x30000000, 0xB0000000});  // 1 ± 2^-31
+    const int after = std::fegetround();
+    std::fesetround(FE_TONEAREST);
+    CHECK(sums == Codes(2, 0x3F800000));
+    CHECK(after == mode);
+}
+
 bool exists(const VectorInstruction& instruction) {
     try {
         const VectorProgram program({instruction});
@@ -116,9 +128,10 @@ bool exists(const VectorInstruction& instruction) {
 // Every supported form of an instruction that computes. It also finds one that has a table row and no semantics.
 std::vector<VectorInstruction> forms_of(VectorOp op) {
     const bool has_source = op == Vcvt || op == Vpack || op == Vunpack || info(op).family == VectorFamily::Reductions;
+    const uint8_t last_source = variant(has_source ? E1M2 : None);
     std::vector<VectorInstruction> forms;
     for (uint8_t to = 1; to <= variant(E1M2); ++to) {
-        for (uint8_t from = 0; from <= (has_source ? variant(E1M2) : 0); ++from) {
+        for (uint8_t from = 0; from <= last_source; ++from) {
             const VectorInstruction plain{.op = op, .type = Type{to}, .source_type = Type{from}};
             if (!exists(plain)) continue;
             for (uint8_t option = 0; option < 8; ++option) {
