@@ -1,6 +1,7 @@
 davsim_test(isa_tests
     SOURCES
         arithmetic_test.cpp
+        copy_test.cpp
         formats_test.cpp
         function.cpp
         load_store_test.cpp

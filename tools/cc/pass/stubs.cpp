@@ -1,6 +1,4 @@
 // A kernel's host body packs its arguments and launches it; an entry function unpacks them for each block.
-#include <llvm/Demangle/Demangle.h>
-
 #include "runtime/device/davsim/launch.h"
 #include "tools/cc/pass/steps.h"
 
@@ -9,16 +7,9 @@ namespace {
 
 using namespace llvm;
 
-// With its namespaces and template arguments, but not its parameters.
-std::string name_of(const Function& kernel) {
-    const std::string symbol = kernel.getName().str();
-    ItaniumPartialDemangler demangler;
-    if (demangler.partialDemangle(symbol.c_str())) return symbol;  // extern "C"
-    const std::unique_ptr<char, decltype(&std::free)> name(demangler.getFunctionName(nullptr, nullptr), std::free);
-    std::string text = name.get();
-    constexpr std::string_view kUnnamed = "(anonymous namespace)::";
-    for (size_t at = 0; (at = text.find(kUnnamed)) != std::string::npos;) text.erase(at, kUnnamed.size());
-    return text;
+// As the source spells it, with its template arguments.
+StringRef name_of(const Function& kernel) {
+    return kernel.getSubprogram() != nullptr ? kernel.getSubprogram()->getName() : kernel.getName();
 }
 
 Function* make_entry(Function& device_copy, StructType* packed) {

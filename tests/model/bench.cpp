@@ -1,0 +1,92 @@
+#include "tests/model/bench.h"
+
+#include <catch2/catch.hpp>
+
+#include "model/scalar/scalar_unit.h"
+
+// SystemC's library needs the symbol, though it never gets to call it.
+int sc_main(int, char**) { return 1; }
+
+namespace davsim::test {
+namespace {
+
+using isa::ScalarOp;
+
+model::Config round_figures(const std::vector<std::string>& overrides) {
+    std::vector<std::string> all = {
+        "chip.clock=1000",
+        "chip.system_counter=1000",
+        "launch.block_start_cycles=0",
+        "gm.bytes_per_cycle=100000",
+        "scalar.ops_per_cycle=1",
+        "scalar.issue_cycles=0",
+        "scalar.vector_function_cycles=0",
+        "scalar.ub_latency=0",
+        "sync.flag_latency=1",
+    };
+    for (const std::string pipe : {"mte2", "mte3"}) {
+        all.insert(all.end(), {pipe + ".latency=100", pipe + ".bytes_per_cycle=32", pipe + ".least_cycles=1"});
+    }
+    all.insert(all.end(), overrides.begin(), overrides.end());
+    return model::Config::load(DAVSIM_CONFIGS, std::string(model::Config::kDefaultName), all);
+}
+
+model::ScalarUnit& unit(uint64_t ops = 0) {
+    static constexpr isa::Site kSite{"bench.cpp", "program", nullptr, 1, 1};
+    return model::ScalarUnit::current()->at(&kSite, ops);
+}
+
+template <typename T>
+uint64_t word(T value) {
+    return (uint64_t)value;
+}
+
+std::byte read(isa::Space space, uint64_t address) {
+    std::byte value{};
+    unit().move(isa::Space::Local, word(&value), space, address, 1);
+    return value;
+}
+
+}  // namespace
+
+Bench::Bench(const std::vector<std::string>& overrides)
+    : settings_(round_figures(overrides)),
+      memory_(settings_.gm_bytes),
+      buffer_(static_cast<std::byte*>(memory_.allocate(1 << 20))) {}
+
+model::LaunchResult Bench::run(const std::function<void()>& program, uint32_t blocks) {
+    return model::simulate(settings_, memory_, {"program", blocks, program});
+}
+
+model::Cycles Bench::cycles(const std::function<void()>& program, uint32_t blocks) {
+    const model::LaunchResult result = run(program, blocks);
+    for (const model::Finding& finding : result.findings) FAIL(finding.message);
+    return result.cycles;
+}
+
+uint64_t Bench::issue(ScalarOp op, const std::vector<uint64_t>& operands) { return unit().issue(op, operands); }
+
+void Bench::load(uint64_t ub, uint64_t bytes, uint64_t gm_offset) const {
+    issue(ScalarOp::CopyGmToUb, {ub, word(buffer_ + gm_offset), 1, bytes, 0, 0, 1, 0, 0, 0});
+}
+
+void Bench::store(uint64_t ub, uint64_t bytes, uint64_t gm_offset) const {
+    issue(ScalarOp::CopyUbToGm, {ub, word(buffer_ + gm_offset), 1, bytes, 0, 0});
+}
+
+std::byte Bench::read_gm(uint64_t offset) const { return read(isa::Space::GM, word(buffer_ + offset)); }
+std::byte Bench::read_ub(uint64_t address) { return read(isa::Space::UB, address); }
+void Bench::set(isa::Pipe from, isa::Pipe to, uint64_t id) { issue(ScalarOp::SetFlag, {word(from), word(to), id}); }
+void Bench::wait(isa::Pipe from, isa::Pipe to, uint64_t id) { issue(ScalarOp::WaitFlag, {word(from), word(to), id}); }
+void Bench::barrier(isa::Pipe pipe) { issue(ScalarOp::PipeBarrier, {word(pipe)}); }
+void Bench::work(uint64_t scalar_ops) { unit(scalar_ops); }
+uint64_t Bench::block() { return issue(ScalarOp::ReadRegister, {word(isa::SpecialRegister::BlockIndex)}); }
+model::Cycles Bench::clock() { return issue(ScalarOp::ReadRegister, {word(isa::SpecialRegister::SystemCounter)}); }
+
+void Bench::vector_function() {
+    unit().begin_vector_function();
+    unit().record({.op = isa::VectorOp::Vbr, .type = isa::Type::F32});
+    unit().end_vector_function();
+}
+
+}  // namespace davsim::test

@@ -1,0 +1,45 @@
+// Runs programs on the model with round figures, so that a test can work out its cycles by hand.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "davsim/encoding.h"
+#include "model/simulate.h"
+
+namespace davsim::test {
+
+// Blocks start at cycle 0, issuing is free, a copy moves 32 bytes a cycle and ends 100 later, and a flag takes 1.
+class Bench {
+public:
+    explicit Bench(const std::vector<std::string>& overrides = {});
+
+    model::LaunchResult run(const std::function<void()>& program, uint32_t blocks = 1);
+    // Of a run that must have no findings.
+    model::Cycles cycles(const std::function<void()>& program, uint32_t blocks = 1);
+
+    std::byte* gm() const { return buffer_; }
+
+    // What a program may do.
+    void load(uint64_t ub, uint64_t bytes, uint64_t gm_offset = 0) const;
+    void store(uint64_t ub, uint64_t bytes, uint64_t gm_offset = 0) const;
+    std::byte read_gm(uint64_t offset) const;
+    static std::byte read_ub(uint64_t address);
+    static void set(isa::Pipe from, isa::Pipe to, uint64_t id = 0);
+    static void wait(isa::Pipe from, isa::Pipe to, uint64_t id = 0);
+    static void barrier(isa::Pipe pipe);
+    static void work(uint64_t scalar_ops);
+    static void vector_function();
+    static uint64_t issue(isa::ScalarOp op, const std::vector<uint64_t>& operands);
+    static uint64_t block();
+    // The scalar unit's own time.
+    static model::Cycles clock();
+
+private:
+    model::Settings settings_;
+    model::GlobalMemory memory_;
+    std::byte* buffer_;
+};
+
+}  // namespace davsim::test

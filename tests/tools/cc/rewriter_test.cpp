@@ -1,0 +1,54 @@
+// The source rewriter: what it changes, what it leaves alone, and that no line moves.
+#include "tools/cc/rewriter.h"
+
+#include <catch2/catch.hpp>
+
+using davsim::cc::rewrite_source;
+
+namespace {
+
+std::string without_spaces(std::string text) {
+    std::erase(text, ' ');
+    return text;
+}
+
+std::string rewritten(const std::string& text) { return without_spaces(rewrite_source(text)); }
+
+const std::string kLaunch = "::davsim::configure_launch(__FILE__,__LINE__,1,0,s)?void():";
+
+}  // namespace
+
+TEST_CASE("[aicore] becomes a word of the same length") {
+    CHECK(rewrite_source("#define AICORE [aicore]\ninline [aicore] void f();") ==
+          "#define AICORE __aicore\ninline __aicore void f();");
+    CHECK(rewrite_source("inline[aicore]void f();") == "inline __aicore void f();");
+    CHECK(rewritten("[aicore, host] int f();") == "intf();");
+}
+
+TEST_CASE("a launch takes in the whole of its kernel's name") {
+    const std::string before = GENERATE("", "if (a < b) ", "return ", "x; ", "else ", "case 1: ", "#define GO(k) ");
+    const std::string kernel = GENERATE("k", "::k", "a::b::k", "k<A<B<C>>>", "k<(1 > 2), N>", "A<int>::template k<1>",
+                                        "table[i][j]", "(*pointer)", "object->member", "NAME(x)", "run_##k");
+    CHECK(rewritten(before + kernel + "<<<1, 0, s>>>(x);") == without_spaces(before + kLaunch + kernel + "(x);"));
+}
+
+TEST_CASE("the lines of a launch stay where they were") {
+    CHECK(rewritten("k<<<1, // blocks\n0,\ns>>>(x);") == kLaunch + "k//blocks\n\n(x);");
+    CHECK(rewritten("#define GO k \\\r\n<<<1, \\\r\n0, s>>>(x)\r\n") == "#defineGO" + kLaunch + "k\\\r\n\\\r\n(x)\r\n");
+}
+
+TEST_CASE("text that only looks like an extension is left alone") {
+    const std::string text =
+        GENERATE(R"(const char* s = "k<<<1>>>(x) [aicore]";)", "// k<<<1>>>(x) [aicore]\n", "/* [aicore] */",
+                 R"t(auto s = R"(k<<<1>>>(x))";)t", "friend std::ostream& operator<<<T>(std::ostream&, A<B<C<T>>>);",
+                 "<<<<<<< HEAD\n", "k<<<1, (0;", "__ubuf__ float* rows[4];", R"(asm volatile("" ::: "memory");)",
+                 "\xEF\xBB\xBFint x = 1'000; // \xE4\xB8\xAD", "#if 0\ndon't\n#endif\n", "");
+    CHECK(rewrite_source(text) == text);
+}
+
+TEST_CASE("on-chip arrays become static, and device assembly becomes calls") {
+    CHECK(rewritten("{ __ubuf__ unsigned int a[8]; }") == "{static__ubuf__unsignedinta[8];}");
+    CHECK(rewritten(R"(asm volatile("MOVEMASK MASK[1], %0\n" ::"l"(m + 1));)") == "::davsim::asm_move_mask_high(m+1);");
+    CHECK(rewritten(R"(asm("MOV %0, SYS_CNT" : "=l"(t));)") == "::davsim::asm_read_counter(t);");
+    CHECK_THAT(rewritten(R"(asm("ODD %0" : "+l"(t));)"), Catch::StartsWith("davsim_unsupported("));
+}
