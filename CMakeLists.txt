@@ -27,6 +27,11 @@ add_subdirectory(isa)
 add_subdirectory(model)
 add_subdirectory(runtime/host)
 add_subdirectory(tools)
+
+# Everything but the tests.
+add_custom_target(product)
+add_dependencies(product davsim davsim_cc davsim_runtime)
+
 if(DAVSIM_BUILD_EXAMPLES)
     add_subdirectory(examples)
 endif()

@@ -1,9 +1,9 @@
 #include "model/simulate.h"
 
 #include <algorithm>
-#include <cfenv>
 #include <memory>
 
+#include "isa/float_environment.h"
 #include "model/vector_core.h"
 
 namespace davsim::model {
@@ -28,21 +28,6 @@ private:
     sc_core::sc_simcontext* outer_;
     sc_core::sc_simcontext* outer_default_;
     sc_core::sc_simcontext* own_;
-};
-
-// A host program may round otherwise or flush subnormals, as one linked with -ffast-math does.
-class DefaultFloatingPoint {
-public:
-    DefaultFloatingPoint() {
-        std::fegetenv(&hosts_);
-        std::fesetenv(FE_DFL_ENV);
-    }
-    DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
-    DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
-    ~DefaultFloatingPoint() { std::fesetenv(&hosts_); }
-
-private:
-    std::fenv_t hosts_{};
 };
 
 // Only the cores that the launch needs are built.
@@ -94,7 +79,7 @@ private:
 }  // namespace
 
 LaunchResult simulate(const Settings& settings, GlobalMemory& gm, const Launch& launch) {
-    const DefaultFloatingPoint floating_point;
+    const isa::DefaultFloatEnvironment floating_point;
     const FreshContext context;
     Blocks blocks{launch.program, launch.blocks, __builtin_frame_address(0)};
     Chip chip("chip", settings, gm, blocks);

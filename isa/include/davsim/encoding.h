@@ -122,7 +122,7 @@ enum class VectorOp : uint16_t {
 
     // Unmasked
     Vbr,  // scalar: the bits of one element
-    Vci,  // scalar: the bits of the first element; variant: Direction
+    Vci,  // scalar: the bits of the least element; variant: Direction
 
     // Comparison and choice
     Vcmp,   // a, b, mask; variant: Comparison; gives a predicate
