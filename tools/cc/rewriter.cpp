@@ -106,7 +106,8 @@ private:
 
     size_t start_of_template_arguments(size_t at) const {
         for (size_t depth = 0; at < tokens_.size() && !is(at, {";"}); --at) {
-            if (is(at, {")", "]"}) && (at = partner(at)) == kNowhere) break;
+            if (is(at, {")", "]"})) at = partner(at);
+            if (at == kNowhere) break;
             if (is(at, {">", ">>", ">>>"})) depth += tokens_[at].text.size();
             if (is(at, {"<"}) && --depth == 0) return at;
         }
