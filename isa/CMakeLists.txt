@@ -1,6 +1,7 @@
 add_library(davsim_isa STATIC
     copy.cpp
     formats.cpp
+    special_registers.cpp
     vector/arithmetic.cpp
     vector/comparisons.cpp
     vector/conversions.cpp

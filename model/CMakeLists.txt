@@ -14,6 +14,5 @@ add_library(davsim_model STATIC
     scalar/local_memory.cpp
     scalar/scalar_access.cpp
     scalar/scalar_issue.cpp
-    scalar/scalar_unit.cpp
-    scalar/special_registers.cpp)
+    scalar/scalar_unit.cpp)
 target_link_libraries(davsim_model PUBLIC davsim_config davsim_isa davsim_vector_timing fmt::fmt PkgConfig::SystemC ${CMAKE_DL_LIBS})

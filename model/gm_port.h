@@ -21,9 +21,6 @@ public:
         return static_cast<Cycles>(std::ceil(free_at_));
     }
 
-    // The top four bits of a pointer are a hint to the L2 cache.
-    static uint64_t without_hint(uint64_t address) { return address & ~(uint64_t{0xF} << 60); }
-
 private:
     GlobalMemory& memory_;
     double bytes_per_cycle_;

@@ -39,9 +39,9 @@ std::byte* ScalarUnit::reach(Space space, uint64_t address, uint64_t bytes, Acce
         throw isa::Fault(isa::FaultKind::IllegalInstruction, "a vector core's scalar code can reach only UB and GM");
     }
     if (space == Space::Local || local_.on_stack(address, bytes)) return reinterpret_cast<std::byte*>(address);
-    const bool in_gm = core_.chip.gm.memory().find(GmPort::without_hint(address)) != nullptr;
+    const bool in_gm = core_.chip.gm.memory().find(isa::without_hint(address)) != nullptr;
     if (space == Space::Unknown && !in_gm && local_.holds(address, bytes)) return reinterpret_cast<std::byte*>(address);
-    return reach_gm(GmPort::without_hint(address), bytes, access);
+    return reach_gm(isa::without_hint(address), bytes, access);
 }
 
 std::byte* ScalarUnit::reach_ub(uint64_t address, uint64_t bytes, Access access) {

@@ -21,8 +21,8 @@ uint64_t ScalarUnit::issue(ScalarOp op, std::span<const uint64_t> operands) {
     spend(settings_.scalar.issue_cycles);
     ++result_.instructions;
     switch (op) {
-        case ScalarOp::ReadRegister: return read_register(SpecialRegisters::named(operands[0]));
-        case ScalarOp::WriteRegister: registers_[SpecialRegisters::named(operands[0])] = operands[1]; break;
+        case ScalarOp::ReadRegister: return read_register(isa::SpecialRegisters::named(operands[0]));
+        case ScalarOp::WriteRegister: registers_[isa::SpecialRegisters::named(operands[0])] = operands[1]; break;
         case ScalarOp::SetFlag:
         case ScalarOp::WaitFlag:
         case ScalarOp::GetBuffer:
@@ -35,7 +35,7 @@ uint64_t ScalarUnit::issue(ScalarOp op, std::span<const uint64_t> operands) {
             push(Pipe::MTE3, {site_, registers_.decode_copy(isa::Copy::Direction::UbToGm, operands)});
             break;
         case ScalarOp::InvalidateCache:
-            operands[1] != 0 ? cache_.clear() : cache_.invalidate(GmPort::without_hint(operands[0]));
+            operands[1] != 0 ? cache_.clear() : cache_.invalidate(isa::without_hint(operands[0]));
             break;
         default:
             throw Fault(FaultKind::Unsupported,

@@ -35,7 +35,7 @@ void ScalarUnit::run() {
 }
 
 void ScalarUnit::run_block(uint32_t index) {
-    registers_ = SpecialRegisters(settings_.start_saturating);
+    registers_ = isa::SpecialRegisters(settings_.start_saturating);
     registers_[isa::SpecialRegister::BlockIndex] = index;
     registers_[isa::SpecialRegister::BlockCount] = blocks_.count;
     registers_[isa::SpecialRegister::CoreId] = core_.index;

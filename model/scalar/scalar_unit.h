@@ -5,11 +5,11 @@
 #include <functional>
 #include <span>
 
+#include "isa/special_registers.h"
 #include "model/queued_pipe.h"
 #include "model/scalar/call_stack.h"
 #include "model/scalar/data_cache.h"
 #include "model/scalar/local_memory.h"
-#include "model/scalar/special_registers.h"
 #include "model/vector_recorder.h"
 
 namespace davsim::model {
@@ -111,7 +111,7 @@ private:
     Pipes pipes_;
     Blocks& blocks_;
 
-    SpecialRegisters registers_;
+    isa::SpecialRegisters registers_;
     VectorRecorder recorder_;
     DataCache cache_;
     LocalMemory local_;

@@ -35,7 +35,24 @@ enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, All, FIX = 10 };
 
 // Numbered like the address spaces of pointers in the compiler's IR. Local is the core's stack and globals, and
 // Unknown is a pointer with no qualifier that may lead there or to GM.
-enum class Space : uint8_t { Unknown, Local, GM = 4, UB = 6, L1, L0A, L0B, L0C, FixpipeBuffer, BiasTable, SSBuffer };
+enum class Space : uint8_t {
+    Unknown,
+    Local,
+    GM = 4,
+    UB = 6,
+    L1,
+    L0A,
+    L0B,
+    L0C,
+    FixpipeBuffer,
+    BiasTable,
+    SSBuffer,
+    L0AScales,
+    L0BScales
+};
+
+// Added to the Space of a scalar access that the compiler's automatic synchronisation covers.
+inline constexpr uint32_t kAutoSynchronised = 1 << 8;
 
 // Instructions that the scalar unit runs or queues, each with its operands in order.
 enum class ScalarOp : uint16_t {
@@ -50,6 +67,10 @@ enum class ScalarOp : uint16_t {
     CopyUbToGm,  // UB, GM, bursts, burst bytes, GM stride, UB stride
     InvalidateCache,  // GM address, whole cache
     Trap,
+    SetCrossCore,    // pipe, mode (0, 1 or 2), id
+    WaitCrossCore,   // pipe, id
+    SetIntraBlock,   // pipe, id; these two are mode 4
+    WaitIntraBlock,  // pipe, id
 };
 
 // Mistakes in scalar code that the compiler guards against.
@@ -73,6 +94,7 @@ enum class SpecialRegister : uint8_t {
     VectorMaskLow,
     VectorMaskHigh,
     StoreAtomicConfig,
+    FftsBase,
 };
 
 // clang-format off

@@ -28,6 +28,11 @@
 #define __simt_vf__ __attribute__((annotate("davsim.simt"))) __aicore
 #define __simt_callee__ __aicore
 
+// These name the pipes that a library function uses. Those that say S get automatic synchronisation.
+#define __inout_pipe__(...) __attribute__((annotate("davsim.pipes." #__VA_ARGS__)))
+#define __in_pipe__(...) __inout_pipe__(__VA_ARGS__)
+#define __out_pipe__(...) __inout_pipe__(__VA_ARGS__)
+
 // Hints for the vendor's optimiser.
 #define __tf__
 #define __in__

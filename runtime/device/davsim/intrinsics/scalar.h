@@ -25,6 +25,8 @@ DAVSIM_INTRINSIC int64_t get_sys_cnt() { return davsim::read(davsim::Special::Sy
 DAVSIM_INTRINSIC int64_t get_ctrl() { return davsim::read(davsim::Special::Ctrl); }
 DAVSIM_INTRINSIC void set_ctrl(uint64_t bits) { davsim::write(davsim::Special::Ctrl, bits); }
 DAVSIM_INTRINSIC void set_st_atomic_cfg(uint64_t bits) { davsim::write(davsim::Special::StoreAtomicConfig, bits); }
+DAVSIM_INTRINSIC void set_ffts_base_addr(uint64_t address) { davsim::write(davsim::Special::FftsBase, address); }
+DAVSIM_INTRINSIC int64_t get_ffts_base_addr() { return davsim::read(davsim::Special::FftsBase); }
 
 DAVSIM_INTRINSIC void set_atomic_none() { davsim::write_ctrl_field(6, 3, 0); }
 DAVSIM_INTRINSIC void set_mask_norm() { davsim::write_ctrl_field(56, 1, 0); }

@@ -1,4 +1,4 @@
-// Intrinsics that order work: between pipes, within a pipe, and inside a vector function.
+// Intrinsics that order work: between cores, between pipes, within a pipe, and inside a vector function.
 #pragma once
 
 #include <davsim/issue.h>
@@ -23,6 +23,25 @@ DAVSIM_INTRINSIC void get_buf(pipe_t pipe, uint64_t id, bool non_blocking) {
 
 DAVSIM_INTRINSIC void rls_buf(pipe_t pipe, uint64_t id, bool non_blocking) {
     davsim::issue(davsim::isa::ScalarOp::ReleaseBuffer, pipe, id, non_blocking);
+}
+
+// `config` has the mode in bits 5:4 and the id in bits 11:8.
+DAVSIM_INTRINSIC void ffts_cross_core_sync(pipe_t pipe, uint64_t config) {
+    davsim::issue(davsim::isa::ScalarOp::SetCrossCore, pipe, config >> 4 & 3, config >> 8 & 15);
+}
+
+DAVSIM_INTRINSIC void wait_flag_dev(pipe_t pipe, uint64_t id) {
+    davsim::issue(davsim::isa::ScalarOp::WaitCrossCore, pipe, id);
+}
+
+DAVSIM_INTRINSIC void wait_flag_dev(uint64_t id) { wait_flag_dev(PIPE_S, id); }
+
+DAVSIM_INTRINSIC void set_intra_block(pipe_t pipe, uint64_t id) {
+    davsim::issue(davsim::isa::ScalarOp::SetIntraBlock, pipe, id);
+}
+
+DAVSIM_INTRINSIC void wait_intra_block(pipe_t pipe, uint64_t id) {
+    davsim::issue(davsim::isa::ScalarOp::WaitIntraBlock, pipe, id);
 }
 
 namespace davsim {

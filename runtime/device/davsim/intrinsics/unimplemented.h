@@ -79,13 +79,6 @@ DAVSIM_UNIMPLEMENTED(int64_t, ld_dev)
 DAVSIM_UNIMPLEMENTED(void, st_dev)
 DAVSIM_UNIMPLEMENTED(void, dsb)
 
-// Between cores
-DAVSIM_UNIMPLEMENTED(void, ffts_cross_core_sync)
-DAVSIM_UNIMPLEMENTED(void, wait_flag_dev)
-DAVSIM_UNIMPLEMENTED(void, set_intra_block)
-DAVSIM_UNIMPLEMENTED(void, wait_intra_block)
-DAVSIM_UNIMPLEMENTED(void, set_ffts_base_addr)
-
 // The cube core
 DAVSIM_UNIMPLEMENTED(void, copy_gm_to_cbuf_align_v2)
 DAVSIM_UNIMPLEMENTED(void, copy_gm_to_cbuf_multi_nd2nz)
@@ -121,10 +114,6 @@ DAVSIM_UNIMPLEMENTED(void, set_l3d_rpt)
 DAVSIM_UNIMPLEMENTED(void, set_l3d_rpt_b)
 DAVSIM_UNIMPLEMENTED(void, set_padding)
 DAVSIM_UNIMPLEMENTED(void, set_padding_b)
-
-namespace cce {
-DAVSIM_UNIMPLEMENTED(void, printf)
-}
 
 #undef DAVSIM_UNIMPLEMENTED
 

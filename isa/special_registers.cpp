@@ -1,47 +1,45 @@
-#include "model/scalar/special_registers.h"
+#include "isa/special_registers.h"
 
 #include <fmt/format.h>
 
 #include "isa/fault.h"
-#include "model/gm_port.h"
 
-namespace davsim::model {
+namespace davsim::isa {
 
-using enum isa::SpecialRegister;
+using enum SpecialRegister;
 
 SpecialRegisters::SpecialRegisters(bool saturating) {
     auto& self = *this;
-    self[Ctrl] = isa::Ctrl::kReset | uint64_t{!saturating} << isa::Ctrl::kFloatsOverflow;
+    self[Ctrl] = Ctrl::kReset | uint64_t{!saturating} << Ctrl::kFloatsOverflow;
     self[SubBlockCount] = 1;
     // Libraries copy without setting these, so both loops must start at one pass.
     self[LoadLoopSize] = self[StoreLoopSize] = 1 << 21 | 1;
     self[VectorMaskLow] = self[VectorMaskHigh] = UINT64_MAX;
 }
 
-isa::SpecialRegister SpecialRegisters::named(uint64_t number) {
-    if (number >= kCount)
-        throw isa::Fault(isa::FaultKind::Unsupported, fmt::format("davsim lacks special register {}", number));
-    return static_cast<isa::SpecialRegister>(number);
+SpecialRegister SpecialRegisters::named(uint64_t number) {
+    if (number >= kCount) throw Fault(FaultKind::Unsupported, fmt::format("davsim lacks special register {}", number));
+    return static_cast<SpecialRegister>(number);
 }
 
-isa::Copy SpecialRegisters::decode_copy(isa::Copy::Direction direction, std::span<const uint64_t> operands) const {
+Copy SpecialRegisters::decode_copy(Copy::Direction direction, std::span<const uint64_t> operands) const {
     const auto& self = *this;
     const auto narrow = [&](size_t index) { return static_cast<uint32_t>(operands[index]); };
-    isa::Copy copy;
+    Copy copy;
     copy.direction = direction;
     copy.ub = operands[0];
-    copy.gm = GmPort::without_hint(operands[1]);
+    copy.gm = without_hint(operands[1]);
     copy.bursts = {narrow(2), operands[4], operands[5]};
     copy.burst_bytes = narrow(3);
-    if (direction == isa::Copy::Direction::GmToUb) {
+    if (direction == Copy::Direction::GmToUb) {
         copy.padding = {narrow(6), narrow(7), narrow(8), operands[9] != 0, static_cast<uint32_t>(self[PadValue])};
         copy.set_loops(self[LoadLoopSize], self[LoadLoop1Stride], self[LoadLoop2Stride]);
     } else {
         if (ctrl().atomic_stores())
-            throw isa::Fault(isa::FaultKind::Unsupported, "davsim lacks atomic copies to GM, which CTRL[8:6] asks for");
+            throw Fault(FaultKind::Unsupported, "davsim lacks atomic copies to GM, which CTRL[8:6] asks for");
         copy.set_loops(self[StoreLoopSize], self[StoreLoop1Stride], self[StoreLoop2Stride]);
     }
     return copy;
 }
 
-}  // namespace davsim::model
+}  // namespace davsim::isa

@@ -1,0 +1,113 @@
+// An instruction of a copy, matrix or Fixpipe pipe, with its operands checked and its registers already read.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "davsim/encoding.h"
+#include "isa/special_registers.h"
+
+namespace davsim::isa {
+
+// One memory, as seen from the core that issues the instruction.
+struct Memory {
+    Space space = Space::Unknown;
+    uint8_t sub_block = 0;  // which vector core's UB a cube core means
+
+    bool operator==(const Memory&) const = default;
+};
+
+// Runs of `bytes` bytes, the first at `address`, inside nested repeats from the innermost out. It is never empty.
+struct Region {
+    struct Repeat {
+        uint32_t count = 1;
+        uint64_t stride = 0;
+    };
+
+    Memory memory;
+    uint64_t address = 0;
+    uint64_t bytes = 0;
+    std::array<Repeat, 5> repeats{};
+
+    // From `address` to the end of the last run.
+    uint64_t extent() const {
+        uint64_t total = bytes;
+        for (const Repeat& repeat : repeats) total += (repeat.count - 1) * repeat.stride;
+        return total;
+    }
+};
+
+// Exactly the bytes that an instruction touches.
+struct Footprint {
+    std::vector<Region> reads;
+    std::vector<Region> writes;
+};
+
+// Gives the host address of a byte. Each of an instruction's regions is contiguous there.
+class Memories {
+public:
+    virtual ~Memories() = default;
+    virtual std::byte* at(Memory memory, uint64_t address) const = 0;
+};
+
+// The hardware that an instruction occupies, which decides its pipe and its rate.
+enum class Path : uint8_t {
+    GmToUb,
+    UbToGm,
+    UbToUb,
+    UbToL1,
+    GmToL1,
+    FillL1,
+    L1ToUb,
+    L1ToL0,
+    L1ToScales,
+    L1ToBiasTable,
+    L1ToFixpipeBuffer,
+    Mmad,
+    L0CToGm,
+    L0CToL1,
+    L0CToUb,
+};
+
+// How much there is to do, for the model to turn into time.
+struct Work {
+    Path path{};
+    uint64_t bytes = 0;   // delivered, without padding
+    uint64_t bursts = 0;  // contiguous pieces on the GM side
+
+    // Mmad: the product's sides and the type of A. Fixpipe: the rows of all its matrices, and the columns.
+    uint32_t m = 0, k = 0, n = 0;
+    Type type = Type::None;
+    bool hf32 = false;
+
+    bool both_vector_cores = false;  // a Fixpipe that is split between them
+    bool strided_transpose = false;  // NZ to DN with a row step above 1
+};
+
+enum class UnitFlag : uint8_t { Off, Check, CheckAndFlip };
+
+class Operation {
+public:
+    virtual ~Operation() = default;
+
+    // The caller has checked that the footprint lies inside the memories.
+    virtual void run(const Memories& memories) const = 0;
+
+    // Does to marks what run() does to data. There is one mark for each byte, and 0 is no mark. A byte that is moved
+    // takes its mark along, a computed one takes the greatest mark among its inputs, and a constant has none.
+    virtual void move_marks(const Memories& marks) const = 0;
+
+    Footprint footprint;
+    Work work;
+    UnitFlag unit_flag = UnitFlag::Off;
+};
+
+// Null if `op` is not such an instruction. Throws Fault for operands that the instruction refuses.
+std::unique_ptr<const Operation> decode(ScalarOp op, std::span<const uint64_t> operands,
+                                        const SpecialRegisters& registers);
+
+}  // namespace davsim::isa
