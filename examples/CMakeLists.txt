@@ -1,5 +1,5 @@
 add_library(davsim_example_support STATIC
-    support/float_format.cpp support/mx_reference.cpp support/options.cpp support/verdict.cpp)
+    support/float_format.cpp support/mx_reference.cpp support/options.cpp support/raw_files.cpp support/verdict.cpp)
 target_link_libraries(davsim_example_support PRIVATE Boost::program_options davsim_runtime)
 
 foreach(name IN ITEMS int8_quant mx_quant softmax)
@@ -9,3 +9,9 @@ foreach(name IN ITEMS int8_quant mx_quant softmax)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DAVSIM_BIN_DIR})
     add_dependencies(product ${name})
 endforeach()
+
+add_executable(quant_mx quant_mx/main.cpp quant_mx/operator.cpp)
+davsim_kernel_sources(quant_mx quant_mx/kernel.asc)
+target_link_libraries(quant_mx PRIVATE davsim_example_support)
+set_target_properties(quant_mx PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DAVSIM_BIN_DIR})
+add_dependencies(product quant_mx)

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <boost/program_options.hpp>
+#include <charconv>
 #include <cstdlib>
 #include <iostream>
 #include <utility>
@@ -35,8 +36,34 @@ void Options::add_choice(const char* name, std::string& value, std::vector<std::
     choices_.push_back({name, &value, std::move(choices), help});
 }
 
+void Options::add_counts(const char* name, std::vector<uint32_t>& values, uint32_t most, const char* help) {
+    lists_.push_back({name, &values, most, help});
+}
+
+void Options::add_file(const char* name, std::string& path, const char* help) { files_.push_back({name, &path, help}); }
+
+void Options::read(const Counts& counts, const std::string& text) const {
+    counts.values->clear();
+    for (size_t first = 0; first <= text.size();) {
+        const size_t end = std::min(text.find(',', first), text.size());
+        uint32_t value = 0;  // stays 0 if the number is missing or too large
+        const char* const stop = std::from_chars(text.data() + first, text.data() + end, value).ptr;
+        if (stop != text.data() + end || value < 1 || value > counts.most) {
+            refuse(std::string("--") + counts.name + " must be numbers from 1 to " + std::to_string(counts.most) +
+                   " with commas between them, not '" + text + "'");
+        }
+        counts.values->push_back(value);
+        first = end + 1;
+    }
+}
+
 void Options::parse(int argc, char** argv) const {
     po::options_description known("Options", 120);
+    for (const Counts& list : lists_) {
+        auto* const value = po::value<std::string>()->value_name("N,...");
+        if (!list.values->empty()) value->default_value(joined(*list.values, ","));
+        known.add_options()(list.name, value, list.help);
+    }
     for (const Count& count : counts_) {
         const std::string help = std::string(count.help) + ", from 1 to " + std::to_string(count.most);
         // Signed, because Boost wraps a negative number into an unsigned one.
@@ -47,6 +74,9 @@ void Options::parse(int argc, char** argv) const {
         const std::string help = std::string(choice.help) + ": " + listed(choice.choices);
         known.add_options()(choice.name, po::value<std::string>()->default_value(*choice.value)->value_name("NAME"),
                             help.c_str());
+    }
+    for (const File& file : files_) {
+        known.add_options()(file.name, po::value<std::string>()->value_name("FILE"), file.help);
     }
     known.add_options()("help,h", "show this text");
 
@@ -75,11 +105,25 @@ void Options::parse(int argc, char** argv) const {
             refuse(std::string("--") + choice.name + " must be " + listed(choice.choices) + ", not " + *choice.value);
         }
     }
+    for (const Counts& list : lists_) {
+        if (given.count(list.name) != 0) read(list, given[list.name].as<std::string>());
+    }
+    for (const File& file : files_) {
+        if (given.count(file.name) == 0) continue;
+        *file.path = given[file.name].as<std::string>();
+        if (file.path->empty()) refuse(std::string("--") + file.name + " needs the name of a file");
+    }
 }
 
 void Options::refuse(const std::string& rule) const {
     std::cerr << program_ << ": " << rule << " (see --help)\n";
     std::exit(kWrongUsage);
+}
+
+std::string joined(const std::vector<uint32_t>& values, const char* separator) {
+    std::string text;
+    for (const uint32_t value : values) text += (text.empty() ? "" : separator) + std::to_string(value);
+    return text;
 }
 
 std::string Problem::describe() const {

@@ -27,6 +27,17 @@ davsim_example_test(default softmax)
 davsim_example_test(ragged softmax --rows 61 --cols 77 --blocks 2)
 davsim_example_test(one_buffer softmax --rows 24 --cols 1024 --blocks 1 --buffers 1)
 davsim_example_test(more_blocks_than_cores softmax --rows 700 --cols 5 --blocks 100)
+davsim_example_test(default quant_mx)
+davsim_example_test(rank1_pieces quant_mx --shape 20480 --tile 20480 --from fp32 --mode ROUND_UP)
+davsim_example_test(rank2_large_tile quant_mx --shape 70,832 --tile 50,800 --from fp16 --performance-mode 0)
+davsim_example_test(rank3_ragged quant_mx --shape 3,5,192 --view 2,4,128 --tile 1,2,64 --mode ROUND_UP
+    --performance-mode 0)
+davsim_example_test(rank4_fp4 quant_mx --shape 3,2,7,256 --view 2,3,4,128 --tile 2,1,3,96 --from fp16 --to e2m1
+    --blocks 3)
+
+davsim_test(quant_mx_tests SOURCES quant_mx_test.cpp LIBRARIES davsim_test_support)
+target_compile_definitions(quant_mx_tests PRIVATE QUANT_MX_COMMAND="$<TARGET_FILE:quant_mx>")
+add_dependencies(quant_mx_tests quant_mx)
 
 # The example must print `rule` and end with status 2.
 function(davsim_example_refusal name rule program)
