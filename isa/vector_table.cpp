@@ -100,7 +100,7 @@ constexpr bool rows_are_in_order() {
 }
 static_assert(rows_are_in_order());
 
-Footprint one_run(uint64_t address, uint32_t bytes) { return {address, bytes, bytes == 0 ? 0U : 1U, 0}; }
+VectorFootprint one_run(uint64_t address, uint32_t bytes) { return {address, bytes, bytes == 0 ? 0U : 1U, 0}; }
 
 }  // namespace
 
@@ -124,7 +124,7 @@ std::string describe(const VectorInstruction& instruction) {
     return text;
 }
 
-Footprint footprint(const VectorInstruction& instruction) {
+VectorFootprint footprint(const VectorInstruction& instruction) {
     const uint64_t address = instruction.address;
     const auto offset = static_cast<uint32_t>(address % kBlockBytes);
     switch (instruction.op) {

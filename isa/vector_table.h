@@ -55,12 +55,12 @@ std::string describe(const VectorInstruction& instruction);
 
 // The UB bytes that a load or store may touch, whatever its mask: `count` runs of `bytes`, `stride` apart.
 // It is empty for other instructions, and for a gather, whose addresses depend on data.
-struct Footprint {
+struct VectorFootprint {
     uint64_t address = 0;
     uint32_t bytes = 0;
     uint32_t count = 0;
     uint64_t stride = 0;
 };
-Footprint footprint(const VectorInstruction& instruction);
+VectorFootprint footprint(const VectorInstruction& instruction);
 
 }  // namespace davsim::isa

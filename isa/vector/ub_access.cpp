@@ -26,7 +26,7 @@ std::string subject(const VectorInstruction& instruction) {
 }  // namespace
 
 void throw_misaligned(const Call& call, uint32_t alignment) {
-    const Footprint touched = footprint(*call.instruction);
+    const VectorFootprint touched = footprint(*call.instruction);
     const std::string what = touched.count == 0 ? "elements" : fmt::format("{} bytes", touched.bytes * touched.count);
     throw Fault(FaultKind::Misaligned,
                 fmt::format("{} {} at UB address {:#x}, which must be a multiple of {}", subject(*call.instruction),

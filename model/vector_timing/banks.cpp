@@ -14,7 +14,7 @@ uint32_t divide_up(uint32_t amount, uint32_t by) { return (amount + by - 1) / by
 
 }  // namespace
 
-BankUse bank_use(const isa::Footprint& footprint, bool write, const BankGeometry& geometry) {
+BankUse bank_use(const isa::VectorFootprint& footprint, bool write, const BankGeometry& geometry) {
     const int row_shift = std::countr_zero(geometry.row_bytes);
     const uint32_t banks = geometry.groups * geometry.banks_per_group;
     const uint32_t offset = footprint.address & (geometry.row_bytes - 1);

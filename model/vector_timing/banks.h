@@ -13,7 +13,7 @@ struct BankUse {
     uint32_t cycles = 1;  // more if the access conflicts with itself
 };
 
-BankUse bank_use(const isa::Footprint& footprint, bool write, const BankGeometry& geometry);
+BankUse bank_use(const isa::VectorFootprint& footprint, bool write, const BankGeometry& geometry);
 
 // Whether some group would have to serve more than `limit` of these banks in one cycle.
 bool overloads_a_group(uint64_t banks, uint32_t limit, const BankGeometry& geometry);

@@ -13,7 +13,7 @@ MemoryPorts::MemoryPorts(const VectorSettings& settings) : settings_(settings) {
 void MemoryPorts::add(uint32_t instruction, const isa::VectorInstruction& access, const isa::VectorOpInfo& info,
                       const InstructionTiming& timing) {
     const bool store = info.op_class == isa::VectorClass::Store;
-    isa::Footprint footprint = isa::footprint(access);
+    isa::VectorFootprint footprint = isa::footprint(access);
     // The bytes of a block that an unaligned store does not complete stay in its align register.
     if (store && info.first_result == isa::RegisterKind::Align) footprint.bytes -= footprint.bytes % isa::kBlockBytes;
     const BankUse use = bank_use(footprint, store, settings_.banks);
