@@ -139,5 +139,10 @@ DAVSIM_INTRINSIC __ubuf__ T* in_ub(const LocalTensor<T>& tensor, const char* rol
     return (__ubuf__ T*)address_in(Hardware::UB, tensor, role);
 }
 
+template <typename T>
+DAVSIM_INTRINSIC __cbuf__ T* in_l1(const LocalTensor<T>& tensor, const char* role) {
+    return (__cbuf__ T*)address_in(Hardware::L1, tensor, role);
+}
+
 }  // namespace detail
 }  // namespace AscendC
