@@ -13,7 +13,7 @@ SpecialRegisters::SpecialRegisters(bool saturating) {
     self[Ctrl] = Ctrl::kReset | uint64_t{!saturating} << Ctrl::kFloatsOverflow;
     self[SubBlockCount] = 1;
     // Libraries copy without setting these, so both loops must start at one pass.
-    self[LoadLoopSize] = self[StoreLoopSize] = 1 << 21 | 1;
+    self[LoadLoopSize] = self[StoreLoopSize] = self[L1LoopSize] = 1 << 21 | 1;
     self[VectorMaskLow] = self[VectorMaskHigh] = UINT64_MAX;
 }
 

@@ -29,7 +29,7 @@ public:
     Copy decode_copy(Copy::Direction direction, std::span<const uint64_t> operands) const;
 
 private:
-    static constexpr size_t kCount = static_cast<size_t>(SpecialRegister::FftsBase) + 1;
+    static constexpr size_t kCount = static_cast<size_t>(SpecialRegister::ReluAlpha) + 1;
 
     std::array<uint64_t, kCount> values_{};
 };

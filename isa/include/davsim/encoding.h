@@ -71,7 +71,73 @@ enum class ScalarOp : uint16_t {
     WaitCrossCore,   // pipe, id
     SetIntraBlock,   // pipe, id; these two are mode 4
     WaitIntraBlock,  // pipe, id
+
+    // A block is 32 bytes and a fractal 512. A stride runs from start to start, and a gap from end to start.
+    CopyGmToL1,        // as CopyGmToUb
+    CopyBlocksGmToL1,  // L1, GM, bursts, burst blocks, GM stride, L1 stride (both in blocks), padding mode
+    CopyNdToNz,  // L1, GM, rows, columns, GM line stride, GM matrix stride (both in bytes), element bytes, small C0
+    CopyDnToNz,  // the same
+    LoadFractalsToL1,  // L1, GM, m start, k start, m step, k step, L1 stride in fractals, decompression mode
+    FillL1,            // L1, repeats, blocks in each, gap in blocks, 32 bits to fill with
+
+    // Both addresses, bursts, burst length, source gap, destination gap. Lengths and gaps are in blocks.
+    CopyUbToUb,
+    CopyUbToL1,
+    CopyL1ToUb,             // also: sub-block
+    CopyL1ToBiasTable,      // also: source Type, convert
+    CopyL1ToFixpipeBuffer,  // the length and the destination gap count 64 bytes
+
+    LoadL0A,  // L0, L1, m start, k start, m step, k step, L1 stride (signed), L0 stride, transpose, element bits
+    LoadL0B,  // the same
+    // L0, L1, first fractal, repeats, L1 stride, L0 gap, backwards, L1 gap within a repeat, the same in L0, element
+    // bits
+    LoadL0BSquares,
+    LoadL0AScales,  // scale buffer, L1, x start, y start, x step, y step, L1 stride (signed), scale buffer stride
+    LoadL0BScales,  // the same
+    // L0C with the bias table's address in bits 63:32, L0A, L0B, m, k, n, unit flag, no GEMV, from bias, from zero,
+    // the Types of C, A and B, MX
+    Mmad,
+    // Destination, L0C, n, m, destination stride, source stride, destination Type (None for any), source Type,
+    // QuantMode_t, ReLU mode, clip ReLU, unit flag, channel split, to ND, to DN, nonzero if any option of the second
+    // stage is on, dual destination, sub-block
+    FixpipeToGm,
+    FixpipeToL1,
+    FixpipeToUb,
 };
+
+// Loads of L0, Mmad and Fixpipe. A kernel that reaches one needs a cube core.
+constexpr bool is_matrix_work(ScalarOp op) { return op >= ScalarOp::LoadL0A && op <= ScalarOp::FixpipeToUb; }
+
+// Kernels name these at global scope, so they have the vendor's spellings and numbers.
+namespace quant_modes {
+// NOLINTBEGIN(readability-identifier-naming)
+enum QuantMode_t : int {
+    NoQuant = 0,
+    F322F16 = 1,
+    VQF322HIF8_PRE = 2,
+    QF322HIF8_PRE = 3,
+    VQF322HIF8_PRE_HYBRID = 4,
+    QF322HIF8_PRE_HYBRID = 5,
+    VREQ8 = 8,
+    REQ8 = 9,
+    VDEQF16 = 10,
+    DEQF16 = 11,
+    VQF322FP8_PRE = 12,
+    QF322FP8_PRE = 13,
+    VQF322F32_PRE = 14,
+    QF322F32_PRE = 15,
+    F322BF16 = 16,
+    VQF322B8_PRE = 23,
+    QF322B8_PRE = 24,
+    VQF322F16_PRE = 31,
+    QF322F16_PRE = 32,
+    VQF322BF16_PRE = 33,
+    QF322BF16_PRE = 34,
+    VQS322BF16_PRE = 35,
+    QS322BF16_PRE = 36,
+};
+// NOLINTEND(readability-identifier-naming)
+}  // namespace quant_modes
 
 // Mistakes in scalar code that the compiler guards against.
 enum class ScalarError : uint8_t { DivisionByZero, OutsideVariable, NoReturn, FailedAssertion, NullCall };
@@ -95,6 +161,19 @@ enum class SpecialRegister : uint8_t {
     VectorMaskHigh,
     StoreAtomicConfig,
     FftsBase,
+    L1PadValue,
+    L1LoopSize,
+    L1Loop1Stride,
+    L1Loop2Stride,
+    NzLayout,        // MTE2_NZ_PARA
+    FractalStride,   // MTE2_SRC_PARA
+    Padding,         // for img2col
+    FixpipeLoop,     // LOOP3
+    FixpipeChannel,  // CHANNEL
+    FixpipeConfig,   // FPC
+    QuantPre,
+    QuantPost,
+    ReluAlpha,
 };
 
 // clang-format off

@@ -3,7 +3,9 @@
 
 #include <davsim/intrinsics/arithmetic.h>
 #include <davsim/intrinsics/copy.h>
+#include <davsim/intrinsics/cube.h>
 #include <davsim/intrinsics/debug.h>
+#include <davsim/intrinsics/fixpipe.h>
 #include <davsim/intrinsics/load_store.h>
 #include <davsim/intrinsics/predicate.h>
 #include <davsim/intrinsics/rearrange.h>

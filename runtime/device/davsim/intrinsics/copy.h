@@ -1,17 +1,35 @@
-// Intrinsics that copy between GM and UB, and the registers that shape their padding and loops.
+// Intrinsics that copy between GM, UB and L1, and the registers that shape their padding and loops.
 #pragma once
 
 #include <davsim/issue.h>
 
-// Strides are in bytes, from the start of one burst to the start of the next. Pads are in elements.
+namespace davsim {
+
+template <typename T>
+inline constexpr uint32_t kElementBytes = sizeof(std::conditional_t<std::is_void_v<T>, uint8_t, T>);
+
+DAVSIM_INTRINSIC constexpr uint64_t bit_field(uint64_t bits, int first, int width) {
+    return bits >> first & ((uint64_t{1} << width) - 1);
+}
+
+// A 16-bit value goes in twice, so that every fill has a 32-bit pattern.
+template <typename T>
+DAVSIM_INTRINSIC void fill_l1(__cbuf__ void* to, uint64_t config, T value) {
+    const uint64_t pattern = sizeof(T) == 2 ? bits_of(value) * 0x10001 : bits_of(value);
+    issue(isa::ScalarOp::FillL1, to, bit_field(config, 0, 16), bit_field(config, 16, 16), bit_field(config, 32, 16),
+          pattern);
+}
+
+}  // namespace davsim
+
+// Between GM and UB. Strides are in bytes, from the start of one burst to the start of the next. Pads are in elements.
 template <typename T>
 DAVSIM_INTRINSIC void copy_gm_to_ubuf_align_v2(__ubuf__ T* to, const __gm__ void* from, uint8_t /*sid*/,
                                                uint32_t bursts, uint32_t burst_bytes, uint8_t left_pad,
                                                uint8_t right_pad, bool constant_pad, uint8_t /*l2_hint*/,
                                                uint64_t gm_stride, uint32_t ub_stride) {
-    constexpr size_t kElementBytes = sizeof(std::conditional_t<std::is_void_v<T>, uint8_t, T>);
-    davsim::issue(davsim::isa::ScalarOp::CopyGmToUb, to, from, bursts, burst_bytes, gm_stride, ub_stride, kElementBytes,
-                  left_pad, right_pad, constant_pad);
+    davsim::issue(davsim::isa::ScalarOp::CopyGmToUb, to, from, bursts, burst_bytes, gm_stride, ub_stride,
+                  davsim::kElementBytes<T>, left_pad, right_pad, constant_pad);
 }
 
 DAVSIM_INTRINSIC void copy_ubuf_to_gm_align_v2(__gm__ void* to, const __ubuf__ void* from, uint8_t /*sid*/,
@@ -32,3 +50,100 @@ DAVSIM_INTRINSIC void set_loop1_stride_ubtoout(uint64_t bits) {
 DAVSIM_INTRINSIC void set_loop2_stride_ubtoout(uint64_t bits) {
     davsim::write(davsim::Special::StoreLoop2Stride, bits);
 }
+
+// On the chip. Lengths and gaps are in 32-byte blocks, and a gap runs from the end of one burst to the next.
+DAVSIM_INTRINSIC void copy_ubuf_to_ubuf(__ubuf__ void* to, const __ubuf__ void* from, uint32_t bursts, uint32_t blocks,
+                                        uint32_t from_gap, uint32_t to_gap) {
+    davsim::issue(davsim::isa::ScalarOp::CopyUbToUb, to, from, bursts, blocks, from_gap, to_gap);
+}
+
+DAVSIM_INTRINSIC void copy_ubuf_to_ubuf(__ubuf__ void* to, const __ubuf__ void* from, uint8_t /*sid*/, uint32_t bursts,
+                                        uint32_t blocks, uint32_t from_gap, uint32_t to_gap) {
+    copy_ubuf_to_ubuf(to, from, bursts, blocks, from_gap, to_gap);
+}
+
+DAVSIM_INTRINSIC void copy_ubuf_to_cbuf(__cbuf__ void* to, const __ubuf__ void* from, uint8_t /*sid*/, uint32_t bursts,
+                                        uint32_t blocks, uint32_t from_gap, uint32_t to_gap) {
+    davsim::issue(davsim::isa::ScalarOp::CopyUbToL1, to, from, bursts, blocks, from_gap, to_gap);
+}
+
+DAVSIM_INTRINSIC void copy_cbuf_to_ubuf(__ubuf__ void* to, const __cbuf__ void* from, bool sub_block, uint32_t bursts,
+                                        uint32_t blocks, uint32_t from_gap, uint32_t to_gap) {
+    davsim::issue(davsim::isa::ScalarOp::CopyL1ToUb, to, from, bursts, blocks, from_gap, to_gap, sub_block);
+}
+
+// From GM to L1, with the operands of copy_gm_to_ubuf_align_v2.
+template <typename T>
+DAVSIM_INTRINSIC void copy_gm_to_cbuf_align_v2(__cbuf__ T* to, const __gm__ void* from, uint8_t /*sid*/,
+                                               uint32_t bursts, uint32_t burst_bytes, uint8_t left_pad,
+                                               uint8_t right_pad, bool constant_pad, uint8_t /*l2_hint*/,
+                                               uint64_t gm_stride, uint32_t l1_stride) {
+    davsim::issue(davsim::isa::ScalarOp::CopyGmToL1, to, from, bursts, burst_bytes, gm_stride, l1_stride,
+                  davsim::kElementBytes<T>, left_pad, right_pad, constant_pad);
+}
+
+// The length and the strides are in blocks.
+DAVSIM_INTRINSIC void copy_gm_to_cbuf_v2(__cbuf__ void* to, const __gm__ void* from, uint8_t /*sid*/, uint32_t bursts,
+                                         uint32_t blocks, uint8_t padding_mode, uint8_t /*l2_hint*/, uint64_t gm_stride,
+                                         uint32_t l1_stride) {
+    davsim::issue(davsim::isa::ScalarOp::CopyBlocksGmToL1, to, from, bursts, blocks, gm_stride, l1_stride,
+                  padding_mode);
+}
+
+// GM strides are in bytes. set_mte2_nz_para gives the number of matrices and their strides in L1.
+template <typename T>
+DAVSIM_INTRINSIC void copy_gm_to_cbuf_multi_nd2nz(__cbuf__ T* to, const __gm__ void* from, uint8_t /*sid*/,
+                                                  uint64_t row_stride, uint8_t /*l2_hint*/, uint32_t rows,
+                                                  uint32_t columns, uint64_t matrix_stride, bool small_c0) {
+    davsim::issue(davsim::isa::ScalarOp::CopyNdToNz, to, from, rows, columns, row_stride, matrix_stride,
+                  davsim::kElementBytes<T>, small_c0);
+}
+
+template <typename T>
+DAVSIM_INTRINSIC void copy_gm_to_cbuf_multi_dn2nz(__cbuf__ T* to, const __gm__ void* from, uint8_t /*sid*/,
+                                                  uint64_t column_stride, uint8_t /*l2_hint*/, uint32_t rows,
+                                                  uint32_t columns, uint64_t matrix_stride, bool small_c0) {
+    davsim::issue(davsim::isa::ScalarOp::CopyDnToNz, to, from, rows, columns, column_stride, matrix_stride,
+                  davsim::kElementBytes<T>, small_c0);
+}
+
+// Everything counts fractals. set_mte2_src_para gives the stride in GM.
+DAVSIM_INTRINSIC void load_gm_to_cbuf_2dv2(__cbuf__ void* to, const __gm__ void* from, uint32_t m_start,
+                                           uint32_t k_start, uint32_t l1_stride, uint32_t m_step, uint32_t k_step,
+                                           uint8_t /*sid*/, uint8_t decompression, uint8_t /*l2_hint*/) {
+    davsim::issue(davsim::isa::ScalarOp::LoadFractalsToL1, to, from, m_start, k_start, m_step, k_step, l1_stride,
+                  decompression);
+}
+
+template <typename... Operands>
+DAVSIM_INTRINSIC void load_gm_to_cbuf_2dv2_s4(Operands... operands) {
+    load_gm_to_cbuf_2dv2(operands...);
+}
+
+// `config` holds the repeats, the blocks in each and the gap between them, 16 bits apiece from bit 0.
+template <typename T>
+DAVSIM_INTRINSIC void create_cbuf_matrix(__cbuf__ void* to, uint64_t config, T value) {
+    if constexpr (std::is_integral_v<T>) {
+        davsim::fill_l1(to, config, static_cast<uint32_t>(value));
+    } else {
+        davsim::fill_l1(to, config, static_cast<half>(value));
+    }
+}
+DAVSIM_INTRINSIC void create_cbuf_matrix_bf16(__cbuf__ void* to, uint64_t config, bfloat16_t value) {
+    davsim::fill_l1(to, config, value);
+}
+DAVSIM_INTRINSIC void create_cbuf_matrix_h(__cbuf__ void* to, uint64_t config, half value) {
+    davsim::fill_l1(to, config, value);
+}
+DAVSIM_INTRINSIC void create_cbuf_matrix_ui(__cbuf__ void* to, uint64_t config, uint32_t value) {
+    davsim::fill_l1(to, config, value);
+}
+
+DAVSIM_INTRINSIC void set_pad_val_outtol1(uint64_t bits) { davsim::write(davsim::Special::L1PadValue, bits); }
+DAVSIM_INTRINSIC void set_loop_size_outtol1(uint64_t bits) { davsim::write(davsim::Special::L1LoopSize, bits); }
+DAVSIM_INTRINSIC void set_loop1_stride_outtol1(uint64_t bits) { davsim::write(davsim::Special::L1Loop1Stride, bits); }
+DAVSIM_INTRINSIC void set_loop2_stride_outtol1(uint64_t bits) { davsim::write(davsim::Special::L1Loop2Stride, bits); }
+DAVSIM_INTRINSIC void set_mte2_nz_para(uint64_t bits) { davsim::write(davsim::Special::NzLayout, bits); }
+DAVSIM_INTRINSIC void set_mte2_src_para(uint64_t bits) { davsim::write(davsim::Special::FractalStride, bits); }
+
+enum pad_t : int { PAD_NONE };

@@ -63,9 +63,6 @@ DAVSIM_UNIMPLEMENTED(vector_address, vag_b32)
 // Copies and atomic stores
 DAVSIM_UNIMPLEMENTED(void, copy_gm_to_ubuf)
 DAVSIM_UNIMPLEMENTED(void, copy_ubuf_to_gm)
-DAVSIM_UNIMPLEMENTED(void, copy_ubuf_to_ubuf)
-DAVSIM_UNIMPLEMENTED(void, copy_ubuf_to_cbuf)
-DAVSIM_UNIMPLEMENTED(void, copy_cbuf_to_ubuf)
 DAVSIM_UNIMPLEMENTED(void, set_atomic_add)
 DAVSIM_UNIMPLEMENTED(void, set_atomic_max)
 DAVSIM_UNIMPLEMENTED(void, set_atomic_min)
@@ -79,41 +76,32 @@ DAVSIM_UNIMPLEMENTED(int64_t, ld_dev)
 DAVSIM_UNIMPLEMENTED(void, st_dev)
 DAVSIM_UNIMPLEMENTED(void, dsb)
 
+// Copies of up to five dimensions
+DAVSIM_UNIMPLEMENTED(void, nddma_out_to_ub_b8)
+DAVSIM_UNIMPLEMENTED(void, nddma_out_to_ub_b16)
+DAVSIM_UNIMPLEMENTED(void, nddma_out_to_ub_b32)
+DAVSIM_UNIMPLEMENTED(void, nd_dma_dci)
+DAVSIM_UNIMPLEMENTED(void, set_loop0_stride_nddma)
+DAVSIM_UNIMPLEMENTED(void, set_loop1_stride_nddma)
+DAVSIM_UNIMPLEMENTED(void, set_loop2_stride_nddma)
+DAVSIM_UNIMPLEMENTED(void, set_loop3_stride_nddma)
+DAVSIM_UNIMPLEMENTED(void, set_loop4_stride_nddma)
+DAVSIM_UNIMPLEMENTED(void, set_pad_cnt_nddma)
+DAVSIM_UNIMPLEMENTED(void, set_pad_val_nddma)
+DAVSIM_UNIMPLEMENTED(void, set_pcie_rd_ctrl)
+
 // The cube core
-DAVSIM_UNIMPLEMENTED(void, copy_gm_to_cbuf_align_v2)
-DAVSIM_UNIMPLEMENTED(void, copy_gm_to_cbuf_multi_nd2nz)
-DAVSIM_UNIMPLEMENTED(void, copy_gm_to_cbuf_multi_dn2nz)
-DAVSIM_UNIMPLEMENTED(void, copy_cbuf_to_bt)
-DAVSIM_UNIMPLEMENTED(void, copy_cbuf_to_fbuf)
-DAVSIM_UNIMPLEMENTED(void, create_cbuf_matrix)
-DAVSIM_UNIMPLEMENTED(void, create_cbuf_matrix_bf16)
-DAVSIM_UNIMPLEMENTED(void, load_cbuf_to_ca)
-DAVSIM_UNIMPLEMENTED(void, load_cbuf_to_cb)
-DAVSIM_UNIMPLEMENTED(void, load_cbuf_to_ca_s4)
-DAVSIM_UNIMPLEMENTED(void, load_cbuf_to_cb_s4)
-DAVSIM_UNIMPLEMENTED(void, load_cbuf_to_ca_mx)
-DAVSIM_UNIMPLEMENTED(void, load_cbuf_to_cb_mx)
 DAVSIM_UNIMPLEMENTED(void, img2colv2_cbuf_to_ca)
-DAVSIM_UNIMPLEMENTED(void, mad)
-DAVSIM_UNIMPLEMENTED(void, mad_mx)
-DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_gm)
-DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_ub)
-DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_cbuf)
-DAVSIM_UNIMPLEMENTED(void, set_mte2_nz_para)
-DAVSIM_UNIMPLEMENTED(void, set_loop_size_outtol1)
-DAVSIM_UNIMPLEMENTED(void, set_loop1_stride_outtol1)
-DAVSIM_UNIMPLEMENTED(void, set_loop2_stride_outtol1)
-DAVSIM_UNIMPLEMENTED(void, set_pad_val_outtol1)
-DAVSIM_UNIMPLEMENTED(void, set_loop3_para)
-DAVSIM_UNIMPLEMENTED(void, set_channel_para)
-DAVSIM_UNIMPLEMENTED(void, set_quant_pre)
-DAVSIM_UNIMPLEMENTED(void, set_fpc)
+DAVSIM_UNIMPLEMENTED(void, img2colv2_cbuf_to_cb)
 DAVSIM_UNIMPLEMENTED(void, set_fmatrix)
 DAVSIM_UNIMPLEMENTED(void, set_fmatrix_b)
 DAVSIM_UNIMPLEMENTED(void, set_l3d_rpt)
 DAVSIM_UNIMPLEMENTED(void, set_l3d_rpt_b)
-DAVSIM_UNIMPLEMENTED(void, set_padding)
 DAVSIM_UNIMPLEMENTED(void, set_padding_b)
+DAVSIM_UNIMPLEMENTED(void, broadcast_ub_to_cc)
+DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_gm_s4)
+DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_cbuf_s4)
+DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_ub_s4)
 
 #undef DAVSIM_UNIMPLEMENTED
 
@@ -156,30 +144,3 @@ inline constexpr davsim::Option<Dist::DIST_DS> DS;
 inline constexpr davsim::Encoded<Dist, 1> PK;
 
 enum mem_dsb_t : int { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
-
-// Their numbers are not public.
-enum QuantMode_t : int {
-    NoQuant,
-    F322F16,
-    F322BF16,
-    QF322F32_PRE,
-    VQF322F32_PRE,
-    QF322F16_PRE,
-    VQF322F16_PRE,
-    QF322BF16_PRE,
-    VQF322BF16_PRE,
-    QF322FP8_PRE,
-    VQF322FP8_PRE,
-    QF322HIF8_PRE,
-    VQF322HIF8_PRE,
-    QF322HIF8_PRE_HYBRID,
-    VQF322HIF8_PRE_HYBRID,
-    QF322B8_PRE,
-    VQF322B8_PRE,
-    DEQF16,
-    VDEQF16,
-    QS322BF16_PRE,
-    VQS322BF16_PRE,
-    REQ8,
-    VREQ8
-};

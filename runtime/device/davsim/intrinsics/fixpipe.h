@@ -1,0 +1,104 @@
+// Intrinsics that take results out of L0C, and the registers and parameters that they read.
+#pragma once
+
+#include <davsim/intrinsics/cube.h>
+#include <davsim/issue.h>
+
+using namespace davsim::isa::quant_modes;
+
+enum QuantMode_post : int {
+    NoConv,
+    VQS162B8_POST,
+    QS162B8_POST,
+    VQF162B8_POST,
+    QF162B8_POST,
+    VQS162S4_POST,
+    QS162S4_POST,
+    VQF162S4_POST,
+    QF162S4_POST,
+    VQS162S16_POST,
+    QS162S16_POST,
+    VQF162S16_POST,
+    QF162S16_POST
+};
+
+namespace davsim {
+
+// What the three intrinsics spell differently.
+struct FixpipeRoute {
+    isa::ScalarOp op;
+    uint64_t to, from;
+    isa::Type to_type, from_type;
+    uint8_t dual_destination = 0;
+    bool sub_block = false;
+};
+
+// The source stride counts rows of 16 elements, and the destination stride elements. Modes are integers or enums.
+template <typename Clip, typename Mode, typename Relu, typename PostMode>
+DAVSIM_INTRINSIC void fixpipe(const FixpipeRoute& route, uint32_t n, uint32_t m, uint32_t to_stride,
+                              uint32_t from_stride, Clip clip_relu, uint8_t unit_flag, Mode mode, Relu relu,
+                              bool channel_split, bool to_nd, PostMode post_mode, uint8_t post_relu,
+                              bool post_clip_relu, bool loop_enhance, uint8_t elementwise, bool elementwise_dequantize,
+                              bool loop_merge, bool pad_c0, bool winograd, bool broadcast, bool to_dn) {
+    const uint64_t second_stage = static_cast<uint64_t>(post_mode) | post_relu | post_clip_relu | loop_enhance |
+                                  elementwise | elementwise_dequantize | loop_merge | pad_c0 | winograd | broadcast;
+    issue(route.op, route.to, route.from, n, m, to_stride, from_stride, route.to_type, route.from_type, mode, relu,
+          clip_relu, unit_flag, channel_split, to_nd, to_dn, second_stage, route.dual_destination, route.sub_block);
+}
+
+}  // namespace davsim
+
+// `stages` are the operands of davsim::fixpipe from `clip_relu` on.
+template <typename To, typename From, typename... Stages>
+DAVSIM_INTRINSIC void copy_matrix_cc_to_gm(__gm__ To* to, __cc__ From* from, uint8_t /*sid*/, uint32_t n, uint32_t m,
+                                           uint32_t to_stride, uint32_t from_stride, uint8_t /*l2_hint*/,
+                                           Stages... stages) {
+    davsim::fixpipe({davsim::isa::ScalarOp::FixpipeToGm, (uint64_t)to, (uint64_t)from, davsim::pointee_type<To>(),
+                     davsim::pointee_type<From>()},
+                    n, m, to_stride, from_stride, stages...);
+}
+
+template <typename To, typename From, typename... Stages>
+DAVSIM_INTRINSIC void copy_matrix_cc_to_cbuf(__cbuf__ To* to, __cc__ From* from, uint8_t /*sid*/, uint32_t n,
+                                             uint32_t m, uint32_t to_stride, uint32_t from_stride, uint8_t /*l2_hint*/,
+                                             Stages... stages) {
+    davsim::fixpipe({davsim::isa::ScalarOp::FixpipeToL1, (uint64_t)to, (uint64_t)from, davsim::pointee_type<To>(),
+                     davsim::pointee_type<From>()},
+                    n, m, to_stride, from_stride, stages...);
+}
+
+template <typename To, typename From, typename... Stages>
+DAVSIM_INTRINSIC void copy_matrix_cc_to_ub(__ubuf__ To* to, __cc__ From* from, uint8_t /*sid*/, uint32_t n, uint32_t m,
+                                           uint32_t to_stride, uint32_t from_stride, uint8_t dual_destination,
+                                           bool sub_block, Stages... stages) {
+    davsim::fixpipe({davsim::isa::ScalarOp::FixpipeToUb, (uint64_t)to, (uint64_t)from, davsim::pointee_type<To>(),
+                     davsim::pointee_type<From>(), dual_destination, sub_block},
+                    n, m, to_stride, from_stride, stages...);
+}
+
+// The fields packed as the instruction holds them.
+template <typename To, typename From>
+DAVSIM_INTRINSIC void copy_matrix_cc_to_gm(__gm__ To* to, __cc__ From* from, uint64_t sizes, uint64_t options) {
+    using davsim::bit_field;
+    const uint64_t mode = bit_field(options, 29, 1) << 5 | bit_field(options, 34, 5);
+    const uint64_t second_stage = bit_field(options, 44, 18) | bit_field(options, 63, 1);
+    davsim::issue(davsim::isa::ScalarOp::FixpipeToGm, to, from, bit_field(sizes, 4, 12), bit_field(sizes, 16, 16),
+                  bit_field(sizes, 32, 32), bit_field(options, 0, 16), davsim::pointee_type<To>(),
+                  davsim::pointee_type<From>(), mode, bit_field(options, 39, 3), bit_field(options, 30, 2),
+                  bit_field(options, 32, 2), bit_field(options, 42, 1), bit_field(options, 43, 1),
+                  bit_field(options, 62, 1), second_stage, 0, 0);
+}
+
+// The length and `to_gap` count 64 bytes, and `from_gap` 32.
+DAVSIM_INTRINSIC void copy_cbuf_to_fbuf(__fbuf__ void* to, const __cbuf__ void* from, uint32_t bursts, uint32_t length,
+                                        uint32_t from_gap, uint32_t to_gap) {
+    davsim::issue(davsim::isa::ScalarOp::CopyL1ToFixpipeBuffer, to, from, bursts, length, from_gap, to_gap);
+}
+
+DAVSIM_INTRINSIC void set_loop3_para(uint64_t bits) { davsim::write(davsim::Special::FixpipeLoop, bits); }
+DAVSIM_INTRINSIC void set_channel_para(uint64_t bits) { davsim::write(davsim::Special::FixpipeChannel, bits); }
+DAVSIM_INTRINSIC void set_fpc(uint64_t bits) { davsim::write(davsim::Special::FixpipeConfig, bits); }
+DAVSIM_INTRINSIC void set_quant_pre(uint64_t bits) { davsim::write(davsim::Special::QuantPre, bits); }
+DAVSIM_INTRINSIC void set_quant_post(uint64_t bits) { davsim::write(davsim::Special::QuantPost, bits); }
+DAVSIM_INTRINSIC void set_relu_alpha(uint64_t bits) { davsim::write(davsim::Special::ReluAlpha, bits); }
+DAVSIM_INTRINSIC void set_lrelu_alpha(float alpha) { set_relu_alpha(davsim::bits_of(alpha)); }
