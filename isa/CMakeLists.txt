@@ -1,6 +1,16 @@
 add_library(davsim_isa STATIC
     copy.cpp
+    cube/fixpipe.cpp
+    cube/fixpipe_decoder.cpp
+    cube/mmad.cpp
+    cube/product.cpp
+    cube/quantize.cpp
     formats.cpp
+    moves/bursts.cpp
+    moves/fractals.cpp
+    moves/move.cpp
+    operands.cpp
+    operation.cpp
     special_registers.cpp
     vector/arithmetic.cpp
     vector/comparisons.cpp

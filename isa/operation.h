@@ -104,6 +104,8 @@ public:
     Footprint footprint;
     Work work;
     UnitFlag unit_flag = UnitFlag::Off;
+    // The part of L0C whose bits `unit_flag` tests: whole fractals, even where a Fixpipe uses only some of their rows.
+    Region unit_flag_region;
 };
 
 // Null if `op` is not such an instruction. Throws Fault for operands that the instruction refuses.

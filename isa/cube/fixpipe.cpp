@@ -1,0 +1,135 @@
+#include "isa/cube/fixpipe.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "isa/types.h"
+
+namespace davsim::isa {
+namespace {
+
+using enum FixpipeLayout::Order;
+
+constexpr uint64_t kColumns = kFractalRows;
+constexpr uint64_t kRowBytes = kColumns * sizeof(float);
+
+std::byte greatest(const void* marks, size_t count) {
+    const auto* first = static_cast<const std::byte*>(marks);
+    return *std::max_element(first, first + count);
+}
+
+bool unmarked(const std::byte* rows, size_t count, size_t stride) {
+    std::byte any{};
+    for (size_t row = 0; row < count; ++row) {
+        for (size_t i = 0; i < kRowBytes; ++i) any |= rows[row * stride + i];
+    }
+    return any == std::byte{};
+}
+
+}  // namespace
+
+void Fixpipe::add(const Part& part) {
+    parts_.push_back(part);
+    const uint64_t size = bytes_of(how_.to);
+    const auto add_to = [](std::vector<Region>& regions, Place start, uint64_t bytes,
+                           std::initializer_list<std::pair<uint64_t, uint64_t>> repeats) {
+        Region region{start.memory, start.address, bytes};
+        size_t used = 0;
+        for (const auto& [count, stride] : repeats) {
+            if (count == 0) return;
+            region.repeats[used++] = {static_cast<uint32_t>(count), stride};
+        }
+        if (bytes != 0) regions.push_back(simplified(region));
+    };
+    const auto read = [&](uint64_t first, uint64_t count, uint64_t width) {
+        add_to(footprint.reads, part.from + first * layout_.source_stride, width * sizeof(float),
+               {{part.rows, layout_.source_row_stride},
+                {count, layout_.source_stride},
+                {layout_.matrices.count, layout_.matrices.from_stride}});
+    };
+    const auto write = [&](uint64_t first, uint64_t count, uint64_t elements) {
+        add_to(footprint.writes, part.to + first * layout_.stride, elements * size,
+               {{count, layout_.stride}, {layout_.matrices.count, layout_.matrices.to_stride}});
+    };
+
+    read(0, part.columns / kColumns, kColumns);
+    read(part.columns / kColumns, 1, part.columns % kColumns);
+    if (table_) add_to(footprint.reads, *table_, part.columns * sizeof(uint64_t), {});
+    switch (layout_.order) {
+        case Nd: return write(0, part.rows, part.columns);
+        case Dn: return write(0, part.columns, part.rows);
+        case Nz:
+            write(0, part.columns / layout_.nz_width, part.rows * layout_.nz_width);
+            return write(part.columns / layout_.nz_width, 1, part.rows * (part.columns % layout_.nz_width));
+    }
+}
+
+// Takes converted rows of 16 elements to the destination's columns from `first`. Its address is within the matrix.
+Move Fixpipe::placement(const Part& part, uint64_t first, uint64_t columns) const {
+    const uint64_t size = bytes_of(how_.to), pitch = kColumns * size;
+    Move move{.bytes = columns * size};
+    if (layout_.order == Nd) {
+        move.to.address = first * size;
+        move.loops[0] = {part.rows, pitch, layout_.stride};
+    } else if (layout_.order == Dn) {
+        move.kind = Move::Kind::Transpose;
+        move.to.address = first * layout_.stride;
+        move.element_bits = bits_of(how_.to);
+        move.rows = {part.rows, pitch, layout_.stride};
+    } else {
+        // Merged fractals are twice as wide, but for an odd last one. Split ones take a pass for each half.
+        const uint64_t within = first % layout_.nz_width;
+        const uint64_t width = std::min(layout_.nz_width, part.columns - (first - within));
+        move.to.address = first / layout_.nz_width * layout_.stride + within * size;
+        move.bytes = std::min(width, columns) * size;
+        move.loops = {{{part.rows, pitch, width * size}, {ceil_div(columns, width), move.bytes, layout_.stride}}};
+    }
+    return move;
+}
+
+template <class Convert>
+void Fixpipe::for_each_column_of_fractals(const Memories& memories, uint64_t parameter, Convert convert) const {
+    QuantParameters parameters;
+    parameters.fill(parameter);
+    const std::byte* table = table_ ? memories.at(table_->memory, table_->address) : nullptr;
+    for (const Part& part : parts_) {
+        std::vector<std::byte> converted(part.rows * kColumns * bytes_of(how_.to));
+        const std::byte* source = memories.at(part.from.memory, part.from.address);
+        std::byte* destination = memories.at(part.to.memory, part.to.address);
+        for (uint64_t first = 0; first < part.columns; first += kColumns, source += layout_.source_stride) {
+            const uint64_t columns = std::min(kColumns, part.columns - first);
+            if (table != nullptr)
+                std::memcpy(&parameters, table + first * sizeof(uint64_t), columns * sizeof(uint64_t));
+            const Move move = placement(part, first, columns);
+            for (uint64_t matrix = 0; matrix < layout_.matrices.count; ++matrix) {
+                convert(parameters, source + matrix * layout_.matrices.from_stride, part.rows, converted.data());
+                move.run(converted.data(), destination + matrix * layout_.matrices.to_stride + move.to.address);
+            }
+        }
+    }
+}
+
+void Fixpipe::run(const Memories& memories) const {
+    for_each_column_of_fractals(memories, parameter_, [&](const auto& parameters, auto* from, size_t rows, auto* to) {
+        quantize(how_, parameters, from, rows, layout_.source_row_stride, to);
+    });
+}
+
+void Fixpipe::move_marks(const Memories& marks) const {
+    const size_t size = bytes_of(how_.to), stride = layout_.source_row_stride;
+    for_each_column_of_fractals(marks, 0, [&](const auto& parameters, auto* from, size_t rows, auto* to) {
+        if (parameters == QuantParameters{} && unmarked(from, rows, stride)) {
+            std::memset(to, 0, rows * kColumns * size);
+            return;
+        }
+        for (size_t column = 0; column < kColumns; ++column) {
+            const std::byte of_parameter = greatest(&parameters[column], sizeof(uint64_t));
+            for (size_t row = 0; row < rows; ++row) {
+                const std::byte of_sum = greatest(from + row * stride + column * sizeof(float), sizeof(float));
+                std::fill_n(to + (row * kColumns + column) * size, size, std::max(of_parameter, of_sum));
+            }
+        }
+    });
+}
+
+}  // namespace davsim::isa

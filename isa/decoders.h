@@ -1,0 +1,31 @@
+// The decoder of each family of instructions. encoding.h lists their operands.
+#pragma once
+
+#include <memory>
+
+#include "isa/operands.h"
+#include "isa/operation.h"
+
+namespace davsim::isa {
+
+using Decoded = std::unique_ptr<const Operation>;
+
+// moves/bursts.cpp
+Decoded decode_padded_load(Space to, const Operands& operands, const SpecialRegisters& registers);
+Decoded decode_store(const Operands& operands, const SpecialRegisters& registers);
+Decoded decode_block_load(const Operands& operands);
+Decoded decode_fill(const Operands& operands);
+Decoded decode_on_chip_copy(Path path, const Operands& operands);
+
+// moves/fractals.cpp
+Decoded decode_to_nz(bool from_dn, const Operands& operands, const SpecialRegisters& registers);
+Decoded decode_fractal_load(const Operands& operands, const SpecialRegisters& registers);
+Decoded decode_l0_load(Space to, const Operands& operands);
+Decoded decode_square_load(const Operands& operands);
+Decoded decode_scale_load(Space to, const Operands& operands);
+
+// cube/
+Decoded decode_mmad(const Operands& operands, Ctrl ctrl);
+Decoded decode_fixpipe(Space to, const Operands& operands, const SpecialRegisters& registers);
+
+}  // namespace davsim::isa
