@@ -2,17 +2,25 @@ add_subdirectory(config)
 add_subdirectory(vector_timing)
 
 add_library(davsim_model STATIC
-    copy_pipe.cpp
+    chip.cpp
+    core.cpp
     findings.cpp
-    global_memory.cpp
-    queued_pipe.cpp
     settings.cpp
-    signals.cpp
     simulate.cpp
     vector_functions.cpp
     vector_recorder.cpp
+    memory/cluster_memories.cpp
+    memory/global_memory.cpp
+    pipes/command.cpp
+    pipes/operation_pipe.cpp
+    pipes/paths.cpp
+    pipes/queued_pipe.cpp
     scalar/local_memory.cpp
     scalar/scalar_access.cpp
     scalar/scalar_issue.cpp
-    scalar/scalar_unit.cpp)
+    scalar/scalar_sync.cpp
+    scalar/scalar_unit.cpp
+    sync/cross_core.cpp
+    sync/signals.cpp
+    sync/unit_flags.cpp)
 target_link_libraries(davsim_model PUBLIC davsim_config davsim_isa davsim_vector_timing fmt::fmt PkgConfig::SystemC ${CMAKE_DL_LIBS})

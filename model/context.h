@@ -1,14 +1,14 @@
 // What the parts of a core reach outside themselves.
 #pragma once
 
-#include <optional>
-#include <string>
-
+#include "model/core_id.h"
 #include "model/findings.h"
-#include "model/gm_port.h"
+#include "model/memory/cluster_memories.h"
+#include "model/memory/gm_port.h"
 #include "model/settings.h"
-#include "model/signals.h"
-#include "model/unified_buffer.h"
+#include "model/sync/cross_core.h"
+#include "model/sync/signals.h"
+#include "model/sync/unit_flags.h"
 #include "model/vector_functions.h"
 
 namespace davsim::model {
@@ -16,21 +16,20 @@ namespace davsim::model {
 struct ChipContext {
     const Settings& settings;
     GmPort& gm;
+    CrossCore& cross_core;
     VectorFunctions& vector_functions;
-    std::optional<Finding> fault;
+    Findings& findings;
 };
 
 struct CoreContext {
-    ChipContext& chip;
-    uint32_t index;
-    std::string name;
-    UnifiedBuffer& ub;
+    const ChipContext& chip;
+    CoreId id;
+    const CoreMemories& memories;
     Signals& signals;
+    UnitFlags& unit_flags;
 
-    // As on a card, the first fault ends the launch.
     void stop(const isa::Fault& fault, isa::Pipe pipe, const isa::Site* site) const {
-        if (!chip.fault) chip.fault = finding_of(fault, {finding_site(name, pipe, site)});
-        sc_core::sc_pause();
+        chip.findings.stop(fault, finding_site(id, pipe, site));
     }
 };
 

@@ -1,5 +1,8 @@
 #include "model/findings.h"
 
+#include <systemc>
+#include <utility>
+
 namespace davsim::model {
 namespace {
 
@@ -39,12 +42,17 @@ Frames frames_of(const isa::Site* site) {
     return frames;
 }
 
-FindingSite finding_site(const std::string& core, isa::Pipe pipe, const isa::Site* site, std::string note) {
-    return {core, std::string(name_of(pipe)), frames_of(site), std::move(note)};
+FindingSite finding_site(CoreId core, isa::Pipe pipe, const isa::Site* site, std::string note) {
+    return {core.name(), std::string(name_of(pipe)), frames_of(site), std::move(note)};
 }
 
 Finding finding_of(const isa::Fault& fault, std::vector<FindingSite> sites) {
     return {std::string(name_of(fault.kind)), Severity::Error, fault.what(), 1, std::move(sites)};
+}
+
+void Findings::stop(const isa::Fault& fault, FindingSite site) {
+    if (!std::exchange(stopped_, true)) findings_.push_back(finding_of(fault, {std::move(site)}));
+    sc_core::sc_pause();
 }
 
 }  // namespace davsim::model

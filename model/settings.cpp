@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "model/pipes/paths.h"
+
 namespace davsim::model {
 namespace {
 
@@ -24,13 +26,53 @@ ScalarSettings scalar_settings(const Config& config) {
     };
 }
 
-CopySettings copy_settings(const Config& config, const std::string& pipe) {
+std::vector<PathSettings> path_settings(const Config& config) {
+    std::vector<PathSettings> paths;
+    for (const PathInfo& row : path_table()) {
+        const std::string table(row.key);
+        paths.push_back({
+            .latency = static_cast<Cycles>(config.integer(table + ".latency", 0, kMostCycles)),
+            .least_cycles = static_cast<Cycles>(config.integer(table + ".least_cycles", 1, kMostCycles)),
+            .bytes_per_cycle = row.path == isa::Path::Mmad ? 0 : config.number(table + ".bytes_per_cycle", 0.01, 1e6),
+        });
+    }
+    return paths;
+}
+
+CubeSettings cube_settings(const Config& config) {
+    const auto size = [&](const char* key) { return static_cast<uint32_t>(config.integer(key, 1, 4096)); };
     return {
-        .queue_depth = static_cast<uint32_t>(config.integer(pipe + ".queue_depth", 1, kMostQueued)),
-        .latency = static_cast<Cycles>(config.integer(pipe + ".latency", 0, kMostCycles)),
-        .least_cycles = static_cast<Cycles>(config.integer(pipe + ".least_cycles", 1, kMostCycles)),
-        .bytes_per_cycle = config.number(pipe + ".bytes_per_cycle", 0.01, 1e6),
+        .side = size("mmad.side"),
+        .depth_f32 = size("mmad.depth_f32"),
+        .depth_hf32 = size("mmad.depth_hf32"),
+        .depth_b16 = size("mmad.depth_b16"),
+        .depth_b8 = size("mmad.depth_b8"),
+        .depth_b4 = size("mmad.depth_b4"),
+        .fixpipe_elements_per_cycle = config.number("fixpipe.elements_per_cycle", 0.01, 1e6),
+        .strided_transpose_factor = config.number("fixpipe.strided_transpose_factor", 1, 1000),
     };
+}
+
+std::map<isa::Space, uint32_t> memory_sizes(const Config& config) {
+    const auto size = [&](const std::string& name) { return config.integer("memory." + name, 1024, 1 << 21); };
+    using enum isa::Space;
+    return {{UB, size("ub")},
+            {L1, size("l1")},
+            {L0A, size("l0a")},
+            {L0B, size("l0b")},
+            {L0C, size("l0c")},
+            {L0AScales, size("mx_scales")},
+            {L0BScales, size("mx_scales")},
+            {BiasTable, size("bias_table")},
+            {FixpipeBuffer, size("fixpipe_buffer")},
+            {SSBuffer, size("scalar_buffer")}};
+}
+
+std::map<isa::Pipe, uint32_t> queue_sizes(const Config& config) {
+    const auto size = [&](const std::string& name) { return config.integer("queue." + name, 1, kMostQueued); };
+    using enum isa::Pipe;
+    return {{V, size("v")},       {M, size("m")},       {MTE1, size("mte1")},
+            {MTE2, size("mte2")}, {MTE3, size("mte3")}, {FIX, size("fix")}};
 }
 
 Limits limit_settings(const Config& config) {
@@ -47,20 +89,22 @@ Limits limit_settings(const Config& config) {
 Settings::Settings(const Config& config)
     : clock_mhz(config.number("chip.clock", 1, 1e6)),
       system_counter_mhz(config.number("chip.system_counter", 1, 1e6)),
-      vector_cores(config.integer("chip.vector_cores", 1, 1024)),
+      clusters(config.integer("chip.clusters", 1, 256)),
       most_blocks(config.integer("launch.most_blocks", 1, 1 << 24)),
       block_start_cycles(config.integer("launch.block_start_cycles", 0, kMostCycles)),
       start_saturating(config.flag("launch.start_saturating")),
       gm_bytes(config.integer("gm.bytes", 1, int64_t{1} << 46)),
       gm_bytes_per_cycle(config.number("gm.bytes_per_cycle", 0.01, 1e6)),
-      ub_bytes(config.integer("ub.bytes", 1024, 1 << 21)),
+      memory_bytes(memory_sizes(config)),
       flag_ids(config.integer("sync.flag_ids", 1, 256)),
       buffer_ids(config.integer("sync.buffer_ids", 1, 256)),
       flag_latency(config.integer("sync.flag_latency", 0, kMostCycles)),
+      cross_core_latency(config.integer("sync.cross_core_latency", 0, kMostCycles)),
+      intra_block_latency(config.integer("sync.intra_block_latency", 0, kMostCycles)),
+      queue_depths(queue_sizes(config)),
       scalar(scalar_settings(config)),
-      mte2(copy_settings(config, "mte2")),
-      mte3(copy_settings(config, "mte3")),
-      vector_queue_depth(config.integer("vector.queue_depth", 1, kMostQueued)),
+      paths(path_settings(config)),
+      cube(cube_settings(config)),
       vector(config),
       limits(limit_settings(config)) {}
 

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <vector>
 
+#include "isa/operation.h"
 #include "model/config/config.h"
 #include "model/results.h"
 #include "model/vector_timing/vector_settings.h"
@@ -21,11 +24,18 @@ struct ScalarSettings {
     uint32_t cache_line_bytes;
 };
 
-struct CopySettings {
-    uint32_t queue_depth;
+struct PathSettings {
     Cycles latency;
     Cycles least_cycles;
-    double bytes_per_cycle;
+    double bytes_per_cycle;  // not for Mmad
+};
+
+// Mmad does one block of side x side x depth in a cycle.
+struct CubeSettings {
+    uint32_t side;
+    uint32_t depth_f32, depth_hf32, depth_b16, depth_b8, depth_b4;
+    double fixpipe_elements_per_cycle;
+    double strided_transpose_factor;
 };
 
 struct Limits {
@@ -40,25 +50,29 @@ struct Settings {
     // Throws ConfigError for a figure that is absent or out of range.
     explicit Settings(const Config& config);
 
+    const PathSettings& path(isa::Path which) const { return paths[static_cast<size_t>(which)]; }
+
     double clock_mhz;
     double system_counter_mhz;
-    uint32_t vector_cores;
+    uint32_t clusters;
     uint32_t most_blocks;
     Cycles block_start_cycles;
     bool start_saturating;
 
     uint64_t gm_bytes;
     double gm_bytes_per_cycle;
-    uint32_t ub_bytes;
+    std::map<isa::Space, uint32_t> memory_bytes;
 
     uint32_t flag_ids;
     uint32_t buffer_ids;
     Cycles flag_latency;
+    Cycles cross_core_latency;
+    Cycles intra_block_latency;
 
+    std::map<isa::Pipe, uint32_t> queue_depths;
     ScalarSettings scalar;
-    CopySettings mte2;
-    CopySettings mte3;
-    uint32_t vector_queue_depth;
+    std::vector<PathSettings> paths;
+    CubeSettings cube;
     VectorSettings vector;
     Limits limits;
 };

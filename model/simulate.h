@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "model/global_memory.h"
+#include "model/memory/global_memory.h"
 #include "model/results.h"
 #include "model/settings.h"
 
@@ -14,7 +14,10 @@ namespace davsim::model {
 struct Launch {
     std::string kernel;
     uint32_t blocks = 1;
-    std::function<void()> program;  // one block's scalar program, which issues through ScalarUnit::current()
+    // One block's scalar programs, which issue through ScalarUnit::current(). Either may be empty.
+    std::function<void()> vector_program;
+    std::function<void()> cube_program = nullptr;
+    uint32_t vectors_per_block = 1;
 };
 
 // What is wrong with the kernel comes back as findings. SystemC's state is global, so calls must not overlap.

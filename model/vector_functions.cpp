@@ -19,6 +19,33 @@ bool matches(const VectorFunction& function, const Recording& recording) {
             std::memcmp(instructions.data(), recording.instructions.data(), instructions.size_bytes()) == 0);
 }
 
+// Sorts the regions, and joins those that touch.
+void merge(std::vector<isa::Region>& regions) {
+    std::ranges::sort(regions, {}, &isa::Region::address);
+    std::vector<isa::Region> merged;
+    for (const isa::Region& region : regions) {
+        if (merged.empty() || region.address > merged.back().address + merged.back().bytes) merged.push_back(region);
+        merged.back().bytes = std::max(merged.back().bytes, region.address + region.bytes - merged.back().address);
+    }
+    regions = std::move(merged);
+}
+
+isa::Footprint reach_of(std::span<const isa::VectorInstruction> instructions) {
+    constexpr uint64_t kAnywhereAfter = UINT32_MAX;
+    isa::Footprint reach;
+    for (const isa::VectorInstruction& instruction : instructions) {
+        const isa::VectorClass kind = isa::info(instruction.op).op_class;
+        if (kind != isa::VectorClass::Load && kind != isa::VectorClass::Store) continue;
+        const isa::VectorFootprint runs = isa::footprint(instruction);
+        isa::Region region{{isa::Space::UB}, instruction.address, kAnywhereAfter};
+        if (runs.count > 0) region = {{isa::Space::UB}, runs.address, (runs.count - 1) * runs.stride + runs.bytes};
+        (kind == isa::VectorClass::Load ? reach.reads : reach.writes).push_back(region);
+    }
+    merge(reach.reads);
+    merge(reach.writes);
+    return reach;
+}
+
 }  // namespace
 
 std::shared_ptr<const VectorFunction> VectorFunctions::prepare(const Recording& recording) {
@@ -31,8 +58,8 @@ std::shared_ptr<const VectorFunction> VectorFunctions::prepare(const Recording& 
     const uint64_t instructions = std::ranges::count_if(recording.instructions, [](const auto& instruction) {
         return isa::info(instruction.op).op_class != isa::VectorClass::Marker;
     });
-    auto function = std::make_shared<const VectorFunction>(
-        VectorFunction{recording.site, recording.sites, std::move(program), cycles, instructions});
+    auto function = std::make_shared<const VectorFunction>(VectorFunction{
+        recording.site, recording.sites, std::move(program), cycles, instructions, reach_of(recording.instructions)});
 
     if (known_instructions_ > kMostKnownInstructions) {
         known_.clear();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "davsim/site.h"
+#include "isa/operation.h"
 #include "isa/vector_program.h"
 #include "model/results.h"
 #include "model/vector_timing/vector_settings.h"
@@ -26,6 +27,7 @@ struct VectorFunction {
     isa::VectorProgram program;
     Cycles cycles;
     uint64_t instructions;  // without the loop markers
+    isa::Footprint reach;   // all the UB that it may touch, whatever its masks and indices
 };
 
 class VectorFunctions {

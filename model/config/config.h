@@ -36,7 +36,7 @@ public:
     // Whether `load` takes this for a bundled config's name, and not for a path.
     static bool is_bundled(const std::filesystem::path& bundled, const std::string& name);
 
-    // Keys are dotted, such as "mte2.latency". Each throws ConfigError if the figure is absent or out of range.
+    // Keys are dotted, such as "gm_to_ub.latency". Each throws ConfigError if the figure is absent or out of range.
     int64_t integer(std::string_view key, int64_t least, int64_t most) const;
     double number(std::string_view key, double least, double most) const;
     bool flag(std::string_view key) const;

@@ -8,57 +8,64 @@ namespace davsim::model {
 
 using isa::Space;
 
-void ScalarUnit::move(Space to_space, uint64_t to, Space from_space, uint64_t from, uint64_t bytes) {
+void ScalarUnit::move(Place to, Place from, uint64_t bytes) {
     if (bytes == 0) return;
-    const std::byte* source = reach(from_space, from, bytes, Access::Read);
-    if (to_space == Space::UB && recorder_.recording()) return record_stores(to, {source, bytes});
-    std::memmove(reach(to_space, to, bytes, Access::Write), source, bytes);
+    const std::byte* source = reach(from, bytes, Access::Read);
+    if (to.space == Space::UB && recorder_.recording()) return record_stores(to.address, {source, bytes});
+    std::memmove(reach(to, bytes, Access::Write), source, bytes);
 }
 
-void ScalarUnit::fill(Space space, uint64_t to, std::byte value, uint64_t bytes) {
+void ScalarUnit::fill(Place to, std::byte value, uint64_t bytes) {
     if (bytes == 0) return;
-    if (space == Space::UB && recorder_.recording()) {
-        core_.ub.bytes(to, bytes, "scalar code writes");
-        return record_stores(to, std::vector(bytes, value));
+    if (to.space == Space::UB && recorder_.recording()) {
+        checked(to, bytes, Access::Write);
+        return record_stores(to.address, std::vector(bytes, value));
     }
-    std::fill_n(reach(space, to, bytes, Access::Write), bytes, value);
+    std::fill_n(reach(to, bytes, Access::Write), bytes, value);
 }
 
 // No other core runs between this and the access itself, which is all that makes it atomic.
-void* ScalarUnit::atomic(Space space, uint64_t address, uint64_t bytes) {
+void* ScalarUnit::atomic(Place place, uint64_t bytes) {
     if (recorder_.recording())
         throw isa::Fault(isa::FaultKind::IllegalInstruction, "a vector function cannot make atomic accesses");
-    cache_.invalidate(address);
-    reach(space, address, bytes, Access::Read);
-    return reach(space, address, bytes, Access::Write);
+    cache_.invalidate(place.address);
+    reach(place, bytes, Access::Read);
+    return reach(place, bytes, Access::Write);
 }
 
-std::byte* ScalarUnit::reach(Space space, uint64_t address, uint64_t bytes, Access access) {
-    if (space == Space::UB) return reach_ub(address, bytes, access);
-    if (space > Space::UB) {
-        throw isa::Fault(isa::FaultKind::IllegalInstruction, "a vector core's scalar code can reach only UB and GM");
+std::byte* ScalarUnit::reach(Place place, uint64_t bytes, Access access) {
+    if (place.space <= Space::GM) {
+        auto* const local = reinterpret_cast<std::byte*>(place.address);
+        if (place.space == Space::Local || local_.on_stack(place.address, bytes)) return local;
+        const bool in_gm = core_.chip.gm.memory().find(isa::without_hint(place.address)) != nullptr;
+        if (place.space == Space::Unknown && !in_gm && local_.holds(place.address, bytes)) return local;
+        place.space = Space::GM;
+        place.address = isa::without_hint(place.address);
     }
-    if (space == Space::Local || local_.on_stack(address, bytes)) return reinterpret_cast<std::byte*>(address);
-    const bool in_gm = core_.chip.gm.memory().find(isa::without_hint(address)) != nullptr;
-    if (space == Space::Unknown && !in_gm && local_.holds(address, bytes)) return reinterpret_cast<std::byte*>(address);
-    return reach_gm(isa::without_hint(address), bytes, access);
+    std::byte* const data = checked(place, bytes, access);
+    if (place.auto_synchronised && !recorder_.recording()) wait_for_conflicts(place, bytes, access);
+    place.space == Space::GM ? spend_in_gm(place.address, bytes, access) : spend_on_chip(access);
+    return data;
 }
 
-std::byte* ScalarUnit::reach_ub(uint64_t address, uint64_t bytes, Access access) {
-    std::byte* place =
-        core_.ub.bytes(address, bytes, access == Access::Read ? "scalar code reads" : "scalar code writes");
-    if (recorder_.recording()) {
-        execute_recording();  // inside a vector function the read is V's, and sees all that V did before it
-    } else {
-        spend(access == Access::Read ? settings_.scalar.ub_latency : settings_.scalar.issue_cycles);
-        catch_up();
+std::byte* ScalarUnit::checked(Place place, uint64_t bytes, Access access) const {
+    const bool own_ub = place.space == Space::UB && !core_.id.is_cube;
+    if (!own_ub && place.space != Space::GM && place.space != Space::SSBuffer) {
+        throw isa::Fault(isa::FaultKind::IllegalInstruction,
+                         fmt::format("a {} core's scalar code cannot reach {}", core_.id.kind(), name_of(place.space)));
     }
-    return place;
+    return core_.memories.checked({place.space}, place.address, bytes,
+                                  {"scalar code", access == Access::Read ? "reads" : "writes"});
 }
 
-std::byte* ScalarUnit::reach_gm(uint64_t address, uint64_t bytes, Access access) {
-    std::byte* place = core_.chip.gm.memory().bytes(
-        address, bytes, access == Access::Read ? "scalar code reads" : "scalar code writes");
+void ScalarUnit::spend_on_chip(Access access) {
+    // Inside a vector function the read is V's, and sees all that V did before it.
+    if (recorder_.recording()) return execute_recording();
+    spend(access == Access::Read ? settings_.scalar.ub_latency : settings_.scalar.issue_cycles);
+    catch_up();
+}
+
+void ScalarUnit::spend_in_gm(uint64_t address, uint64_t bytes, Access access) {
     const ScalarSettings& scalar = settings_.scalar;
     if (access == Access::Write) {
         spend(scalar.gm_store_cycles);
@@ -68,10 +75,9 @@ std::byte* ScalarUnit::reach_gm(uint64_t address, uint64_t bytes, Access access)
         // A card would see no other core's write here, so they need not run first.
         spend(scalar.cache_hit_latency);
         read_cached_gm_ = true;
-        return place;
+        return;
     }
     catch_up();
-    return place;
 }
 
 void ScalarUnit::record_stores(uint64_t to, std::span<const std::byte> data) {

@@ -1,4 +1,7 @@
 // How the scalar unit runs its own instructions and issues the other pipes'.
+#include <algorithm>
+
+#include "model/pipes/paths.h"
 #include "model/scalar/scalar_unit.h"
 
 namespace davsim::model {
@@ -8,6 +11,14 @@ using isa::Fault;
 using isa::FaultKind;
 using isa::Pipe;
 using isa::ScalarOp;
+
+Fault wrong_core(std::string_view what, Pipe pipe, CoreId core) {
+    return {FaultKind::IllegalInstruction,
+            fmt::format("{} needs a {} core's {} pipe, and this is a {} core; check the kernel's type, or guard the "
+                        "call with ASCEND_IS_{} or __DAV_{}__",
+                        what, core.is_cube ? "vector" : "cube", name_of(pipe), core.kind(),
+                        core.is_cube ? "AIV" : "AIC", core.is_cube ? "VEC" : "CUBE")};
+}
 
 }  // namespace
 
@@ -23,25 +34,23 @@ uint64_t ScalarUnit::issue(ScalarOp op, std::span<const uint64_t> operands) {
     switch (op) {
         case ScalarOp::ReadRegister: return read_register(isa::SpecialRegisters::named(operands[0]));
         case ScalarOp::WriteRegister: registers_[isa::SpecialRegisters::named(operands[0])] = operands[1]; break;
-        case ScalarOp::SetFlag:
-        case ScalarOp::WaitFlag:
-        case ScalarOp::GetBuffer:
-        case ScalarOp::ReleaseBuffer: synchronise(op, operands); break;
-        case ScalarOp::PipeBarrier: barrier(operands[0]); break;
-        case ScalarOp::CopyGmToUb:
-            push(Pipe::MTE2, {site_, registers_.decode_copy(isa::Copy::Direction::GmToUb, operands)});
-            break;
-        case ScalarOp::CopyUbToGm:
-            push(Pipe::MTE3, {site_, registers_.decode_copy(isa::Copy::Direction::UbToGm, operands)});
-            break;
         case ScalarOp::InvalidateCache:
             operands[1] != 0 ? cache_.clear() : cache_.invalidate(isa::without_hint(operands[0]));
             break;
         default:
-            throw Fault(FaultKind::Unsupported,
-                        fmt::format("davsim lacks scalar instruction {}", static_cast<int>(op)));
+            if (!synchronise(op, operands)) issue_operation(op, operands);
     }
     return 0;
+}
+
+void ScalarUnit::issue_operation(ScalarOp op, std::span<const uint64_t> operands) {
+    OperationCall operation = isa::decode(op, operands, registers_);
+    if (!operation) {
+        throw Fault(FaultKind::Unsupported, fmt::format("davsim lacks scalar instruction {}", static_cast<int>(op)));
+    }
+    const PathInfo& path = info(operation->work.path);
+    if (path.on_cube != core_.id.is_cube) throw wrong_core(path.subject, path.pipe, core_.id);
+    push(path.pipe, {site_, std::move(operation)});
 }
 
 uint64_t ScalarUnit::read_register(isa::SpecialRegister name) const {
@@ -50,9 +59,7 @@ uint64_t ScalarUnit::read_register(isa::SpecialRegister name) const {
                                  settings_.clock_mhz);
 }
 
-QueuedPipe& ScalarUnit::queue_of(Pipe pipe) const {
-    return pipe == Pipe::V ? pipes_.vector : pipe == Pipe::MTE2 ? pipes_.mte2 : pipes_.mte3;
-}
+QueuedPipe& ScalarUnit::queue_of(Pipe pipe) const { return **std::ranges::find(pipes_, pipe, &QueuedPipe::pipe); }
 
 void ScalarUnit::push(Pipe pipe, Command command) {
     QueuedPipe& queue = queue_of(pipe);
@@ -67,46 +74,10 @@ void ScalarUnit::drain(QueuedPipe& pipe) {
     wait_until(pipe.progress(), [&] { return pipe.idle(); });
 }
 
-// S has no queue, so what names it happens here and now.
-void ScalarUnit::synchronise(ScalarOp op, std::span<const uint64_t> operands) {
-    Signals& signals = core_.signals;
-    if (op == ScalarOp::SetFlag) {
-        const Flag flag = signals.flag(operands[0], operands[1], operands[2]);
-        if (flag.from != Pipe::S) return push(flag.from, {site_, SetFlag{flag}});
-        catch_up();
-        signals.set(flag);
-    } else if (op == ScalarOp::WaitFlag) {
-        const Flag flag = signals.flag(operands[0], operands[1], operands[2]);
-        if (flag.to != Pipe::S) return push(flag.to, {site_, WaitFlag{flag}});
-        awaited_ = flag;
-        wait_until(signals.news_for(Pipe::S), [&] { return signals.try_wait(flag); });
-    } else if (op == ScalarOp::GetBuffer) {
-        const Pipe pipe = Signals::pipe(operands[0]);
-        const BufferTicket ticket = signals.ticket_to_get(operands[1]);
-        if (operands[2] != 0) return;  // it does not block
-        if (pipe != Pipe::S) return push(pipe, {site_, GetBuffer{ticket}});
-        awaited_ = ticket;
-        wait_until(signals.news_for(Pipe::S), [&] { return signals.may_get(ticket); });
-    } else {
-        const Pipe pipe = Signals::pipe(operands[0]);
-        const BufferTicket ticket = signals.ticket_to_release(operands[1]);
-        if (pipe != Pipe::S) return push(pipe, {site_, ReleaseBuffer{ticket}});
-        catch_up();
-        signals.release(ticket);
-    }
+void ScalarUnit::begin_vector_function() {
+    if (core_.id.is_cube) throw wrong_core("a vector function", Pipe::V, core_.id);
+    recorder_.begin(site_);
 }
-
-void ScalarUnit::barrier(uint64_t pipe) {
-    if (pipe == static_cast<uint64_t>(Pipe::All)) {
-        for (QueuedPipe* queue : pipes_.all()) drain(*queue);
-    } else if (Signals::pipe(pipe) == Pipe::S) {
-        throw Fault(FaultKind::IllegalInstruction, "pipe_barrier(PIPE_S) is illegal; scalar code is always in order");
-    } else {
-        push(Signals::pipe(pipe), {site_, Barrier{}});
-    }
-}
-
-void ScalarUnit::begin_vector_function() { recorder_.begin(site_); }
 
 void ScalarUnit::record_loop(isa::VectorOp marker, uint32_t depth, uint32_t unroll) {
     // Outside a function, the loop's first instruction is the better place to complain.
@@ -134,9 +105,9 @@ void ScalarUnit::end_vector_function() {
 
 // Brings UB up to date with the vector function that is being recorded, once all before it on V is done.
 void ScalarUnit::execute_recording() {
-    drain(pipes_.vector);
+    drain(queue_of(Pipe::V));
     try {
-        recorder_.execute_so_far(core_.ub.all(), registers_.ctrl());
+        recorder_.execute_so_far(core_.memories.ub(), registers_.ctrl());
     } catch (const Fault& fault) {
         blame_vector_instruction(fault);
         throw;

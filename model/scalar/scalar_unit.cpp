@@ -9,12 +9,12 @@ constexpr uint64_t kLeastStackRoom = 256 << 10;
 
 }  // namespace
 
-ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, const CoreContext& core, Pipes pipes, Blocks& blocks)
+ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, const CoreContext& core, const Pipes& pipes, Team& team)
     : sc_module(name),
       core_(core),
       settings_(core.chip.settings),
       pipes_(pipes),
-      blocks_(blocks),
+      team_(team),
       recorder_(settings_.limits.vector_function_instructions),
       cache_(settings_.scalar.cache_bytes, settings_.scalar.cache_line_bytes) {
     SC_THREAD(run);
@@ -24,32 +24,39 @@ ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, const CoreContext& c
 ScalarUnit::~ScalarUnit() { current_ = nullptr; }
 
 void ScalarUnit::run() {
-    local_.set_stacks(__builtin_frame_address(0), blocks_.launcher_frame);
+    local_.set_stacks(__builtin_frame_address(0), team_.blocks().launcher_frame);
     try {
-        // The first round is fixed, so that it does not hang on the order in which SystemC starts threads.
-        for (uint32_t block = core_.index; block < blocks_.count; block = blocks_.taken++) run_block(block);
-        finished_ = true;
+        for (; team_.block(); team_.finish_block()) run_block(*team_.block());
     } catch (const isa::Fault& fault) {
         core_.stop(fault, faulting_pipe_, site_);
     }
 }
 
 void ScalarUnit::run_block(uint32_t index) {
+    const Launch& launch = team_.blocks().launch;
+    const CoreId id = core_.id;
+    const bool shares_a_block = launch.cube_program && !id.is_cube;
+    using Register = isa::SpecialRegister;
     registers_ = isa::SpecialRegisters(settings_.start_saturating);
-    registers_[isa::SpecialRegister::BlockIndex] = index;
-    registers_[isa::SpecialRegister::BlockCount] = blocks_.count;
-    registers_[isa::SpecialRegister::CoreId] = core_.index;
+    registers_[Register::BlockIndex] = index;
+    registers_[Register::BlockCount] = launch.blocks;
+    registers_[Register::SubBlockIndex] = shares_a_block ? id.sub_block : 0;
+    registers_[Register::SubBlockCount] = shares_a_block ? launch.vectors_per_block : 1;
+    registers_[Register::CoreId] = id.is_cube ? id.cluster : id.cluster * kVectorsPerCluster + id.sub_block;
     core_.signals.clear();
+    core_.unit_flags.clear();
     local_.forget_globals();
     ++blocks_run_;
+    in_block_ = true;
 
     wait(duration(settings_.block_start_cycles));
     block_start_ = now();
     current_ = this;
-    blocks_.program();
+    id.is_cube ? launch.cube_program() : launch.vector_program();
     site_ = nullptr;
-    for (QueuedPipe* pipe : pipes_.all()) drain(*pipe);
+    for (const auto& pipe : pipes_) drain(*pipe);
     end_cycle_ = now();
+    in_block_ = false;
 }
 
 Cycles ScalarUnit::lead() const { return pending_cycles_ + cycles_for(pending_ops_, settings_.scalar.ops_per_cycle); }
@@ -92,18 +99,16 @@ void ScalarUnit::long_loop(uint64_t iterations) {
 
 std::optional<FindingSite> ScalarUnit::blockage() const {
     // At the end of a block it only waits for the other pipes, which have their own tale to tell.
-    if (finished_ || site_ == nullptr) return std::nullopt;
+    if (!in_block_ || site_ == nullptr) return std::nullopt;
     std::string note;
-    if (const auto* flag = std::get_if<Flag>(&awaited_)) {
-        note = core_.signals.explain_wait(*flag);
-    } else if (const auto* ticket = std::get_if<BufferTicket>(&awaited_)) {
-        note = core_.signals.explain_wait(*ticket);
+    if (const auto* wait = std::get_if<Wait>(&awaited_)) {
+        note = core_.signals.explain(*wait);
     } else {
         const std::string_view pipe = name_of(std::get<const QueuedPipe*>(awaited_)->pipe());
         note = held_ ? fmt::format("waits for room in the queue of {}", pipe)
                      : fmt::format("waits for {} to finish", pipe);
     }
-    return finding_site(core_.name, isa::Pipe::S, site_, note);
+    return finding_site(core_.id, isa::Pipe::S, site_, note);
 }
 
 }  // namespace davsim::model

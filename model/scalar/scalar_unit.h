@@ -6,34 +6,26 @@
 #include <span>
 
 #include "isa/special_registers.h"
-#include "model/queued_pipe.h"
+#include "model/pipes/queued_pipe.h"
 #include "model/scalar/call_stack.h"
 #include "model/scalar/data_cache.h"
 #include "model/scalar/local_memory.h"
+#include "model/team.h"
 #include "model/vector_recorder.h"
 
 namespace davsim::model {
 
-// The blocks of a launch. A core takes the next one whenever it is free.
-struct Blocks {
-    const std::function<void()>& program;
-    uint32_t count;
-    const void* launcher_frame;
-    uint32_t taken = 0;
+// One end of a scalar access.
+struct Place {
+    isa::Space space;
+    uint64_t address;
+    bool auto_synchronised = false;  // it first waits for the queued work that it conflicts with
 };
 
 class ScalarUnit : public sc_core::sc_module {
 public:
-    struct Pipes {
-        QueuedPipe& mte2;
-        QueuedPipe& vector;
-        QueuedPipe& mte3;
-
-        std::array<QueuedPipe*, 3> all() const { return {&mte2, &vector, &mte3}; }
-    };
-
     SC_HAS_PROCESS(ScalarUnit);
-    ScalarUnit(const sc_core::sc_module_name& name, const CoreContext& core, Pipes pipes, Blocks& blocks);
+    ScalarUnit(const sc_core::sc_module_name& name, const CoreContext& core, const Pipes& pipes, Team& team);
     ~ScalarUnit() override;
 
     // The unit whose program is running, or null on the host.
@@ -55,9 +47,9 @@ public:
     void end_vector_function();
 
     // scalar_access.cpp
-    void move(isa::Space to_space, uint64_t to, isa::Space from_space, uint64_t from, uint64_t bytes);
-    void fill(isa::Space space, uint64_t to, std::byte value, uint64_t bytes);
-    void* atomic(isa::Space space, uint64_t address, uint64_t bytes);
+    void move(Place to, Place from, uint64_t bytes);
+    void fill(Place to, std::byte value, uint64_t bytes);
+    void* atomic(Place place, uint64_t bytes);
     void* global(const void* variable, uint64_t bytes) { return local_.global(variable, bytes); }
 
     void enter();
@@ -66,7 +58,7 @@ public:
 
     // Once nothing more can happen: what the program is stuck on, unless it has ended.
     std::optional<FindingSite> blockage() const;
-    bool finished() const { return finished_; }
+    bool in_block() const { return in_block_; }
     uint32_t blocks_run() const { return blocks_run_; }
     Cycles end_cycle() const { return end_cycle_; }
     const PipeResult& result() const { return result_; }
@@ -93,23 +85,30 @@ private:
     QueuedPipe& queue_of(isa::Pipe pipe) const;
     void push(isa::Pipe pipe, Command command);
     void drain(QueuedPipe& pipe);
-    void synchronise(isa::ScalarOp op, std::span<const uint64_t> operands);
-    void barrier(uint64_t pipe);
+    void issue_operation(isa::ScalarOp op, std::span<const uint64_t> operands);
     uint64_t read_register(isa::SpecialRegister name) const;
     void blame_vector_instruction(const isa::Fault& fault);
     void execute_recording();
 
-    std::byte* reach(isa::Space space, uint64_t address, uint64_t bytes, Access access);
-    std::byte* reach_ub(uint64_t address, uint64_t bytes, Access access);
-    std::byte* reach_gm(uint64_t address, uint64_t bytes, Access access);
+    // scalar_sync.cpp. False if `op` is no synchronisation.
+    bool synchronise(isa::ScalarOp op, std::span<const uint64_t> operands);
+    void post(isa::Pipe pipe, const Post& what);
+    void wait_for(isa::Pipe pipe, const Wait& what);
+    void barrier(uint64_t pipe);
+    void wait_for_conflicts(Place place, uint64_t bytes, Access access);
+
+    std::byte* reach(Place place, uint64_t bytes, Access access);
+    std::byte* checked(Place place, uint64_t bytes, Access access) const;
+    void spend_on_chip(Access access);
+    void spend_in_gm(uint64_t address, uint64_t bytes, Access access);
     void record_stores(uint64_t to, std::span<const std::byte> data);
 
     static inline ScalarUnit* current_ = nullptr;
 
     const CoreContext& core_;
     const Settings& settings_;
-    Pipes pipes_;
-    Blocks& blocks_;
+    const Pipes& pipes_;
+    Team& team_;
 
     isa::SpecialRegisters registers_;
     VectorRecorder recorder_;
@@ -119,7 +118,7 @@ private:
 
     const isa::Site* site_ = nullptr;
     isa::Pipe faulting_pipe_ = isa::Pipe::S;
-    std::variant<std::monostate, Flag, BufferTicket, const QueuedPipe*> awaited_;
+    std::variant<std::monostate, Wait, const QueuedPipe*> awaited_;
     std::optional<Command> held_;  // while a queue is full; a thread's locals would leak if it never woke
     uint64_t pending_ops_ = 0;
     Cycles pending_cycles_ = 0;
@@ -127,7 +126,7 @@ private:
     Cycles end_cycle_ = 0;
     uint32_t blocks_run_ = 0;
     bool read_cached_gm_ = false;
-    bool finished_ = false;
+    bool in_block_ = false;
     PipeResult result_{"S"};
 };
 

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <string_view>
 
-#include "model/global_memory.h"
+#include "model/memory/global_memory.h"
 #include "model/settings.h"
 #include "runtime/host/process.h"
 #include "runtime/host/status.h"

@@ -30,6 +30,10 @@ ScalarUnit& unit_at(const Site* site) {
     return unit->at(site, std::exchange(davsim_scalar_ops, 0));
 }
 
+davsim::model::Place place(uint32_t space, uint64_t address) {
+    return {static_cast<Space>(space), address, (space & davsim::isa::kAutoSynchronised) != 0};
+}
+
 Fault fault_of(ScalarError error) {
     switch (error) {
         case ScalarError::DivisionByZero: return {FaultKind::Trap, "an integer division is by zero, or overflows"};
@@ -74,15 +78,15 @@ void davsim_vector_loop(const Site* site, uint32_t op, uint32_t depth, uint32_t 
 void davsim_vector_end(const Site* site) { unit_at(site).end_vector_function(); }
 
 void davsim_move(const Site* site, uint32_t to_space, uint64_t to, uint32_t from_space, uint64_t from, uint64_t bytes) {
-    unit_at(site).move(static_cast<Space>(to_space), to, static_cast<Space>(from_space), from, bytes);
+    unit_at(site).move(place(to_space, to), place(from_space, from), bytes);
 }
 
 void davsim_fill(const Site* site, uint32_t space, uint64_t to, uint32_t byte, uint64_t bytes) {
-    unit_at(site).fill(static_cast<Space>(space), to, static_cast<std::byte>(byte), bytes);
+    unit_at(site).fill(place(space, to), static_cast<std::byte>(byte), bytes);
 }
 
 void* davsim_atomic(const Site* site, uint32_t space, uint64_t address, uint64_t bytes) {
-    return unit_at(site).atomic(static_cast<Space>(space), address, bytes);
+    return unit_at(site).atomic(place(space, address), bytes);
 }
 
 void* davsim_global(const Site* site, const void* variable, uint64_t bytes) {

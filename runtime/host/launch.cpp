@@ -75,9 +75,13 @@ model::LaunchResult run(Device& device, const Kernel& kernel, const void* argume
     }
     journal_start(kernel.name);
     try {
-        const auto blocks = static_cast<uint32_t>(request->blocks);
+        const auto program = [&](void (*entry)(const void*)) -> std::function<void()> {
+            if (entry == nullptr) return nullptr;
+            return [=] { entry(arguments); };
+        };
         return model::simulate(device.settings, device.gm,
-                               {kernel.name, blocks, [&] { kernel.vector_entry(arguments); }});
+                               {kernel.name, static_cast<uint32_t>(request->blocks), program(kernel.vector_entry),
+                                program(kernel.cube_entry), kernel.vectors_per_block});
     } catch (const std::exception& error) {
         // The caller is a kernel's host stub, through which nothing may be thrown.
         return stopped_by(

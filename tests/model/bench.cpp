@@ -23,8 +23,10 @@ model::Config round_figures(const std::vector<std::string>& overrides) {
         "scalar.vector_function_cycles=0",
         "scalar.ub_latency=0",
         "sync.flag_latency=1",
+        "sync.cross_core_latency=50",
+        "sync.intra_block_latency=5",
     };
-    for (const std::string pipe : {"mte2", "mte3"}) {
+    for (const std::string pipe : {"gm_to_ub", "ub_to_gm"}) {
         all.insert(all.end(), {pipe + ".latency=100", pipe + ".bytes_per_cycle=32", pipe + ".least_cycles=1"});
     }
     all.insert(all.end(), overrides.begin(), overrides.end());
@@ -43,7 +45,7 @@ uint64_t word(T value) {
 
 std::byte read(isa::Space space, uint64_t address) {
     std::byte value{};
-    unit().move(isa::Space::Local, word(&value), space, address, 1);
+    unit().move({isa::Space::Local, word(&value)}, {space, address}, 1);
     return value;
 }
 
@@ -56,6 +58,11 @@ Bench::Bench(const std::vector<std::string>& overrides)
 
 model::LaunchResult Bench::run(const std::function<void()>& program, uint32_t blocks) {
     return model::simulate(settings_, memory_, {"program", blocks, program});
+}
+
+model::LaunchResult Bench::run_mixed(const std::function<void()>& cube, const std::function<void()>& vector,
+                                     uint32_t blocks) {
+    return model::simulate(settings_, memory_, {"program", blocks, vector, cube, 2});
 }
 
 model::Cycles Bench::cycles(const std::function<void()>& program, uint32_t blocks) {
@@ -81,7 +88,17 @@ void Bench::wait(isa::Pipe from, isa::Pipe to, uint64_t id) { issue(ScalarOp::Wa
 void Bench::barrier(isa::Pipe pipe) { issue(ScalarOp::PipeBarrier, {word(pipe)}); }
 void Bench::work(uint64_t scalar_ops) { unit(scalar_ops); }
 uint64_t Bench::block() { return issue(ScalarOp::ReadRegister, {word(isa::SpecialRegister::BlockIndex)}); }
+uint64_t Bench::sub_block() { return issue(ScalarOp::ReadRegister, {word(isa::SpecialRegister::SubBlockIndex)}); }
 model::Cycles Bench::clock() { return issue(ScalarOp::ReadRegister, {word(isa::SpecialRegister::SystemCounter)}); }
+
+void Bench::signal(uint64_t mode, isa::Pipe pipe, uint64_t id) {
+    mode == 4 ? issue(ScalarOp::SetIntraBlock, {word(pipe), id})
+              : issue(ScalarOp::SetCrossCore, {word(pipe), mode, id});
+}
+
+void Bench::await(uint64_t mode, isa::Pipe pipe, uint64_t id) {
+    issue(mode == 4 ? ScalarOp::WaitIntraBlock : ScalarOp::WaitCrossCore, {word(pipe), id});
+}
 
 void Bench::vector_function() {
     unit().begin_vector_function();

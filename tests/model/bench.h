@@ -11,11 +11,15 @@
 namespace davsim::test {
 
 // Blocks start at cycle 0, issuing is free, a copy moves 32 bytes a cycle and ends 100 later, and a flag takes 1.
+// A cross-core flag takes 50 more, or 5 in mode 4.
 class Bench {
 public:
     explicit Bench(const std::vector<std::string>& overrides = {});
 
     model::LaunchResult run(const std::function<void()>& program, uint32_t blocks = 1);
+    // Each block has a cube core and two vector cores.
+    model::LaunchResult run_mixed(const std::function<void()>& cube, const std::function<void()>& vector,
+                                  uint32_t blocks = 1);
     // Of a run that must have no findings.
     model::Cycles cycles(const std::function<void()>& program, uint32_t blocks = 1);
 
@@ -28,11 +32,14 @@ public:
     static std::byte read_ub(uint64_t address);
     static void set(isa::Pipe from, isa::Pipe to, uint64_t id = 0);
     static void wait(isa::Pipe from, isa::Pipe to, uint64_t id = 0);
+    static void signal(uint64_t mode, isa::Pipe pipe, uint64_t id);
+    static void await(uint64_t mode, isa::Pipe pipe, uint64_t id);
     static void barrier(isa::Pipe pipe);
     static void work(uint64_t scalar_ops);
     static void vector_function();
     static uint64_t issue(isa::ScalarOp op, const std::vector<uint64_t>& operands);
     static uint64_t block();
+    static uint64_t sub_block();
     // The scalar unit's own time.
     static model::Cycles clock();
 

@@ -10,7 +10,7 @@ using davsim::test::Bench;
 using enum davsim::isa::Pipe;
 
 TEST_CASE("blocks run side by side until the cores run out, and then take turns") {
-    Bench bench({"chip.vector_cores=4", "launch.block_start_cycles=1000"});
+    Bench bench({"chip.clusters=2", "launch.block_start_cycles=1000"});
     const auto copy = [&] { bench.load(0, 320); };
     CHECK(bench.cycles(copy, 4) == 1110);
     CHECK(bench.cycles(copy, 5) == 2 * 1110);
@@ -23,7 +23,7 @@ TEST_CASE("blocks run side by side until the cores run out, and then take turns"
 }
 
 TEST_CASE("the core that is free first takes the next block") {
-    Bench bench({"chip.vector_cores=2"});
+    Bench bench({"chip.clusters=1"});
     const auto result = bench.run([] { Bench::work(Bench::block() == 0 ? 100 : 10); }, 5);
     CHECK(result.cores[0].blocks == 1);
     CHECK(result.cores[1].blocks == 4);
@@ -63,7 +63,7 @@ TEST_CASE("a block may take exactly its limit of cycles, and not one more") {
 }
 
 TEST_CASE("a deadlock names each stuck pipe, and counts the stuck cores") {
-    Bench bench({"mte3.queue_depth=1"});
+    Bench bench({"queue.mte3=1"});
     const auto result = bench.run(
         [&] {
             if (Bench::block() == 0) return;

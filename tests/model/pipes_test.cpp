@@ -41,7 +41,7 @@ TEST_CASE("the latencies of copies overlap, unless a barrier stands between them
 }
 
 TEST_CASE("a short copy holds its pipe for the least time") {
-    Bench bench({"mte3.least_cycles=40"});
+    Bench bench({"ub_to_gm.least_cycles=40"});
     CHECK(bench.cycles([&] { bench.store(0, 40 * 32); }) == 140);
     CHECK(bench.cycles([&] { bench.store(0, 1); }) == 140);
     CHECK(bench.cycles([&] { bench.store(0, 40 * 32 + 1); }) == 141);
@@ -92,7 +92,7 @@ TEST_CASE("a wait holds its own pipe, and the scalar unit runs on") {
 }
 
 TEST_CASE("a full queue stalls the scalar unit until an entry leaves it") {
-    Bench bench({"mte2.queue_depth=2"});
+    Bench bench({"queue.mte2=2"});
     std::vector<Cycles> issued;
     bench.cycles([&] {
         for (int copy = 0; copy < 5; ++copy) {

@@ -9,8 +9,11 @@ add_executable(davsim_cc
     main.cpp
     rewritten_files.cpp
     tidy.cpp
+    pass/accessors.cpp
+    pass/annotations.cpp
     pass/device_copies.cpp
     pass/guards.cpp
+    pass/inference.cpp
     pass/lower.cpp
     pass/memory.cpp
     pass/metering.cpp

@@ -3,7 +3,9 @@
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/Utils.h>
 #include <clang/FrontendTool/Utils.h>
+#include <clang/Lex/Preprocessor.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
@@ -31,15 +33,71 @@ bool generates_code(clang::frontend::ActionKind action) {
     return action == EmitObj || action == EmitAssembly || action == EmitLLVM || action == EmitBC;
 }
 
-// The front end always runs with the same settings, so -O and -g cannot change what is counted or where it stands.
-std::unique_ptr<llvm::Module> parse(llvm::ArrayRef<const char*> job, bool debug_info, llvm::LLVMContext& context) {
-    std::vector<const char*> fixed = {"-O2", "-disable-llvm-passes"};
-    if (!debug_info) fixed.push_back("-debug-info-kind=line-tables-only");
-    clang::CompilerInstance compiler;
-    if (!configure(compiler, job, fixed, llvm::makeIntrusiveRefCnt<RewrittenFiles>())) return nullptr;
-    clang::EmitLLVMOnlyAction action(&context);
-    return compiler.ExecuteAction(action) ? action.takeModule() : nullptr;
-}
+// Generates IR, and notes whether the source asked which core type it is for.
+class ParseAction : public clang::EmitLLVMOnlyAction {
+public:
+    using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+
+    bool depends_on_core() const { return depends_on_core_; }
+
+private:
+    void EndSourceFileAction() override {
+        clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
+        const clang::IdentifierTable& seen = preprocessor.getIdentifierTable();
+        for (const Core core : {Core::Vector, Core::Cube}) {
+            for (const llvm::StringRef flag : core_macros(core)) {
+                const auto name = seen.find(flag.substr(2));
+                if (name == seen.end()) continue;
+                const clang::MacroInfo* macro = preprocessor.getMacroInfo(name->second);
+                depends_on_core_ |= macro == nullptr || macro->isUsed();
+            }
+        }
+        EmitLLVMOnlyAction::EndSourceFileAction();
+    }
+
+    bool depends_on_core_ = false;
+};
+
+// Parses one source, once for each core type that needs it.
+class Parser {
+public:
+    Parser(llvm::ArrayRef<const char*> job, const clang::DependencyOutputOptions& dependencies, bool debug_info)
+        : job_(job), debug_info_(debug_info) {
+        if (!dependencies.OutputFile.empty())
+            dependencies_ = std::make_shared<clang::DependencyFileGenerator>(dependencies);
+    }
+
+    // Null after errors. The settings are always the same, so -O and -g cannot change what is counted or where it
+    // stands.
+    std::unique_ptr<llvm::Module> parse(Core core) {
+        const bool again = std::exchange(parsed_, true);
+        std::vector<const char*> fixed = core_macros(core);
+        fixed.insert(fixed.end(), {"-O2", "-disable-llvm-passes"});
+        if (!debug_info_) fixed.push_back("-debug-info-kind=line-tables-only");
+        if (again) fixed.push_back("-w");  // it would repeat the first parse's warnings
+        clang::CompilerInstance compiler;
+        if (!configure(compiler, job_, fixed, llvm::makeIntrusiveRefCnt<RewrittenFiles>())) return nullptr;
+        // One list for both parses, since a header may be read for only one core type.
+        compiler.getDependencyOutputOpts().OutputFile.clear();
+        if (dependencies_) compiler.addDependencyCollector(dependencies_);
+
+        ParseAction action(&context_);
+        const bool good = compiler.ExecuteAction(action);
+        depends_on_core_ = action.depends_on_core();
+        if (!good && again) llvm::errs() << "note: those errors come with " << core_macros(core).front() << '\n';
+        return good ? action.takeModule() : nullptr;
+    }
+
+    bool depends_on_core() const { return depends_on_core_; }
+
+private:
+    llvm::ArrayRef<const char*> job_;
+    bool debug_info_;
+    std::shared_ptr<clang::DependencyFileGenerator> dependencies_;
+    llvm::LLVMContext context_;
+    bool parsed_ = false;
+    bool depends_on_core_ = false;
+};
 
 // Runs the user's own optimisation and output options on the lowered module.
 bool generate(clang::CompilerInstance& compiler, const llvm::Module& module) {
@@ -56,9 +114,9 @@ bool generate(clang::CompilerInstance& compiler, const llvm::Module& module) {
 
 std::vector<std::string> kernel_flags() {
     return {"-include", "davsim/prelude.h",
-            // Host code comes from this same pass, so it sees the vector core's macros.
+            // Host code comes from a core's parse, so it sees these too.
             "-D__CCE__=1", "-D__CCE_AICORE__=310", "-D__NPU_ARCH__=3510", "-D__NPU_DEVICE__=1", "-D__DAV_C310__=1",
-            "-D__DAV_VEC__=1", "-D__DAV_C310_VEC__=1", "-D__DAVSIM__=1",
+            "-D__DAVSIM__=1",
             // Keeps __gm__ visible in the IR.
             "-ffake-address-space-map",
             // Libraries cast references between register types.
@@ -69,24 +127,32 @@ std::vector<std::string> kernel_flags() {
             "-Wno-unknown-attributes"};
 }
 
+std::vector<const char*> core_macros(Core core) {
+    if (core == Core::Cube) return {"-D__DAV_CUBE__", "-D__DAV_C310_CUBE__"};
+    return {"-D__DAV_VEC__", "-D__DAV_C310_VEC__"};
+}
+
 bool compile_kernel_source(llvm::ArrayRef<const char*> job, const Flags& flags) {
+    const Core first = flags.device.first_core();
     clang::CompilerInstance compiler;
-    if (!configure(compiler, job, {}, llvm::makeIntrusiveRefCnt<RewrittenFiles>())) return false;
+    if (!configure(compiler, job, core_macros(first), llvm::makeIntrusiveRefCnt<RewrittenFiles>())) return false;
     if (!generates_code(compiler.getFrontendOpts().ProgramAction)) return clang::ExecuteCompilerInvocation(&compiler);
 
     const bool debug_info = compiler.getCodeGenOpts().getDebugInfo() >= llvm::codegenoptions::DebugLineTablesOnly;
-    llvm::LLVMContext context;
-    const std::unique_ptr<llvm::Module> module = parse(job, debug_info, context);
-    if (!module || !lower_device_code(*module, flags.mixed_by_default)) return false;
+    Parser parser(job, compiler.getDependencyOutputOpts(), debug_info);
+    const std::unique_ptr<llvm::Module> module = parser.parse(first);
+    OtherParse other_parse;
+    if (parser.depends_on_core()) other_parse = [&] { return parser.parse(other_than(first)); };
+    if (!module || !lower_device_code(*module, flags.device, other_parse)) return false;
     if (!debug_info) llvm::StripDebugInfo(*module);
     return generate(compiler, *module);
 }
 
-std::optional<std::map<std::string, std::string>> rewritten_files(llvm::ArrayRef<const char*> job) {
+std::optional<std::map<std::string, std::string>> rewritten_files(llvm::ArrayRef<const char*> job, Core core) {
     const auto files = llvm::makeIntrusiveRefCnt<RewrittenFiles>();
     clang::CompilerInstance compiler;
     clang::PreprocessOnlyAction action;
-    if (!configure(compiler, job, {}, files) || !compiler.ExecuteAction(action)) return std::nullopt;
+    if (!configure(compiler, job, core_macros(core), files) || !compiler.ExecuteAction(action)) return std::nullopt;
     return files->changed();
 }
 

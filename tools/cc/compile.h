@@ -12,13 +12,14 @@
 
 namespace davsim::cc {
 
-// The -cc1 flags that make a source a kernel source.
+// The -cc1 flags that make a source a kernel source, and those that make it one for a core type.
 std::vector<std::string> kernel_flags();
+std::vector<const char*> core_macros(Core core);
 
 // `job` is the -cc1 command line that Clang's driver made. These print their diagnostics.
 bool compile_kernel_source(llvm::ArrayRef<const char*> job, const Flags& flags);
 
 // The rewritten text of each file that the source reads and that is not plain C++ already.
-std::optional<std::map<std::string, std::string>> rewritten_files(llvm::ArrayRef<const char*> job);
+std::optional<std::map<std::string, std::string>> rewritten_files(llvm::ArrayRef<const char*> job, Core core);
 
 }  // namespace davsim::cc

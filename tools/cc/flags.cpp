@@ -16,7 +16,7 @@ bool is_ignored(llvm::StringRef flag) {
     const llvm::StringRef name = flag.split('=').first;
     return llvm::is_contained({"-Xhost-start", "-Xhost-end", "-Xaicore-start", "-Xaicore-end", "--cce-fatobj-link",
                                "--cce-pto-enable", "--cce-enable-print", "--cce-res-usage", "--cce-simd-vf-fusion",
-                               "--cce-auto-sync", "--cce-aicore-only", "--cce-disable-vf-stack-reserved-ubuf",
+                               "--cce-aicore-only", "--cce-disable-vf-stack-reserved-ubuf",
                                "--cce-disable-asc-reserved-ubuf", "--run-mode", "--enable-simt", "--sanitizer"},
                               name);
 }
@@ -28,13 +28,21 @@ bool is_toolkit_library(llvm::StringRef name) {
 
 void read_architecture(llvm::StringRef flag, Flags& flags) {
     const auto [name, value] = flag.split('=');
-    const bool known = name == "--npu-soc" ? value.starts_with("Ascend950") || value == "Ascend910_9599"
-                                           : llvm::is_contained({"dav-3510", "dav-c310", "dav-c310-vec"}, value);
-    if (value == "dav-c310-cube")
-        throw UsageError(fmt::format("{}: davsim does not simulate the cube core", flag.str()));
+    const bool known = name == "--npu-soc"
+                           ? value.starts_with("Ascend950") || value == "Ascend910_9599"
+                           : llvm::is_contained({"dav-3510", "dav-c310", "dav-c310-vec", "dav-c310-cube"}, value);
     if (!known)
         throw UsageError(fmt::format("{}: davsim simulates only the Ascend 950 (dav-3510, dav-c310)", flag.str()));
-    flags.mixed_by_default = value == "dav-c310";
+    if (value == "dav-c310") flags.device.default_type = kMixed;
+    if (value == "dav-c310-vec") flags.device.default_type = kVectorOnly;
+    if (value == "dav-c310-cube") flags.device.default_type = kCubeOnly;
+}
+
+bool read_switch(llvm::StringRef flag) {
+    const llvm::StringRef value = flag.split('=').second;
+    if (llvm::is_contained({"", "on", "true"}, value)) return true;
+    if (llvm::is_contained({"off", "false"}, value)) return false;
+    throw UsageError(fmt::format("{}: expected on or off", flag.str()));
 }
 
 // Takes out the flags that Clang does not know.
@@ -51,6 +59,8 @@ std::vector<const char*> take_vendor_flags(const std::vector<std::string>& argum
             if (!has("--npu-arch=")) read_architecture(flag, flags);
         } else if (flag.starts_with("--npu-arch=") || flag.starts_with("--cce-aicore-arch=")) {
             read_architecture(flag, flags);
+        } else if (flag.split('=').first == "--cce-auto-sync") {
+            flags.device.auto_sync = read_switch(flag);
         } else if (flag == "--cce-pto-auto-enable") {
             throw UsageError("--cce-pto-auto-enable: davsim lacks PTO's auto mode; use TASSIGN and flags");
         } else if (flag.consume_front("--tidy=")) {

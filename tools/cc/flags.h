@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "tools/cc/kernel_type.h"
+
 namespace davsim::cc {
 
 struct UsageError : std::runtime_error {
@@ -15,7 +17,7 @@ struct UsageError : std::runtime_error {
 struct Flags {
     std::vector<std::string> clang;        // for Clang's driver
     std::set<std::string> kernel_sources;  // the inputs that may hold device code
-    bool mixed_by_default = false;         // a kernel that names no core type runs on both
+    DeviceOptions device;
     bool help = false;
     std::string tidy;  // the clang-tidy to run instead of compiling
 };

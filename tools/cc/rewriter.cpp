@@ -52,6 +52,7 @@ public:
         for (size_t at = 0; at < tokens_.size(); ++at) {
             if (is(at, {"["})) rewrite_execution_space(at);
             if (is(at, {"<<<"}) && !is(at - 1, {"operator"})) rewrite_launch(at);
+            if (is(at, {"KERNEL_TASK_TYPE_DEFAULT"})) rewrite_task_type(at);
             if (is(at, {"const_cast"})) rewrite_literal_cast(at);
             if (is(at, {"__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__"})) rewrite_local_array(at);
             if (is(at, {"asm", "__asm", "__asm__"})) rewrite_assembly(at);
@@ -144,6 +145,11 @@ private:
         const std::string operands = take(open + 1, close - 1);
         tokens_[callee].output.insert(0,
                                       " ::davsim::configure_launch(__FILE__, __LINE__, " + operands + ") ? void() : ");
+    }
+
+    // The vendor's header defines this macro as nothing, and leaves its compiler to look for the name.
+    void rewrite_task_type(size_t at) {
+        if (is_name(at) && is(at + 1, {"("})) tokens_[at].output = "DAVSIM_TASK_TYPE_DEFAULT";
     }
 
     // A const_cast cannot add an address space, as the vendor's can; a C cast does both.

@@ -36,7 +36,7 @@ fs::path write_overlay(const fs::path& folder, const std::map<std::string, std::
 bool tidy_kernel_source(const std::string& source, llvm::ArrayRef<const char*> job, const Flags& flags) {
     const auto program = llvm::sys::findProgramByName(flags.tidy);
     if (!program) throw UsageError("--tidy: cannot find " + flags.tidy);
-    const auto files = rewritten_files(job);
+    const auto files = rewritten_files(job, flags.device.first_core());
     if (!files) return false;
 
     llvm::SmallString<0> folder;
@@ -55,6 +55,7 @@ bool tidy_kernel_source(const std::string& source, llvm::ArrayRef<const char*> j
         }
     }
     for (const std::string& flag : kernel_flags()) command.insert(command.end(), {"-Xclang", flag});
+    for (const char* macro : core_macros(flags.device.first_core())) command.emplace_back(macro);
     return llvm::sys::ExecuteAndWait(*program, std::vector<llvm::StringRef>(command.begin(), command.end())) == 0;
 }
 

@@ -23,7 +23,7 @@ Exit status: the program's own; 2 for wrong usage or bad input; 3 if any finding
 
 Examples:
   davsim run ./softmax --rows 512
-  davsim run --set mte2.latency=600 --report report ./softmax
+  davsim run --set gm_to_ub.latency=600 --report report ./softmax
 )";
 
 }  // namespace

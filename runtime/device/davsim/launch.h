@@ -16,8 +16,11 @@ inline constexpr uint32_t kAbiVersion = 1;
 struct Kernel {
     uint32_t abi_version;
     const char* name;
-    const isa::Site* site;                        // its definition
-    void (*vector_entry)(const void* arguments);  // runs one block on a vector core
+    const isa::Site* site;  // its definition
+    // Each runs one block on a core of its type, and is null if the kernel uses none.
+    void (*vector_entry)(const void* arguments);
+    void (*cube_entry)(const void* arguments) = nullptr;
+    uint32_t vectors_per_block = 1;
 };
 
 }  // namespace davsim
@@ -31,7 +34,7 @@ void davsim_launch(const davsim::Kernel* kernel, const void* arguments);
 
 namespace davsim {
 
-// The second operand is an L2 descriptor or a size of dynamic UB; neither changes what a vector core does.
+// The second operand is an L2 descriptor or a size of dynamic UB; neither changes what a core does.
 template <typename Reserved = std::nullptr_t>
 bool configure_launch(const char* file, uint32_t line, int64_t blocks, Reserved = {}, void* stream = nullptr) {
     davsim_push_launch(blocks, stream, file, line);

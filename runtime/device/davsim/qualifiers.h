@@ -20,13 +20,21 @@
 #define __aicore__ __aicore
 #define __host__
 #define __global__ __attribute__((annotate("davsim.kernel")))
-#define __vector__ __attribute__((annotate("davsim.vector")))
-#define __cube__ __attribute__((annotate("davsim.cube")))
-#define __mix__(cubes, vectors) __attribute__((annotate("davsim.mix")))
+#define __mix__(cubes, vectors) __attribute__((annotate("davsim.cores", cubes, vectors)))
+#define __vector__ __mix__(0, 1)
+#define __cube__ __mix__(1, 0)
 #define __simd_vf__ __attribute__((annotate("davsim.vector_function"))) __aicore
 #define __simd_callee__ __aicore
 #define __simt_vf__ __attribute__((annotate("davsim.simt"))) __aicore
 #define __simt_callee__ __aicore
+
+// The source rewriter puts this in place of KERNEL_TASK_TYPE_DEFAULT, and the compiler reads and removes the call.
+#define DAVSIM_TASK_TYPE_DEFAULT(type) DAVSIM_TASK_TYPE_NAMED(type)
+#define DAVSIM_TASK_TYPE_NAMED(type) davsim_task_type(#type)
+extern "C" void davsim_task_type(const char* name) noexcept;
+
+// Every global is a core's own here.
+#define __BLOCK_LOCAL__
 
 // These name the pipes that a library function uses. Those that say S get automatic synchronisation.
 #define __inout_pipe__(...) __attribute__((annotate("davsim.pipes." #__VA_ARGS__)))

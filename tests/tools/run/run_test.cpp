@@ -48,7 +48,7 @@ TEST_CASE_METHOD(Shell, "help and version go to standard output") {
 TEST_CASE_METHOD(Shell, "wrong usage and bad input give status 2 and the cause, and run nothing") {
     folder.write("k.asc", "// source\n");
     std::filesystem::permissions(folder.write("k.bin", "\x01\x02"), std::filesystem::perms::owner_all);
-    folder.write("bad.toml", "\nmte2.latancy = 1\n");
+    folder.write("bad.toml", "\ngm_to_ub.latancy = 1\n");
     const auto [words, message] = GENERATE(table<Words, std::string>({
         {{}, "Usage:"},
         {{"walk"}, "unknown command 'walk'"},
@@ -61,9 +61,9 @@ TEST_CASE_METHOD(Shell, "wrong usage and bad input give status 2 and the cause, 
         {{"run", "/"}, "it is a folder"},
         {{"run", "--report", "k.asc/out", "echo"}, "cannot write to the folder 'k.asc/out'"},
         {{"run", "--config", "ascend910", "echo"}, "ascend950pr"},
-        {{"run", "--config", "bad.toml", "echo"}, "bad.toml:2: unknown key 'mte2.latancy'"},
-        {{"run", "--set", "mte2.latancy=1", "echo"}, "the nearest known key is 'mte2.latency'"},
-        {{"run", "--set", "mte2.latency=-1", "echo"}, "--set mte2.latency=-1: 'mte2.latency' must be"},
+        {{"run", "--config", "bad.toml", "echo"}, "bad.toml:2: unknown key 'gm_to_ub.latancy'"},
+        {{"run", "--set", "gm_to_ub.latancy=1", "echo"}, "the nearest known key is 'gm_to_ub.latency'"},
+        {{"run", "--set", "gm_to_ub.latency=-1", "echo"}, "--set gm_to_ub.latency=-1: 'gm_to_ub.latency' must be"},
     }));
     const CommandResult result = davsim(words);
     CHECK(result.status == 2);
@@ -74,7 +74,7 @@ TEST_CASE_METHOD(Shell, "wrong usage and bad input give status 2 and the cause, 
 TEST_CASE_METHOD(Shell, "everything after the program belongs to it") {
     CHECK(davsim({"run", "printf", "[%s]", "--help", "--set", "", "--", "-x", "a b"}).out ==
           "[--help][--set][][--][-x][a b]");
-    CHECK(davsim({"run", "--set=mte2.latency=9", "--", "printf", "[%s]", "--report"}).out == "[--report]");
+    CHECK(davsim({"run", "--set=gm_to_ub.latency=9", "--", "printf", "[%s]", "--report"}).out == "[--report]");
 }
 
 TEST_CASE_METHOD(Shell, "a bare name finds a program in the current folder") {
@@ -128,7 +128,7 @@ TEST_CASE_METHOD(Shell, "a config file and options reach a program that changes 
     CHECK(report["config"]["figures"]["chip.clock"]["origin"] == "我的 芯片.toml:1");
 
     run({"leave", "open", "store"},
-        {"--config", "我的 芯片.toml", "--set", "mte2.latency=9", "--set", "chip.clock=50"});
+        {"--config", "我的 芯片.toml", "--set", "gm_to_ub.latency=9", "--set", "chip.clock=50"});
     CHECK(report["launches"][0]["time_us"] == Approx(usual_us * usual_mhz / 50));
 }
 

@@ -1,4 +1,6 @@
 // Device code is a copy of all that kernels reach, so a function that the host also calls stays as it is for the host.
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Linker/IRMover.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -8,9 +10,6 @@ namespace davsim::cc {
 namespace {
 
 using namespace llvm;
-
-// Keeps this core type's symbols apart from the host's.
-constexpr const char* kSuffix = ".davsim.vector";
 
 // These only tidy up after inlining. They neither merge calls nor forward or move accesses to memory.
 constexpr const char* kCleanUp = "sroa,instsimplify,simplifycfg<no-speculate-blocks>";
@@ -35,7 +34,8 @@ void bracket_vector_function(Function& function) {
 
 class DeviceCopies : public ValueMaterializer {
 public:
-    explicit DeviceCopies(Pipeline& pipeline) : pipeline_(pipeline) {}
+    DeviceCopies(Core core, bool auto_sync, Pipeline& pipeline)
+        : core_(core), auto_sync_(auto_sync), pipeline_(pipeline) {}
     virtual ~DeviceCopies() = default;
 
     // The mapper asks this about every value that a copy mentions.
@@ -53,7 +53,7 @@ public:
         Function*& copy = functions_[&original];
         if (copy == nullptr) {
             copy = Function::Create(original.getFunctionType(), GlobalValue::ExternalLinkage,
-                                    original.getName() + kSuffix, original.getParent());
+                                    name_of_copy(original, core_), original.getParent());
             copy->setAttributes(original.getAttributes());
             if (!original.isDeclaration()) originals_[copy] = &original;
         }
@@ -61,7 +61,7 @@ public:
     }
 
     // Gives every copy its body, and drops those that inlining made needless.
-    MapVector<Function*, Function*> finish(const std::vector<Function*>& roots) {
+    std::vector<std::string> finish(const std::vector<Function*>& roots) {
         for (size_t next = 0, next_table = 0; next < functions_.size() || next_table < tables_.size();) {
             if (next < functions_.size()) {
                 build(*(functions_.begin() + next++)->second);
@@ -78,8 +78,11 @@ public:
             functions_.remove_if(
                 [&](const auto& entry) { return !wanted.contains(entry.first) && erase_if_unused(*entry.second); });
         }
-        functions_.remove_if([](const auto& entry) { return entry.second->isDeclaration(); });
-        return std::move(functions_);
+        std::vector<std::string> names;
+        for (const auto& [original, copy] : functions_) {
+            if (!copy->isDeclaration()) names.push_back(copy->getName().str());
+        }
+        return names;
     }
 
 private:
@@ -94,7 +97,7 @@ private:
         GlobalVariable*& copy = tables_[&original];
         if (copy == nullptr) {
             copy = new GlobalVariable(*original.getParent(), original.getValueType(), true, GlobalValue::PrivateLinkage,
-                                      nullptr, original.getName() + kSuffix, nullptr, GlobalValue::NotThreadLocal,
+                                      nullptr, name_of_copy(original, core_), nullptr, GlobalValue::NotThreadLocal,
                                       original.getAddressSpace());
             copy->setAlignment(original.getAlign());
         }
@@ -111,6 +114,7 @@ private:
             pipeline_.run(copy, kCleanUp);
         } while (inline_calls(copy));
         open_.erase(&copy);
+        if (auto_sync_ && core_ == Core::Vector && copy.hasFnAttribute(kAccessor)) mark_accessor_pointers(copy);
     }
 
     void copy_body(Function& original, Function& copy) {
@@ -155,6 +159,8 @@ private:
         return changed;
     }
 
+    Core core_;
+    bool auto_sync_;
     Pipeline& pipeline_;
     MapVector<Function*, Function*> functions_;
     MapVector<GlobalVariable*, GlobalVariable*> tables_;
@@ -165,10 +171,36 @@ private:
 
 }  // namespace
 
-MapVector<Function*, Function*> make_device_copies(const std::vector<Function*>& roots, Pipeline& pipeline) {
-    DeviceCopies copies(pipeline);
+std::vector<std::string> make_device_copies(const std::vector<Function*>& roots, Core core, bool auto_sync,
+                                            Pipeline& pipeline) {
+    DeviceCopies copies(core, auto_sync, pipeline);
     for (Function* root : roots) copies.copy_of(*root);
     return copies.finish(roots);
+}
+
+// The suffix keeps each core type's symbols apart from the other's and from the host's.
+std::string name_of_copy(const GlobalValue& original, Core core) {
+    return original.getName().str() + (core == Core::Cube ? ".davsim.cube" : ".davsim.vector");
+}
+
+void import_device_copies(Module& module, std::unique_ptr<Module> source, const std::vector<std::string>& names) {
+    // One name may stand for different things in the two parses. Only a variable that they agree on is shared.
+    for (GlobalVariable& variable : source->globals()) {
+        if (variable.isDeclaration() || variable.hasAppendingLinkage()) continue;
+        const GlobalVariable* twin = module.getGlobalVariable(variable.getName());
+        const auto size = [&](const GlobalVariable& of) {
+            return module.getDataLayout().getTypeAllocSize(of.getValueType());
+        };
+        if (variable.isConstant() || (twin != nullptr && !twin->isDeclaration() && size(*twin) != size(variable))) {
+            variable.setLinkage(GlobalValue::InternalLinkage);
+            variable.setComdat(nullptr);
+        }
+    }
+    std::vector<GlobalValue*> copies;
+    copies.reserve(names.size());
+    for (const std::string& name : names) copies.push_back(source->getFunction(name));
+    const auto bring_along = [](GlobalValue& value, const IRMover::ValueAdder& add) { add(value); };
+    cantFail(IRMover(module).move(std::move(source), copies, bring_along, /*IsPerformingImport=*/false));
 }
 
 }  // namespace davsim::cc

@@ -1,6 +1,6 @@
 #include "tools/cc/pass/lower.h"
 
-#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Verifier.h>
@@ -19,26 +19,6 @@ constexpr const char* kFixedPipeline =
     "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm<no-allowspeculation>),"
     "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg";
 constexpr const char* kSimplifyLoops = "fix-irreducible,loop-simplify";
-
-void read_annotations(Module& module) {
-    GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations");
-    if (annotations == nullptr) return;
-    for (const Use& entry : annotations->getInitializer()->operands()) {
-        auto* function = dyn_cast<Function>(cast<User>(entry)->getOperand(0)->stripPointerCasts());
-        StringRef text;
-        if (function != nullptr && getConstantStringInfo(cast<User>(entry)->getOperand(1), text))
-            function->addFnAttr(text);
-    }
-    annotations->eraseFromParent();  // it would keep every device function alive
-}
-
-void print_error(const DILocation* location, const Twine& message) {
-    const auto place = [](const DILocation& at) { return (at.getFilename() + ":" + Twine(at.getLine()) + ": ").str(); };
-    errs() << (location != nullptr ? place(*location) : "") << "error: " << message << '\n';
-    for (; location != nullptr && location->getInlinedAt() != nullptr; location = location->getInlinedAt()) {
-        errs() << place(*location->getInlinedAt()) << "note: called from here\n";
-    }
-}
 
 // Library functions whose results are exact, and so the same on every host.
 bool is_exact(StringRef name) {
@@ -70,20 +50,11 @@ void bracket_calls(Function& function) {
     }
 }
 
-void refuse_other_cores(Function& kernel, bool mixed_by_default) {
-    IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    builder.SetCurrentDebugLocation(location_of(kernel));
-    if (kernel.hasFnAttribute(kCubeCore)) {
-        call_unsupported(builder, "a kernel for the cube core");
-    } else if (kernel.hasFnAttribute(kMixedCores) || (mixed_by_default && !kernel.hasFnAttribute(kVectorCore))) {
-        call_unsupported(builder, "a kernel for both the cube and the vector cores");
-    }
-}
-
 void instrument(Function& function, Pipeline& pipeline, Sites& sites) {
     // Accesses become calls before the optimiser can merge them, or delete a loop that polls.
     place_on_chip_arrays(function);
     route_device_accesses(function);
+    remove_accessor_markers(function);
     pipeline.run(function, kFixedPipeline);
 
     // Counting comes before the rest, whose instructions are davsim's and not the kernel's.
@@ -112,37 +83,119 @@ void drop_unused_originals(Module& module) {
     }
 }
 
-}  // namespace
+// A device function with one definition may be called from other files.
+bool is_exported(const Function& function) {
+    return !function.isDeclaration() && function.hasFnAttribute(kDevice) && !function.hasFnAttribute(kKernel) &&
+           function.hasExternalLinkage() && !function.getName().contains(".davsim.");
+}
 
-bool lower_device_code(Module& module, bool mixed_by_default) {
-    read_annotations(module);
-    std::vector<Function*> roots;
-    bool good = true;
-    for (Function& function : module) {
-        if (function.isDeclaration()) continue;
-        const bool is_kernel = function.hasFnAttribute(kKernel);
-        if (is_kernel || (function.hasFnAttribute(kDevice) && function.hasExternalLinkage()))
-            roots.push_back(&function);
-        if (is_kernel && !function.getReturnType()->isVoidTy()) {
+class Lowering {
+public:
+    Lowering(Module& module, const DeviceOptions& options) : module_(module), options_(options) {}
+
+    bool run(const OtherParse& other_parse) {
+        if (!read_annotations(module_) || !find_kernels()) return false;
+        const Core first = options_.first_core();
+        const Core other = other_than(first);
+        make_copies(module_, first);
+        if (!other_parse) {
+            infer_types(first, first);
+            make_copies(module_, other);
+        } else if (!roots_in(module_, other).empty()) {
+            std::unique_ptr<Module> source = other_parse();
+            if (!source || !read_annotations(*source)) return false;
+            const std::vector<std::string> names = make_copies(*source, other);
+            import_device_copies(module_, std::move(source), names);
+        }
+        infer_types(Core::Vector, Core::Cube);
+        return keep_needed_copies() && instrument_copies();
+    }
+
+private:
+    bool find_kernels() {
+        bool good = true;
+        for (Function& function : module_) {
+            if (function.isDeclaration() || !function.hasFnAttribute(kKernel)) continue;
+            const std::optional<KernelType> declared = declared_type(function);
+            kernels_[&function] = declared ? declared : options_.default_type;
+            if (function.getReturnType()->isVoidTy()) continue;
             print_error(location_of(function), "a __global__ function must return void");
             good = false;
         }
+        return good;
     }
 
-    Pipeline pipeline;
-    const MapVector<Function*, Function*> copies = make_device_copies(roots, pipeline);
-    for (const auto& [original, copy] : copies) good &= check_calls(*copy);
-    if (!good) return false;
-
-    Sites sites(module);
-    for (const auto& [original, copy] : copies) {
-        if (copy->hasFnAttribute(kKernel)) refuse_other_cores(*copy, mixed_by_default);
-        instrument(*copy, pipeline, sites);
-        if (copy->hasFnAttribute(kKernel)) make_launch_stub(*original, *copy, sites);
+    // What may have to run on `core`.
+    std::vector<Function*> roots_in(Module& source, Core core) const {
+        std::vector<Function*> roots;
+        for (const auto& [kernel, type] : kernels_) {
+            Function* twin = source.getFunction(kernel->getName());
+            if (type.value_or(kMixed).uses(core) && twin != nullptr && !twin->isDeclaration()) roots.push_back(twin);
+        }
+        if (!options_.default_type.value_or(kMixed).uses(core)) return roots;
+        for (Function& function : source) {
+            if (is_exported(function)) roots.push_back(&function);
+        }
+        return roots;
     }
-    drop_unused_originals(module);
-    if (verifyModule(module, &errs())) throw std::logic_error("lowering made bad IR; please report this");
-    return true;
+
+    std::vector<std::string> make_copies(Module& source, Core core) {
+        std::vector<std::string> names =
+            make_device_copies(roots_in(source, core), core, options_.auto_sync, pipeline_);
+        copies_.insert(copies_.end(), names.begin(), names.end());
+        return names;
+    }
+
+    Function* copy_of(const Function& kernel, Core core) const {
+        return module_.getFunction(name_of_copy(kernel, core));
+    }
+
+    // The arguments say whose copies stand for the vector core's and the cube core's.
+    void infer_types(Core as_vector, Core as_cube) {
+        for (auto& [kernel, type] : kernels_) {
+            if (!type) type = infer_type(copy_of(*kernel, as_vector), copy_of(*kernel, as_cube));
+        }
+    }
+
+    bool keep_needed_copies() {
+        for (const auto& [kernel, type] : kernels_) {
+            for (const Core core : {Core::Vector, Core::Cube}) {
+                Function* copy = copy_of(*kernel, core);
+                if (copy != nullptr && !type->uses(core) && copy->use_empty()) copy->eraseFromParent();
+                if (copy != nullptr || !type->uses(core)) continue;
+                print_error(location_of(*kernel),
+                            "the kernel and its launches must be visible to each of its core "
+                            "types; move the #if inside its body");
+                return false;
+            }
+        }
+        std::erase_if(copies_, [&](const std::string& name) { return module_.getFunction(name) == nullptr; });
+        return true;
+    }
+
+    bool instrument_copies() {
+        // The two core types' copies would mostly repeat each other's errors.
+        if (!all_of(copies_, [&](const std::string& name) { return check_calls(*module_.getFunction(name)); }))
+            return false;
+        Sites sites(module_);
+        for (const std::string& name : copies_) instrument(*module_.getFunction(name), pipeline_, sites);
+        for (const auto& [kernel, type] : kernels_) make_launch_stub(*kernel, *type, sites);
+        drop_unused_originals(module_);
+        if (verifyModule(module_, &errs())) throw std::logic_error("lowering made bad IR; please report this");
+        return true;
+    }
+
+    Module& module_;
+    const DeviceOptions& options_;
+    Pipeline pipeline_;
+    MapVector<Function*, std::optional<KernelType>> kernels_;
+    std::vector<std::string> copies_;
+};
+
+}  // namespace
+
+bool lower_device_code(Module& module, const DeviceOptions& options, const OtherParse& other_parse) {
+    return Lowering(module, options).run(other_parse);
 }
 
 }  // namespace davsim::cc

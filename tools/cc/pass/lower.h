@@ -1,13 +1,22 @@
 // The LLVM pass: turns a module as Clang made it, before any optimisation, into host code and simulated device code.
 #pragma once
 
+#include <functional>
+#include <memory>
+
+#include "tools/cc/kernel_type.h"
+
 namespace llvm {
 class Module;
 }
 
 namespace davsim::cc {
 
-// False, with the errors printed, if device code does what no device can.
-bool lower_device_code(llvm::Module& module, bool mixed_by_default);
+// Parses the source again with the other core type's macros. It gives null after printing errors.
+using OtherParse = std::function<std::unique_ptr<llvm::Module>()>;
+
+// `other_parse` is empty if the source never looks at those macros. False, with the errors printed, if device code
+// does what no device can.
+bool lower_device_code(llvm::Module& module, const DeviceOptions& options, const OtherParse& other_parse);
 
 }  // namespace davsim::cc

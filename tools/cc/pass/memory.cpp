@@ -17,6 +17,7 @@ using isa::Space;
 // Where a pointer may come from, looking through arithmetic, casts and choices.
 SmallVector<const Value*> sources_of(const Value& pointer) {
     if (llvm::isa<GEPOperator, AddrSpaceCastOperator>(pointer)) return {cast<User>(pointer).getOperand(0)};
+    if (is_accessor_marker(pointer)) return {cast<User>(pointer).getOperand(0)};
     if (const auto* select = dyn_cast<SelectInst>(&pointer)) return {select->getTrueValue(), select->getFalseValue()};
     if (const auto* phi = dyn_cast<PHINode>(&pointer)) return {phi->op_begin(), phi->op_end()};
     return {};
@@ -43,6 +44,17 @@ Space space_of(const Value* pointer) {
         common = !common || common == space ? space : Space::Unknown;
     }
     return common.value_or(Space::Unknown) == Space::Unknown ? declared_space(*pointer) : *common;
+}
+
+bool comes_from_accessor(const Value* pointer) {
+    SmallSetVector<const Value*, 8> trail;
+    trail.insert(pointer);
+    for (size_t next = 0; next < trail.size(); ++next) {
+        if (is_accessor_marker(*trail[next])) return true;
+        const SmallVector<const Value*> sources = sources_of(*trail[next]);
+        trail.insert(sources.begin(), sources.end());
+    }
+    return false;
 }
 
 class Router {
@@ -74,7 +86,10 @@ public:
 
 private:
     bool wanted(const Value* pointer) const { return wanted_(space_of(pointer)); }
-    Value* space(const Value* pointer) { return builder_.getInt32(static_cast<uint32_t>(space_of(pointer))); }
+    Value* space(const Value* pointer) {
+        return builder_.getInt32(static_cast<uint32_t>(space_of(pointer)) |
+                                 (comes_from_accessor(pointer) ? isa::kAutoSynchronised : 0));
+    }
     Value* size(Type* type) { return builder_.getInt64(function_.getDataLayout().getTypeStoreSize(type)); }
 
     Value* word(Value* value) {
@@ -104,7 +119,7 @@ private:
     // Both kinds of atomic instruction have the pointer first and a value second.
     void route_atomic(Instruction& atomic) {
         Value* pointer = atomic.getOperand(0);
-        if (!wanted(pointer) || is_runtime_call(*pointer)) return;
+        if (!wanted(pointer) || is_runtime_call(*pointer, "davsim_atomic")) return;
         atomic.setOperand(0, call_runtime(builder_, "davsim_atomic",
                                           {space(pointer), word(pointer), size(atomic.getOperand(1)->getType())},
                                           builder_.getPtrTy()));

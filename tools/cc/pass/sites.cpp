@@ -17,6 +17,16 @@ llvm::DILocation* location_of(const llvm::Function& function) {
     return llvm::DILocation::get(function.getContext(), definition->getLine(), 0, definition);
 }
 
+void print_error(const llvm::DILocation* location, const llvm::Twine& message) {
+    const auto place = [](const llvm::DILocation& at) {
+        return (at.getFilename() + ":" + llvm::Twine(at.getLine()) + ": ").str();
+    };
+    llvm::errs() << (location != nullptr ? place(*location) : "") << "error: " << message << '\n';
+    for (; location != nullptr && location->getInlinedAt() != nullptr; location = location->getInlinedAt()) {
+        llvm::errs() << place(*location->getInlinedAt()) << "note: called from here\n";
+    }
+}
+
 void Sites::fill_in(llvm::Function& function) {
     const llvm::DILocation* latest = location_of(function);
     for (llvm::Instruction* instruction : instructions_of(function)) {

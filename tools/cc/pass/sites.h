@@ -15,6 +15,9 @@ std::string path_of(const llvm::DILocation& location);
 // Where a function is defined, or null.
 llvm::DILocation* location_of(const llvm::Function& function);
 
+// As Clang would, with the calls that lead there.
+void print_error(const llvm::DILocation* location, const llvm::Twine& message);
+
 class Sites {
 public:
     explicit Sites(llvm::Module& module) : module_(module) {}

@@ -1,11 +1,11 @@
 // The steps of lowering, in the order that lower.cpp takes them.
 #pragma once
 
-#include <llvm/ADT/MapVector.h>
 #include <llvm/IR/Function.h>
 
 #include <vector>
 
+#include "tools/cc/kernel_type.h"
 #include "tools/cc/pass/pipeline.h"
 #include "tools/cc/pass/runtime_calls.h"
 #include "tools/cc/pass/sites.h"
@@ -15,16 +15,30 @@ namespace davsim::cc {
 // The annotations of qualifiers.h, which become function attributes.
 inline constexpr const char* kDevice = "davsim.device";
 inline constexpr const char* kKernel = "davsim.kernel";
-inline constexpr const char* kVectorCore = "davsim.vector";
-inline constexpr const char* kCubeCore = "davsim.cube";
-inline constexpr const char* kMixedCores = "davsim.mix";
+inline constexpr const char* kAccessor = "davsim.accessor";
 inline constexpr const char* kVectorFunction = "davsim.vector_function";
 inline constexpr const char* kSimt = "davsim.simt";
 
-// device_copies.cpp. Copies `roots` and all that they reach, and inlines every call that can be. The result maps each
-// original to its copy, for the roots and for the functions that are still called.
-llvm::MapVector<llvm::Function*, llvm::Function*> make_device_copies(const std::vector<llvm::Function*>& roots,
-                                                                     Pipeline& pipeline);
+// annotations.cpp. False after printing errors.
+bool read_annotations(llvm::Module& module);
+std::optional<KernelType> declared_type(const llvm::Function& kernel);
+
+// device_copies.cpp. Copies `roots` and all that they reach, and inlines every call that can be. It gives the names of
+// the copies of the roots and of the functions that are still called.
+std::vector<std::string> make_device_copies(const std::vector<llvm::Function*>& roots, Core core, bool auto_sync,
+                                            Pipeline& pipeline);
+std::string name_of_copy(const llvm::GlobalValue& original, Core core);
+// Moves the named copies, with the variables that they use, from a parse for another core type.
+void import_device_copies(llvm::Module& module, std::unique_ptr<llvm::Module> source,
+                          const std::vector<std::string>& names);
+
+// accessors.cpp
+void mark_accessor_pointers(llvm::Function& accessor);
+bool is_accessor_marker(const llvm::Value& value);
+void remove_accessor_markers(llvm::Function& function);
+
+// inference.cpp. Takes a kernel's copies, either of which may be null.
+KernelType infer_type(llvm::Function* as_vector, llvm::Function* as_cube);
 
 // guards.cpp. Puts findings in place of what would crash the host.
 void guard_dead_ends(llvm::Function& function);
@@ -40,7 +54,7 @@ void localise_globals(llvm::Function& function);
 void count_scalar_ops(llvm::Function& function);
 void meter_loops(llvm::Function& function);
 
-// stubs.cpp. Gives `kernel` a host body that launches `device_copy`.
-void make_launch_stub(llvm::Function& kernel, llvm::Function& device_copy, Sites& sites);
+// stubs.cpp. Gives `kernel` a host body that launches its device copies.
+void make_launch_stub(llvm::Function& kernel, KernelType type, Sites& sites);
 
 }  // namespace davsim::cc

@@ -36,11 +36,16 @@ Function* make_entry(Function& device_copy, StructType* packed) {
 
 }  // namespace
 
-void make_launch_stub(Function& kernel, Function& device_copy, Sites& sites) {
+void make_launch_stub(Function& kernel, KernelType type, Sites& sites) {
     IRBuilder<> builder(kernel.getContext());
     StructType* packed = StructType::get(kernel.getContext(), kernel.getFunctionType()->params());
+    const auto entry = [&](Core core) -> Constant* {
+        if (!type.uses(core)) return ConstantPointerNull::get(builder.getPtrTy());
+        return make_entry(*kernel.getParent()->getFunction(name_of_copy(kernel, core)), packed);
+    };
     Constant* fields = ConstantStruct::getAnon({builder.getInt32(kAbiVersion), sites.text(name_of(kernel)),
-                                                sites.site(location_of(kernel)), make_entry(device_copy, packed)});
+                                                sites.site(location_of(kernel)), entry(Core::Vector), entry(Core::Cube),
+                                                builder.getInt32(type.vectors)});
 
     const GlobalValue::LinkageTypes linkage = kernel.getLinkage();
     kernel.deleteBody();

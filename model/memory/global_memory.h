@@ -8,6 +8,12 @@
 
 namespace davsim::model {
 
+// Who does what, for a message: {"the Mmad", "reads"}.
+struct Doing {
+    std::string_view subject;
+    std::string_view verb;
+};
+
 class GlobalMemory {
 public:
     struct Allocation {
@@ -30,7 +36,7 @@ public:
     // The allocation that holds this byte, or null.
     const Allocation* find(uint64_t address) const;
     // The bytes themselves. Throws isa::Fault, starting with `access`, unless one allocation holds them all.
-    std::byte* bytes(uint64_t address, uint64_t count, std::string_view access) const;
+    std::byte* bytes(uint64_t address, uint64_t count, Doing access) const;
 
 private:
     uint64_t capacity_;

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "model/clock.h"
-#include "model/global_memory.h"
+#include "model/memory/global_memory.h"
 
 namespace davsim::model {
 

@@ -5,15 +5,15 @@
 #include <optional>
 
 #include "model/clock.h"
-#include "model/command.h"
 #include "model/context.h"
+#include "model/pipes/command.h"
 
 namespace davsim::model {
 
 class QueuedPipe : public sc_core::sc_module {
 public:
     SC_HAS_PROCESS(QueuedPipe);
-    QueuedPipe(const sc_core::sc_module_name& name, const CoreContext& core, isa::Pipe pipe, uint32_t depth);
+    QueuedPipe(const sc_core::sc_module_name& name, const CoreContext& core, isa::Pipe pipe);
 
     isa::Pipe pipe() const { return pipe_; }
     bool full() const { return queue_.size() >= depth_; }
@@ -22,6 +22,8 @@ public:
     const sc_core::sc_event& progress() const { return progress_; }
 
     void push(Command command);
+    // Whether work that is queued or under way conflicts with this scalar access.
+    bool conflicts_with(isa::Space space, uint64_t address, uint64_t bytes, bool write) const;
 
     // Once nothing more can happen: the wait that this pipe is stuck in, if any.
     std::optional<FindingSite> blockage() const;
@@ -33,11 +35,13 @@ protected:
         Cycles done;
     };
 
-    // For the pipe's own kind of work, which takes effect in finish(). Both may throw isa::Fault.
-    virtual Schedule start(const Command& command) = 0;
+    // For the pipe's own kind of work, which takes effect in finish(). Both may throw isa::Fault. Work that waits
+    // for unit flags has no schedule yet.
+    virtual std::optional<Schedule> try_start(const Command& command) = 0;
     virtual void finish(const Command& command) = 0;
 
     const CoreContext& core() const { return core_; }
+    Cycles work_done() const { return work_done_; }
     // Where a fault lies, if not at its command's site.
     void blame(const isa::Site* site) { site_ = site; }
 
@@ -48,8 +52,8 @@ private:
     };
 
     void advance();
-    bool try_start(Command& command);
-    void start_work(Command& command);
+    bool try_take(Command& command);
+    bool try_take_work(Command& command);
     void finish_due();
 
     const CoreContext& core_;
@@ -64,5 +68,7 @@ private:
     sc_core::sc_event progress_;
     PipeResult result_;
 };
+
+using Pipes = std::vector<std::unique_ptr<QueuedPipe>>;
 
 }  // namespace davsim::model

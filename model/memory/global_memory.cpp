@@ -1,4 +1,4 @@
-#include "model/global_memory.h"
+#include "model/memory/global_memory.h"
 
 #include <fmt/format.h>
 #include <sys/mman.h>
@@ -50,7 +50,7 @@ const GlobalMemory::Allocation* GlobalMemory::find(uint64_t address) const {
     return address - before.address < before.size ? &before : nullptr;
 }
 
-std::byte* GlobalMemory::bytes(uint64_t address, uint64_t count, std::string_view access) const {
+std::byte* GlobalMemory::bytes(uint64_t address, uint64_t count, Doing access) const {
     const Allocation* holder = find(address);
     if (holder != nullptr && count <= holder->address + holder->size - address)
         return reinterpret_cast<std::byte*>(address);
@@ -59,15 +59,16 @@ std::byte* GlobalMemory::bytes(uint64_t address, uint64_t count, std::string_vie
     const auto next = allocations_.upper_bound(address + kMargin);
     const Allocation* near = next == allocations_.begin() ? nullptr : &std::prev(next)->second;
     if (near != nullptr && address < near->address + near->size + kMargin) {
-        throw isa::Fault(isa::FaultKind::OutOfBounds,
-                         fmt::format("{} {} bytes of GM from offset {} of an allocation of {} bytes", access, count,
-                                     static_cast<int64_t>(address - near->address), near->requested));
+        throw isa::Fault(
+            isa::FaultKind::OutOfBounds,
+            fmt::format("{} {} {} bytes of GM from offset {} of an allocation of {} bytes", access.subject, access.verb,
+                        count, static_cast<int64_t>(address - near->address), near->requested));
     }
     throw isa::Fault(
         isa::FaultKind::OutOfBounds,
-        fmt::format("{} {} bytes of GM from {:#x}, which is in no allocation; the pointer may be null, freed, "
+        fmt::format("{} {} {} bytes of GM from {:#x}, which is in no allocation; the pointer may be null, freed, "
                     "or to host memory",
-                    access, count, address));
+                    access.subject, access.verb, count, address));
 }
 
 }  // namespace davsim::model

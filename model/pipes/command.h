@@ -4,26 +4,16 @@
 #include <memory>
 #include <variant>
 
-#include "isa/copy.h"
 #include "isa/ctrl.h"
-#include "model/signals.h"
+#include "isa/operation.h"
+#include "model/sync/signals.h"
 #include "model/vector_functions.h"
 
 namespace davsim::model {
 
-struct SetFlag {
-    Flag flag;
-};
-struct WaitFlag {
-    Flag flag;
-};
-struct GetBuffer {
-    BufferTicket ticket;
-};
-struct ReleaseBuffer {
-    BufferTicket ticket;
-};
 struct Barrier {};
+
+using OperationCall = std::unique_ptr<const isa::Operation>;
 
 struct VectorCall {
     std::shared_ptr<const VectorFunction> function;
@@ -33,7 +23,10 @@ struct VectorCall {
 
 struct Command {
     const isa::Site* site;
-    std::variant<SetFlag, WaitFlag, GetBuffer, ReleaseBuffer, Barrier, isa::Copy, VectorCall> action;
+    std::variant<Post, Wait, Barrier, OperationCall, VectorCall> action;
+
+    // Whether a scalar access to these bytes must keep its order with this command. It may err towards true.
+    bool conflicts_with(isa::Space space, uint64_t address, uint64_t bytes, bool write) const;
 };
 
 }  // namespace davsim::model

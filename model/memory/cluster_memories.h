@@ -1,0 +1,56 @@
+// The on-chip memories of one cluster, and the way that each of its cores sees them.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "isa/operation.h"
+#include "model/core_id.h"
+#include "model/memory/global_memory.h"
+#include "model/settings.h"
+
+namespace davsim::model {
+
+std::string_view name_of(isa::Space space);
+
+class ClusterMemories {
+public:
+    // A card leaves old data here. These bytes are NaN in most formats, so a kernel that relies on zeros goes wrong.
+    static constexpr std::byte kUnwritten{0xFF};
+
+    explicit ClusterMemories(const Settings& settings) : settings_(settings) {}
+
+    // A memory is made when it is first used.
+    std::span<std::byte> all(isa::Memory memory);
+
+private:
+    const Settings& settings_;
+    std::map<std::pair<isa::Space, uint8_t>, std::vector<std::byte>> memories_;
+};
+
+class CoreMemories : public isa::Memories {
+public:
+    CoreMemories(CoreId core, ClusterMemories& cluster, const GlobalMemory& gm)
+        : core_(core), cluster_(cluster), gm_(gm) {}
+
+    // A vector core can only mean its own UB.
+    isa::Memory resolve(isa::Memory memory) const {
+        if (memory.space == isa::Space::UB && !core_.is_cube) memory.sub_block = core_.sub_block;
+        return memory;
+    }
+
+    std::span<std::byte> ub() const { return cluster_.all(resolve({isa::Space::UB})); }
+    std::byte* at(isa::Memory memory, uint64_t address) const override;
+
+    // Throws isa::Fault, starting with `access`, unless the bytes are all in the memory, or in one GM allocation.
+    std::byte* checked(isa::Memory memory, uint64_t address, uint64_t count, Doing access) const;
+
+private:
+    CoreId core_;
+    ClusterMemories& cluster_;
+    const GlobalMemory& gm_;
+};
+
+}  // namespace davsim::model

@@ -1,0 +1,49 @@
+#include "model/pipes/operation_pipe.h"
+
+#include "model/pipes/paths.h"
+
+namespace davsim::model {
+
+std::optional<QueuedPipe::Schedule> OperationPipe::try_start(const Command& command) {
+    const isa::Operation& operation = *std::get<OperationCall>(command.action);
+    const Settings& settings = core().chip.settings;
+    const PathInfo& path = info(operation.work.path);
+    check_bounds(operation);
+    const double cycles = holding_cycles(operation.work, settings);
+    if (cycles > static_cast<double>(settings.limits.block_cycles)) {
+        throw isa::Fault(isa::FaultKind::Runaway,
+                         fmt::format("{} would take {:.0f} cycles, more than limits.block_cycles allows; check the "
+                                     "loop registers",
+                                     path.subject, cycles));
+    }
+
+    Cycles through = now() + static_cast<Cycles>(std::ceil(cycles));
+    if (operation.unit_flag != isa::UnitFlag::Off) {
+        const std::optional<Cycles> ready = core().unit_flags.ready_at(operation);
+        if (!ready) return std::nullopt;
+        through = std::max(through, *ready + 1);
+    }
+    if (path.reaches_gm) through = std::max(through, core().chip.gm.transfer(operation.work.bytes));
+    const Cycles done = std::max(through + settings.path(path.path).latency, work_done());
+
+    if (operation.unit_flag == isa::UnitFlag::CheckAndFlip) {
+        core().unit_flags.flip(operation, done);
+        core().signals.news_for(pipe() == isa::Pipe::M ? isa::Pipe::FIX : isa::Pipe::M).notify(sc_core::SC_ZERO_TIME);
+    }
+    return Schedule{through, done};
+}
+
+void OperationPipe::finish(const Command& command) { std::get<OperationCall>(command.action)->run(core().memories); }
+
+void OperationPipe::check_bounds(const isa::Operation& operation) const {
+    const auto check = [&](const std::vector<isa::Region>& regions, const char* verb) {
+        for (const isa::Region& region : regions) {
+            core().memories.checked(region.memory, region.address, region.extent(),
+                                    {info(operation.work.path).subject, verb});
+        }
+    };
+    check(operation.footprint.reads, "reads");
+    check(operation.footprint.writes, "writes");
+}
+
+}  // namespace davsim::model

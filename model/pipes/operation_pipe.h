@@ -1,0 +1,21 @@
+// A pipe that copies or multiplies: MTE1, MTE2, MTE3, M or FIX.
+#pragma once
+
+#include "model/pipes/queued_pipe.h"
+
+namespace davsim::model {
+
+// An operation holds the pipe while it works, and ends a fixed latency later, so the latencies of operations overlap.
+class OperationPipe : public QueuedPipe {
+public:
+    using QueuedPipe::QueuedPipe;
+
+protected:
+    std::optional<Schedule> try_start(const Command& command) override;
+    void finish(const Command& command) override;
+
+private:
+    void check_bounds(const isa::Operation& operation) const;
+};
+
+}  // namespace davsim::model

@@ -1,0 +1,30 @@
+// The paths that data takes through a core: which pipe drives each, and how long work on it takes.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "isa/operation.h"
+#include "model/results.h"
+
+namespace davsim::model {
+
+struct Settings;
+
+struct PathInfo {
+    isa::Path path;
+    std::string_view key;  // its table in a config
+    bool on_cube;
+    isa::Pipe pipe;
+    bool reaches_gm;
+    std::string_view subject;  // for messages
+};
+
+// One row for each isa::Path, in its order.
+std::span<const PathInfo> path_table();
+inline const PathInfo& info(isa::Path path) { return path_table()[static_cast<size_t>(path)]; }
+
+// The cycles for which work holds its pipe when nothing else competes. In floating point, since operands can be absurd.
+double holding_cycles(const isa::Work& work, const Settings& settings);
+
+}  // namespace davsim::model

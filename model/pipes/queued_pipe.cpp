@@ -1,0 +1,90 @@
+#include "model/pipes/queued_pipe.h"
+
+#include <algorithm>
+
+namespace davsim::model {
+
+QueuedPipe::QueuedPipe(const sc_core::sc_module_name& name, const CoreContext& core, isa::Pipe pipe)
+    : sc_module(name),
+      core_(core),
+      pipe_(pipe),
+      depth_(core.chip.settings.queue_depths.at(pipe)),
+      result_{std::string(name_of(pipe))} {
+    SC_METHOD(advance);
+    sensitive << wake_ << core.signals.news_for(pipe);
+    dont_initialize();
+}
+
+void QueuedPipe::push(Command command) {
+    queue_.push_back(std::move(command));
+    if (queue_.size() == 1) wake_.notify(sc_core::SC_ZERO_TIME);
+}
+
+// Does all that can be done in this cycle, and then sleeps until the next cycle in which something is due.
+void QueuedPipe::advance() {
+    try {
+        finish_due();
+        while (!queue_.empty() && next_start_ <= now() && try_take(queue_.front())) {
+            queue_.pop_front();
+            finish_due();
+        }
+    } catch (const isa::Fault& fault) {
+        core_.stop(fault, pipe_, site_);
+        return;
+    }
+    // Of several notifications, an event keeps the earliest.
+    if (!under_way_.empty()) wake_.notify(duration(under_way_.front().done - now()));
+    if (!queue_.empty() && next_start_ > now()) wake_.notify(duration(next_start_ - now()));
+    progress_.notify();
+}
+
+bool QueuedPipe::try_take(Command& command) {
+    site_ = command.site;
+    if (const auto* wait = std::get_if<Wait>(&command.action)) return core_.signals.try_wait(*wait);
+    if (std::holds_alternative<Barrier>(command.action)) return under_way_.empty();
+    if (!std::holds_alternative<Post>(command.action)) return try_take_work(command);
+
+    // It follows the earlier work, and holds up none of the later.
+    under_way_.push_back({std::move(command), std::max(now(), work_done_) + core_.chip.settings.flag_latency});
+    return true;
+}
+
+bool QueuedPipe::try_take_work(Command& command) {
+    const std::optional<Schedule> schedule = try_start(command);
+    if (!schedule) return false;
+    const Cycles done = std::max(schedule->done, work_done_);
+    result_.busy_cycles += done - std::max(now(), work_done_);
+    ++result_.instructions;
+    next_start_ = schedule->next_start;
+    work_done_ = done;
+    under_way_.push_back({std::move(command), done});
+    return true;
+}
+
+void QueuedPipe::finish_due() {
+    for (; !under_way_.empty() && under_way_.front().done <= now(); under_way_.pop_front()) {
+        const Command& command = under_way_.front().command;
+        site_ = command.site;
+        if (const auto* post = std::get_if<Post>(&command.action)) {
+            core_.signals.post(*post, pipe_, site_);
+        } else {
+            finish(command);
+        }
+    }
+}
+
+bool QueuedPipe::conflicts_with(isa::Space space, uint64_t address, uint64_t bytes, bool write) const {
+    const auto conflicts = [&](const Command& command) { return command.conflicts_with(space, address, bytes, write); };
+    return std::ranges::any_of(queue_, conflicts) || std::ranges::any_of(under_way_, conflicts, &UnderWay::command);
+}
+
+std::optional<FindingSite> QueuedPipe::blockage() const {
+    if (queue_.empty()) return std::nullopt;
+    const Command& command = queue_.front();
+    std::string note = pipe_ == isa::Pipe::M ? "waits for a Fixpipe with unit flag 3 to empty its part of L0C"
+                                             : "waits for an Mmad with unit flag 3 to fill its part of L0C";
+    if (const auto* wait = std::get_if<Wait>(&command.action)) note = core_.signals.explain(*wait);
+    return finding_site(core_.id, pipe_, command.site, note);
+}
+
+}  // namespace davsim::model

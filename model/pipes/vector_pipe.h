@@ -1,0 +1,34 @@
+// V, which runs one vector function or copy at a time.
+#pragma once
+
+#include "model/pipes/operation_pipe.h"
+
+namespace davsim::model {
+
+class VectorPipe : public OperationPipe {
+public:
+    VectorPipe(const sc_core::sc_module_name& name, const CoreContext& core)
+        : OperationPipe(name, core, isa::Pipe::V) {}
+
+private:
+    std::optional<Schedule> try_start(const Command& command) override {
+        const auto* call = std::get_if<VectorCall>(&command.action);
+        const Cycles done = call != nullptr ? now() + call->function->cycles : OperationPipe::try_start(command)->done;
+        return Schedule{done, done};
+    }
+
+    void finish(const Command& command) override {
+        const auto* call = std::get_if<VectorCall>(&command.action);
+        if (call == nullptr) return OperationPipe::finish(command);
+        VectorFunctions& functions = core().chip.vector_functions;
+        try {
+            if (!call->executed) call->function->program.run(core().memories.ub(), call->ctrl, functions.registers());
+        } catch (const isa::Fault& fault) {
+            blame(call->function->sites[fault.instruction]);
+            throw;
+        }
+        functions.count_call(*call->function);
+    }
+};
+
+}  // namespace davsim::model

@@ -1,0 +1,84 @@
+// How the scalar unit issues flags, locks and barriers. S has no queue, so what names it happens here and now.
+#include "model/scalar/scalar_unit.h"
+
+namespace davsim::model {
+
+using isa::Fault;
+using isa::FaultKind;
+using isa::Pipe;
+using isa::ScalarOp;
+
+bool ScalarUnit::synchronise(ScalarOp op, std::span<const uint64_t> operands) {
+    Signals& signals = core_.signals;
+    switch (op) {
+        case ScalarOp::SetFlag:
+        case ScalarOp::WaitFlag: {
+            const Flag flag = signals.flag(operands[0], operands[1], operands[2]);
+            op == ScalarOp::SetFlag ? post(flag.from, flag) : wait_for(flag.to, flag);
+            break;
+        }
+        case ScalarOp::GetBuffer: {
+            const Pipe pipe = signals.pipe(operands[0]);
+            const BufferTicket ticket = signals.ticket_to_get(operands[1]);
+            if (const bool blocks = operands[2] == 0; blocks) wait_for(pipe, ticket);
+            break;
+        }
+        case ScalarOp::ReleaseBuffer: post(signals.pipe(operands[0]), signals.ticket_to_release(operands[1])); break;
+        case ScalarOp::SetCrossCore: {
+            const auto mode = static_cast<CrossCoreMode>(operands[1]);
+            if (mode > CrossCoreMode::CubeAndVectors || (mode == CrossCoreMode::VectorPair && core_.id.is_cube)) {
+                throw Fault(FaultKind::IllegalInstruction,
+                            fmt::format("a {} core has no cross-core mode {}", core_.id.kind(), operands[1]));
+            }
+            post(signals.pipe(operands[0]), CrossCoreSet{mode, signals.counter(false, operands[2]).id});
+            break;
+        }
+        case ScalarOp::SetIntraBlock:
+            post(signals.pipe(operands[0]),
+                 CrossCoreSet{CrossCoreMode::OnePeer, signals.counter(true, operands[1]).id});
+            break;
+        case ScalarOp::WaitCrossCore:
+        case ScalarOp::WaitIntraBlock:
+            wait_for(signals.pipe(operands[0]), signals.counter(op == ScalarOp::WaitIntraBlock, operands[1]));
+            break;
+        case ScalarOp::PipeBarrier: barrier(operands[0]); break;
+        default: return false;
+    }
+    return true;
+}
+
+void ScalarUnit::post(Pipe pipe, const Post& what) {
+    if (pipe != Pipe::S) return push(pipe, {site_, what});
+    catch_up();
+    core_.signals.post(what, pipe, site_);
+}
+
+void ScalarUnit::wait_for(Pipe pipe, const Wait& what) {
+    if (pipe != Pipe::S) return push(pipe, {site_, what});
+    awaited_ = what;
+    wait_until(core_.signals.news_for(Pipe::S), [&] { return core_.signals.try_wait(what); });
+}
+
+void ScalarUnit::barrier(uint64_t pipe) {
+    if (pipe == static_cast<uint64_t>(Pipe::All)) {
+        for (const auto& queue : pipes_) drain(*queue);
+    } else if (core_.signals.pipe(pipe) == Pipe::S) {
+        throw Fault(FaultKind::IllegalInstruction, "pipe_barrier(PIPE_S) is illegal; scalar code is always in order");
+    } else {
+        push(core_.signals.pipe(pipe), {site_, Barrier{}});
+    }
+}
+
+// This stands in for the flags that the vendor's compiler would have put before the access.
+void ScalarUnit::wait_for_conflicts(Place place, uint64_t bytes, Access access) {
+    for (const auto& pipe : pipes_) {
+        const auto clear = [&] {
+            return !pipe->conflicts_with(place.space, place.address, bytes, access == Access::Write);
+        };
+        if (clear()) continue;
+        awaited_ = pipe.get();
+        wait_until(pipe->progress(), clear);
+    }
+}
+
+}  // namespace davsim::model

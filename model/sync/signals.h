@@ -1,0 +1,107 @@
+// What one core's pipes can wait for: event flags, buffer locks, and the counters that other cores raise.
+#pragma once
+
+#include <array>
+#include <map>
+#include <set>
+#include <string>
+#include <systemc>
+#include <variant>
+#include <vector>
+
+#include "davsim/encoding.h"
+#include "davsim/site.h"
+#include "model/core_id.h"
+#include "model/settings.h"
+
+namespace davsim::model {
+
+class CrossCore;
+
+struct Flag {
+    isa::Pipe from;
+    isa::Pipe to;
+    uint32_t id;
+
+    auto operator<=>(const Flag&) const = default;
+};
+
+// A get_buf waits for every release of its id that came before it in the program.
+struct BufferTicket {
+    uint32_t id;
+    uint64_t releases;
+};
+
+// A cross-core flag at its receiver. Modes 0, 1 and 2 share their ids, and mode 4 has its own.
+struct Counter {
+    static constexpr uint32_t kIds = 16;
+    static constexpr uint32_t kMostCounts = 15;
+
+    bool intra_block;
+    uint32_t id;  // in mode 4, a cube core adds kIds to mean the second vector core
+
+    auto operator<=>(const Counter&) const = default;
+};
+
+enum class CrossCoreMode : uint8_t { AllOfAKind, VectorPair, CubeAndVectors, OnePeer = 4 };
+
+struct CrossCoreSet {
+    CrossCoreMode mode;
+    uint32_t id;
+};
+
+using Post = std::variant<Flag, BufferTicket, CrossCoreSet>;
+using Wait = std::variant<Flag, BufferTicket, Counter>;
+
+class Signals : public sc_core::sc_module {
+public:
+    Signals(const sc_core::sc_module_name& name, CoreId core, const Settings& settings, CrossCore& network);
+
+    // These check operands as the scalar unit issues them, and throw isa::Fault.
+    isa::Pipe pipe(uint64_t number) const;
+    Flag flag(uint64_t from, uint64_t to, uint64_t id) const;
+    BufferTicket ticket_to_get(uint64_t id) const;
+    BufferTicket ticket_to_release(uint64_t id);
+    Counter counter(bool intra_block, uint64_t id) const;
+
+    void post(const Post& post, isa::Pipe pipe, const isa::Site* site);
+    // Takes what is waited for, if it has come.
+    bool try_wait(const Wait& wait);
+    std::string explain(const Wait& wait) const;
+
+    // One count from other cores. Throws isa::Fault if the counter is full.
+    void raise(Counter counter);
+
+    // Fires when something that `waiter` may be waiting for has come.
+    sc_core::sc_event& news_for(isa::Pipe waiter) { return news_[static_cast<size_t>(waiter)]; }
+
+    // A new block starts with no flag set and no buffer held.
+    void clear();
+
+private:
+    // What a second set does to a flag that is still set is undefined on the chip. Here it is kept.
+    struct Counts {
+        uint64_t sets = 0;
+        uint64_t waits = 0;
+
+        bool take();
+        std::string describe() const;
+    };
+
+    struct Buffer {
+        uint64_t issued = 0;
+        std::set<uint64_t> pending;  // releases on different pipes may happen out of order
+    };
+
+    void tell_all_pipes();
+
+    CoreId core_;
+    CrossCore& network_;
+    uint32_t flag_ids_;
+    std::map<Flag, Counts> flags_;
+    std::map<Counter, Counts> counters_;
+    std::vector<Buffer> buffers_;
+    std::array<sc_core::sc_event, kPipeNumbers> news_;
+};
+
+}  // namespace davsim::model

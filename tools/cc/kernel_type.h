@@ -1,0 +1,31 @@
+// Which cores run one block of a kernel.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace davsim::cc {
+
+enum class Core { Vector, Cube };
+
+constexpr Core other_than(Core core) { return core == Core::Cube ? Core::Vector : Core::Cube; }
+
+struct KernelType {
+    uint32_t cubes;
+    uint32_t vectors;
+
+    bool uses(Core core) const { return (core == Core::Cube ? cubes : vectors) > 0; }
+};
+
+inline constexpr KernelType kVectorOnly{0, 1}, kCubeOnly{1, 0}, kMixed{1, 2};
+
+// What the command line says about device code.
+struct DeviceOptions {
+    std::optional<KernelType> default_type;  // without one, a kernel's type follows from what it does
+    bool auto_sync = true;
+
+    // Host code comes from the parse for this core.
+    Core first_core() const { return default_type && !default_type->uses(Core::Vector) ? Core::Cube : Core::Vector; }
+};
+
+}  // namespace davsim::cc

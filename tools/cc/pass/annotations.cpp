@@ -1,0 +1,96 @@
+// Reads what the source says about its functions: the qualifiers, and each kernel's type.
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/ValueTracking.h>
+
+#include "tools/cc/pass/steps.h"
+
+namespace davsim::cc {
+namespace {
+
+using namespace llvm;
+
+constexpr const char* kCubes = "davsim.cubes";
+constexpr const char* kVectors = "davsim.vectors";
+
+void declare_type(Function& kernel, KernelType type) {
+    kernel.addFnAttr(kCubes, std::to_string(type.cubes));
+    kernel.addFnAttr(kVectors, std::to_string(type.vectors));
+}
+
+// `arguments` points to the two counts of cores.
+bool read_cores(Function& kernel, const Value& arguments) {
+    const Constant* counts = cast<GlobalVariable>(arguments).getInitializer();
+    const auto count = [&](unsigned index) {
+        return static_cast<uint32_t>(cast<ConstantInt>(counts->getAggregateElement(index))->getZExtValue());
+    };
+    const KernelType type{count(0), count(1)};
+    declare_type(kernel, type);
+    if (type.cubes == 1 ? type.vectors <= 2 : type.cubes == 0 && type.vectors == 1) return true;
+    print_error(location_of(kernel), "__mix__ takes (1, 2), (1, 1), (1, 0) or (0, 1)");
+    return false;
+}
+
+bool names_scalar_pipe(StringRef pipes) {
+    return any_of(split(pipes, ','), [](StringRef pipe) { return pipe.trim() == "S"; });
+}
+
+// An attribute on the kernel wins over KERNEL_TASK_TYPE_DEFAULT inside it.
+bool read_task_type(CallBase& call) {
+    StringRef name;
+    getConstantStringInfo(call.getArgOperand(0), name);
+    name = name.substr(name.rfind(':') + 1).trim();
+    const auto type = StringSwitch<std::optional<KernelType>>(name)
+                          .Cases("KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0", kVectorOnly)
+                          .Cases("KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0", kCubeOnly)
+                          .Case("KERNEL_TYPE_MIX_AIC_1_1", KernelType{1, 1})
+                          .Case("KERNEL_TYPE_MIX_AIC_1_2", kMixed)
+                          .Default(std::nullopt);
+    Function& kernel = *call.getFunction();
+    if (!type) {
+        print_error(call.getDebugLoc(), name + " is not a kernel type of this chip");
+    } else if (!kernel.hasFnAttribute(kKernel)) {
+        print_error(call.getDebugLoc(), "KERNEL_TASK_TYPE_DEFAULT belongs in the __global__ function itself");
+    } else {
+        if (!declared_type(kernel)) declare_type(kernel, *type);
+        return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+bool read_annotations(Module& module) {
+    bool good = true;
+    if (GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations")) {
+        for (const Use& use : annotations->getInitializer()->operands()) {
+            const auto& entry = *cast<User>(use);
+            auto* function = dyn_cast<Function>(entry.getOperand(0)->stripPointerCasts());
+            StringRef text;
+            if (function == nullptr || !getConstantStringInfo(entry.getOperand(1), text)) continue;
+            if (text == "davsim.cores") {
+                good &= read_cores(*function, *entry.getOperand(4)->stripPointerCasts());
+            } else if (!text.consume_front("davsim.pipes.")) {
+                function->addFnAttr(text);
+            } else if (names_scalar_pipe(text)) {
+                function->addFnAttr(kAccessor);
+            }
+        }
+        annotations->eraseFromParent();  // it would keep every device function alive
+    }
+    if (Function* marker = module.getFunction("davsim_task_type")) {
+        for (User* user : make_early_inc_range(marker->users())) {
+            good &= read_task_type(*cast<CallBase>(user));
+            cast<CallBase>(user)->eraseFromParent();
+        }
+    }
+    return good;
+}
+
+std::optional<KernelType> declared_type(const Function& kernel) {
+    if (!kernel.hasFnAttribute(kCubes)) return std::nullopt;
+    return KernelType{static_cast<uint32_t>(kernel.getFnAttributeAsParsedInteger(kCubes)),
+                      static_cast<uint32_t>(kernel.getFnAttributeAsParsedInteger(kVectors))};
+}
+
+}  // namespace davsim::cc
