@@ -63,7 +63,8 @@ enum class RoundMode : uint8_t {
     CAST_ROUND,
     CAST_TRUNC,
     CAST_ODD,
-    CAST_HYBRID
+    CAST_HYBRID,
+    UNKNOWN = 255,  // in a CastTrait whose conversion does not round
 };
 
 // What a buffer is for, which decides the memory that it is in.
