@@ -1,10 +1,14 @@
 davsim_test(isa_tests
     SOURCES
         arithmetic_test.cpp
-        copy_test.cpp
+        bursts_test.cpp
+        core.cpp
+        fixpipe_test.cpp
         formats_test.cpp
+        fractals_test.cpp
         function.cpp
         load_store_test.cpp
+        mmad_test.cpp
         movement_test.cpp
         reductions_test.cpp
         reference.cpp
@@ -12,4 +16,4 @@ davsim_test(isa_tests
     LIBRARIES davsim_isa)
 # Optimising the assertions would take longer than running them.
 target_compile_options(isa_tests PRIVATE -O0)
-set_source_files_properties(function.cpp reference.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(core.cpp function.cpp reference.cpp PROPERTIES COMPILE_OPTIONS -O1)
