@@ -7,6 +7,7 @@ add_executable(davsim_cc
     compile.cpp
     flags.cpp
     main.cpp
+    parse_action.cpp
     rewritten_files.cpp
     tidy.cpp
     pass/accessors.cpp

@@ -1,15 +1,14 @@
 #include "tools/cc/compile.h"
 
-#include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/FrontendTool/Utils.h>
-#include <clang/Lex/Preprocessor.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 
+#include "tools/cc/parse_action.h"
 #include "tools/cc/pass/lower.h"
 #include "tools/cc/rewritten_files.h"
 
@@ -32,31 +31,6 @@ bool generates_code(clang::frontend::ActionKind action) {
     using namespace clang::frontend;
     return action == EmitObj || action == EmitAssembly || action == EmitLLVM || action == EmitBC;
 }
-
-// Generates IR, and notes whether the source asked which core type it is for.
-class ParseAction : public clang::EmitLLVMOnlyAction {
-public:
-    using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
-
-    bool depends_on_core() const { return depends_on_core_; }
-
-private:
-    void EndSourceFileAction() override {
-        clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
-        const clang::IdentifierTable& seen = preprocessor.getIdentifierTable();
-        for (const Core core : {Core::Vector, Core::Cube}) {
-            for (const llvm::StringRef flag : core_macros(core)) {
-                const auto name = seen.find(flag.substr(2));
-                if (name == seen.end()) continue;
-                const clang::MacroInfo* macro = preprocessor.getMacroInfo(name->second);
-                depends_on_core_ |= macro == nullptr || macro->isUsed();
-            }
-        }
-        EmitLLVMOnlyAction::EndSourceFileAction();
-    }
-
-    bool depends_on_core_ = false;
-};
 
 // Parses one source, once for each core type that needs it.
 class Parser {
@@ -127,16 +101,13 @@ std::vector<std::string> kernel_flags() {
             "-Wno-unknown-attributes"};
 }
 
-std::vector<const char*> core_macros(Core core) {
-    if (core == Core::Cube) return {"-D__DAV_CUBE__", "-D__DAV_C310_CUBE__"};
-    return {"-D__DAV_VEC__", "-D__DAV_C310_VEC__"};
-}
-
 bool compile_kernel_source(llvm::ArrayRef<const char*> job, const Flags& flags) {
     const Core first = flags.device.first_core();
     clang::CompilerInstance compiler;
     if (!configure(compiler, job, core_macros(first), llvm::makeIntrusiveRefCnt<RewrittenFiles>())) return false;
-    if (!generates_code(compiler.getFrontendOpts().ProgramAction)) return clang::ExecuteCompilerInvocation(&compiler);
+    const clang::frontend::ActionKind action = compiler.getFrontendOpts().ProgramAction;
+    const bool only_checks = action == clang::frontend::ParseSyntaxOnly;
+    if (!generates_code(action) && !only_checks) return clang::ExecuteCompilerInvocation(&compiler);
 
     const bool debug_info = compiler.getCodeGenOpts().getDebugInfo() >= llvm::codegenoptions::DebugLineTablesOnly;
     Parser parser(job, compiler.getDependencyOutputOpts(), debug_info);
@@ -145,7 +116,7 @@ bool compile_kernel_source(llvm::ArrayRef<const char*> job, const Flags& flags) 
     if (parser.depends_on_core()) other_parse = [&] { return parser.parse(other_than(first)); };
     if (!module || !lower_device_code(*module, flags.device, other_parse)) return false;
     if (!debug_info) llvm::StripDebugInfo(*module);
-    return generate(compiler, *module);
+    return only_checks || generate(compiler, *module);
 }
 
 std::optional<std::map<std::string, std::string>> rewritten_files(llvm::ArrayRef<const char*> job, Core core) {

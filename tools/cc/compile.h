@@ -12,9 +12,8 @@
 
 namespace davsim::cc {
 
-// The -cc1 flags that make a source a kernel source, and those that make it one for a core type.
+// The -cc1 flags that make a source a kernel source.
 std::vector<std::string> kernel_flags();
-std::vector<const char*> core_macros(Core core);
 
 // `job` is the -cc1 command line that Clang's driver made. These print their diagnostics.
 bool compile_kernel_source(llvm::ArrayRef<const char*> job, const Flags& flags);

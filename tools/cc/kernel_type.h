@@ -3,12 +3,18 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 namespace davsim::cc {
 
 enum class Core { Vector, Cube };
 
 constexpr Core other_than(Core core) { return core == Core::Cube ? Core::Vector : Core::Cube; }
+
+inline std::vector<const char*> core_macros(Core core) {
+    if (core == Core::Cube) return {"-D__DAV_CUBE__", "-D__DAV_C310_CUBE__"};
+    return {"-D__DAV_VEC__", "-D__DAV_C310_VEC__"};
+}
 
 struct KernelType {
     uint32_t cubes;

@@ -45,9 +45,9 @@ using RoundOType = davsim::Option<ROUND::O>;
 using RoundHType = davsim::Option<ROUND::H>;
 }  // namespace __cce_simd
 
-enum class RoundingSaturation { Off, On };
-inline constexpr davsim::Option<RoundingSaturation::Off> RS_DISABLE;
-inline constexpr davsim::Option<RoundingSaturation::On> RS_ENABLE;
+enum class RoundingSaturation { RS_DISABLE_VALUE, RS_ENABLE_VALUE };
+inline constexpr davsim::Option<RoundingSaturation::RS_DISABLE_VALUE> RS_DISABLE;
+inline constexpr davsim::Option<RoundingSaturation::RS_ENABLE_VALUE> RS_ENABLE;
 
 enum class Part { Even, Odd };
 inline constexpr davsim::Option<Part::Even> PART_EVEN;

@@ -10,6 +10,11 @@
 #include <davsim/intrinsics/predicate.h>
 #include <davsim/intrinsics/rearrange.h>
 #include <davsim/intrinsics/scalar.h>
+#include <davsim/intrinsics/simt.h>
 #include <davsim/intrinsics/sync.h>
 #include <davsim/intrinsics/unimplemented.h>
 #include <davsim/launch.h>
+
+// The vendor's library declares its debugging calls here, and relies on the compiler to make them visible.
+namespace __asc_aicore {}
+using namespace __asc_aicore;

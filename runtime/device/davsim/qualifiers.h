@@ -26,7 +26,7 @@
 #define __simd_vf__ __attribute__((annotate("davsim.vector_function"))) __aicore
 #define __simd_callee__ __aicore
 #define __simt_vf__ __attribute__((annotate("davsim.simt"))) __aicore
-#define __simt_callee__ __aicore
+#define __simt_callee__ __simt_vf__
 
 // The source rewriter puts this in place of KERNEL_TASK_TYPE_DEFAULT, and the compiler reads and removes the call.
 #define DAVSIM_TASK_TYPE_DEFAULT(type) DAVSIM_TASK_TYPE_NAMED(type)
@@ -43,6 +43,9 @@ extern "C" void davsim_task_type(const char* name) noexcept;
 
 // Hints for the vendor's optimiser.
 #define __tf__
+#define __sync_alias__
+#define __sync_noalias__
+#define __check_sync_alias__
 #define __in__
 #define __out__
 #define __no_simd_vf_fusion__

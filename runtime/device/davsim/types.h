@@ -21,6 +21,8 @@ enum float8_e8m0_t : uint8_t {};
 enum hifloat8_t : uint8_t {};
 enum float4_e2m1x2_t : uint8_t {};
 enum float4_e1m2x2_t : uint8_t {};
+enum hifloat4x2_t : uint8_t {};
+enum int4x2_t : uint8_t {};
 
 namespace davsim {
 
@@ -68,9 +70,9 @@ template <typename... Ts>
 struct RegisterMatches : RegisterMatch<Ts>... {
     using RegisterMatch<Ts>::match...;
 };
-using AnyRegister =
-    RegisterMatches<uint8_t, int8_t, uint16_t, int16_t, uint32_t, int32_t, uint64_t, int64_t, half, bfloat16_t, float,
-                    float8_e4m3_t, float8_e5m2_t, float8_e8m0_t, hifloat8_t, float4_e2m1x2_t, float4_e1m2x2_t>;
+using AnyRegister = RegisterMatches<uint8_t, int8_t, uint16_t, int16_t, uint32_t, int32_t, uint64_t, int64_t, half,
+                                    bfloat16_t, float, float8_e4m3_t, float8_e5m2_t, float8_e8m0_t, hifloat8_t,
+                                    float4_e2m1x2_t, float4_e1m2x2_t, int4x2_t>;
 
 // The element type of a vector register or of a wrapper of one.
 template <typename R>
@@ -104,6 +106,7 @@ using vector_f8e8m0 = davsim::Register<float8_e8m0_t>;
 using vector_hif8 = davsim::Register<hifloat8_t>;
 using vector_f4e2m1x2 = davsim::Register<float4_e2m1x2_t>;
 using vector_f4e1m2x2 = davsim::Register<float4_e1m2x2_t>;
+using vector_s4x2 = davsim::Register<int4x2_t>;
 
 using vector_bool = davsim::Register<davsim::PredicateTag>;
 using vector_align = davsim::Register<davsim::AlignTag>;

@@ -49,7 +49,8 @@ public:
     }
 
     Function* copy_of(Function& original) {
-        if (original.isDeclaration() && !original.hasFnAttribute(kDevice)) return nullptr;
+        if (original.isDeclaration() && (!original.hasFnAttribute(kDevice) || original.hasFnAttribute(kSimt)))
+            return nullptr;
         Function*& copy = functions_[&original];
         if (copy == nullptr) {
             copy = Function::Create(original.getFunctionType(), GlobalValue::ExternalLinkage,
@@ -139,11 +140,6 @@ private:
         }
         guard_dead_ends(copy);
         if (copy.hasFnAttribute(kVectorFunction)) bracket_vector_function(copy);
-        if (copy.hasFnAttribute(kSimt)) {
-            IRBuilder<> builder(&*copy.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-            builder.SetCurrentDebugLocation(location_of(copy));
-            call_unsupported(builder, "SIMT code");
-        }
     }
 
     bool inline_calls(Function& caller) {

@@ -2,6 +2,10 @@
 #pragma once
 
 #include <davsim/issue.h>
+#include <stdlib.h>
+
+// Kernels use this and abs() without a header. <math.h> would add much to every compilation.
+extern "C" double sqrt(double) noexcept;
 
 namespace davsim {
 
@@ -25,6 +29,7 @@ DAVSIM_INTRINSIC int64_t get_sys_cnt() { return davsim::read(davsim::Special::Sy
 DAVSIM_INTRINSIC int64_t get_ctrl() { return davsim::read(davsim::Special::Ctrl); }
 DAVSIM_INTRINSIC void set_ctrl(uint64_t bits) { davsim::write(davsim::Special::Ctrl, bits); }
 DAVSIM_INTRINSIC void set_st_atomic_cfg(uint64_t bits) { davsim::write(davsim::Special::StoreAtomicConfig, bits); }
+DAVSIM_INTRINSIC int64_t get_st_atomic_cfg() { return davsim::read(davsim::Special::StoreAtomicConfig); }
 DAVSIM_INTRINSIC void set_ffts_base_addr(uint64_t address) { davsim::write(davsim::Special::FftsBase, address); }
 DAVSIM_INTRINSIC int64_t get_ffts_base_addr() { return davsim::read(davsim::Special::FftsBase); }
 
@@ -53,7 +58,13 @@ DAVSIM_INTRINSIC void asm_read_counter(T& ticks) {
     ticks = static_cast<T>(get_sys_cnt());
 }
 
+// Like every global, it is each core's own.
+inline __gm__ uint8_t* system_workspace = nullptr;
+
 }  // namespace davsim
+
+DAVSIM_INTRINSIC __gm__ uint8_t* __get_kfc_workspace_addr() { return davsim::system_workspace; }
+DAVSIM_INTRINSIC void __set_kfc_workspace_addr(__gm__ uint8_t* address) { davsim::system_workspace = address; }
 
 inline constexpr davsim::BuiltInVariable<davsim::Special::BlockIndex> block_idx;
 inline constexpr davsim::BuiltInVariable<davsim::Special::BlockCount> block_num;
@@ -77,6 +88,15 @@ DAVSIM_INTRINSIC void trap() { davsim::issue(davsim::isa::ScalarOp::Trap); }
 DAVSIM_INTRINSIC constexpr uint64_t get_imm(uint64_t value) { return value; }
 DAVSIM_INTRINSIC constexpr uint64_t sbitset0(uint64_t bits, int64_t index) { return bits & ~(uint64_t{1} << index); }
 DAVSIM_INTRINSIC constexpr uint64_t sbitset1(uint64_t bits, int64_t index) { return bits | uint64_t{1} << index; }
+
+DAVSIM_INTRINSIC constexpr int64_t bcnt1(uint64_t bits) { return __builtin_popcountll(bits); }
+DAVSIM_INTRINSIC constexpr int64_t bcnt0(uint64_t bits) { return bcnt1(~bits); }
+DAVSIM_INTRINSIC constexpr int64_t clz(uint64_t bits) { return bits == 0 ? 64 : __builtin_clzll(bits); }
+
+// How many bits after the sign bit equal it, or -1 if all do.
+DAVSIM_INTRINSIC constexpr int64_t sflbits(int64_t value) {
+    return value == 0 || value == -1 ? -1 : __builtin_clrsbll(value);
+}
 
 // The lowest set or clear bit, or -1.
 DAVSIM_INTRINSIC constexpr int64_t sff1(uint64_t bits) { return bits == 0 ? -1 : __builtin_ctzll(bits); }

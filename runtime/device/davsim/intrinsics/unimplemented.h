@@ -1,6 +1,7 @@
 // Intrinsics of the chip that the simulator lacks. A kernel that names one compiles, and running it is a finding.
 #pragma once
 
+#include <davsim/intrinsics/copy.h>
 #include <davsim/issue.h>
 
 #define DAVSIM_UNIMPLEMENTED(Result, name)                   \
@@ -32,6 +33,20 @@ DAVSIM_UNIMPLEMENTED(void, dhistv2)
 DAVSIM_UNIMPLEMENTED(void, vbitsort)
 DAVSIM_UNIMPLEMENTED(void, vmrgsort4)
 DAVSIM_UNIMPLEMENTED(int64_t, get_vms4_sr)
+
+DAVSIM_UNIMPLEMENTED(void, vtranspose)
+DAVSIM_UNIMPLEMENTED(void, scatter_vnchwconv_b8)
+DAVSIM_UNIMPLEMENTED(void, scatter_vnchwconv_b16)
+DAVSIM_UNIMPLEMENTED(void, scatter_vnchwconv_b32)
+DAVSIM_UNIMPLEMENTED(void, set_va_reg_sb)
+DAVSIM_UNIMPLEMENTED(void, ldva)
+DAVSIM_UNIMPLEMENTED(void, vcvt_s162s4)
+DAVSIM_UNIMPLEMENTED(void, vcvt_f162s4)
+DAVSIM_UNIMPLEMENTED(void, vcvt_s42f16)
+DAVSIM_UNIMPLEMENTED(void, vcvt_s42bf16)
+DAVSIM_UNIMPLEMENTED(void, vcvt_s42s16)
+DAVSIM_UNIMPLEMENTED(int64_t, get_acc_val)
+DAVSIM_UNIMPLEMENTED(int64_t, get_rsvd_cnt)
 
 // Vector loads and stores
 DAVSIM_UNIMPLEMENTED(void, vld)
@@ -91,6 +106,8 @@ DAVSIM_UNIMPLEMENTED(void, set_pad_val_nddma)
 DAVSIM_UNIMPLEMENTED(void, set_pcie_rd_ctrl)
 
 // The cube core
+DAVSIM_UNIMPLEMENTED(void, hset_flag)
+DAVSIM_UNIMPLEMENTED(void, hwait_flag)
 DAVSIM_UNIMPLEMENTED(void, img2colv2_cbuf_to_ca)
 DAVSIM_UNIMPLEMENTED(void, img2colv2_cbuf_to_cb)
 DAVSIM_UNIMPLEMENTED(void, set_fmatrix)
@@ -103,29 +120,45 @@ DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_gm_s4)
 DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_cbuf_s4)
 DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_ub_s4)
 
+// Image preprocessing
+DAVSIM_UNIMPLEMENTED(void, set_aipp_spr_9)
+DAVSIM_UNIMPLEMENTED(void, set_aipp_spr_18)
+DAVSIM_UNIMPLEMENTED(void, set_aipp_spr_19)
+DAVSIM_UNIMPLEMENTED(void, set_aipp_spr_20)
+DAVSIM_UNIMPLEMENTED(void, set_aipp_spr_21)
+
+// The scalar unit
+DAVSIM_UNIMPLEMENTED(int64_t, get_pc)
+DAVSIM_UNIMPLEMENTED(int64_t, get_arch_ver)
+DAVSIM_UNIMPLEMENTED(int64_t, get_shmem_sz)
+DAVSIM_UNIMPLEMENTED(int64_t, get_icache_prl_st)
+DAVSIM_UNIMPLEMENTED(void, preload)
+DAVSIM_UNIMPLEMENTED(void, dc_preload)
+DAVSIM_UNIMPLEMENTED(half, conv_f322f16o)
+DAVSIM_UNIMPLEMENTED(int32_t, conv_f322s32a)
+DAVSIM_UNIMPLEMENTED(int32_t, conv_f322s32c)
+DAVSIM_UNIMPLEMENTED(int32_t, conv_f322s32f)
+DAVSIM_UNIMPLEMENTED(int32_t, conv_f322s32r)
+
+namespace bisheng::cce {
+DAVSIM_UNIMPLEMENTED(void, metrics_prof_start)
+DAVSIM_UNIMPLEMENTED(void, metrics_prof_stop)
+template <auto... Options, typename... Operands>
+DAVSIM_INTRINSIC void mark_stamp(Operands...) {
+    davsim_unsupported(nullptr, "the intrinsic mark_stamp");
+}
+}  // namespace bisheng::cce
+
+namespace __cce_scalar {
+using ::copy_ubuf_to_ubuf;
+}
+
 #undef DAVSIM_UNIMPLEMENTED
 
 template <typename T>
 DAVSIM_INTRINSIC void st_atomic(T, __gm__ T*) {
     davsim_unsupported(nullptr, "the intrinsic st_atomic");
 }
-
-// SIMT
-namespace cce {
-
-struct dim3 {
-    uint32_t x = 1, y = 1, z = 1;
-};
-
-template <auto Function, typename... Operands>
-DAVSIM_INTRINSIC void async_invoke(dim3, Operands...) {
-    davsim_unsupported(nullptr, "SIMT code");
-}
-
-}  // namespace cce
-
-// Only SIMT functions read these, and the compiler makes entering one a finding.
-inline constexpr cce::dim3 threadIdx, blockDim, blockIdx, gridDim;
 
 // Their options, so that calls of them compile.
 enum class StoreMode { NotStored, Stored };
@@ -144,3 +177,5 @@ inline constexpr davsim::Option<Dist::DIST_DS> DS;
 inline constexpr davsim::Encoded<Dist, 1> PK;
 
 enum mem_dsb_t : int { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
+enum mem_t : int {};
+enum ub_addr8_t : int { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 };

@@ -1,0 +1,23 @@
+// Clang's action that makes IR, with what kernel sources need besides.
+#pragma once
+
+#include <clang/CodeGen/CodeGenAction.h>
+
+namespace davsim::cc {
+
+class ParseAction : public clang::EmitLLVMOnlyAction {
+public:
+    using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+
+    // Afterwards: whether the source asked which core type it is for.
+    bool depends_on_core() const { return depends_on_core_; }
+
+private:
+    std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                          llvm::StringRef file) override;
+    void EndSourceFileAction() override;
+
+    bool depends_on_core_ = false;
+};
+
+}  // namespace davsim::cc
