@@ -1,5 +1,4 @@
 add_library(davsim_isa STATIC
-    copy.cpp
     cube/fixpipe.cpp
     cube/fixpipe_decoder.cpp
     cube/mmad.cpp

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <array>
-#include <span>
+#include <cstddef>
+#include <cstdint>
 
 #include "davsim/encoding.h"
-#include "isa/copy.h"
 #include "isa/ctrl.h"
 
 namespace davsim::isa {
@@ -24,9 +24,6 @@ public:
     static SpecialRegister named(uint64_t number);
 
     Ctrl ctrl() const { return {(*this)[SpecialRegister::Ctrl]}; }
-
-    // The whole copy that these operands of CopyGmToUb or CopyUbToGm stand for.
-    Copy decode_copy(Copy::Direction direction, std::span<const uint64_t> operands) const;
 
 private:
     static constexpr size_t kCount = static_cast<size_t>(SpecialRegister::ReluAlpha) + 1;

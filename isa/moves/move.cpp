@@ -131,7 +131,7 @@ Region Move::writes() const {
 
 void Move::run(const std::byte* source, std::byte* destination) const {
     switch (kind) {
-        case Move::Kind::Copy: return copy(*this, source, destination);
+        case Copy: return copy(*this, source, destination);
         case Fill:
             return for_each_piece(*this, source, destination, [&](auto*, auto* into) { fill(*this, pattern, into); });
         case Spread:
