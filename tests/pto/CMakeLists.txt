@@ -2,7 +2,8 @@ set(reference ${PROJECT_SOURCE_DIR}/examples/support)
 davsim_test(pto_tests
     SOURCES bench.cpp refusals_test.cpp verdict_test.cpp
         ${reference}/float_format.cpp ${reference}/mx_reference.cpp ${reference}/verdict.cpp
-    KERNELS convert_test.asc elementwise_test.asc layout_test.asc quantize_test.asc rows_test.asc
+    KERNELS convert_test.asc elementwise_test.asc layout_test.asc matmul_test.asc quantize_test.asc result_test.asc
+        rows_test.asc
     LIBRARIES davsim_test_support)
 add_dependencies(pto_tests davsim)
 

@@ -13,9 +13,9 @@ struct Refusal {
 
 // clang-format off
 constexpr Refusal kRefusals[] = {
-    {"Tile<TileType::Mat, half, 16, 16> t;", "only TileType::Vec"},
+    {"Tile<TileType::Mat, half, 16, 16> t; TADD(t, t, t);", "needs TileType::Vec tiles"},
     {"Vec<float, 4, 7> t;", "must be a multiple of 32 bytes"},
-    {"Vec<float, 8, 8> t; TASSIGN<0x3FFE0>(t);", "ends beyond the 256 KB of UB"},
+    {"Vec<float, 8, 8> t; TASSIGN<0x3FFE0>(t);", "ends beyond the memory that holds it"},
     {"Shape<1, 1, 1, DYNAMIC, DYNAMIC> s(4);", "one value for each DYNAMIC dimension"},
     {"Vec<float, 8, 8> t; GlobalTensor<float, Shape<1, 1, 1, 8, 8>, Stride<1, 1, 1, 1, 8>, Layout::DN> g; TLOAD(t, g);",
      "a row-major tile needs an ND tensor"},
@@ -27,6 +27,16 @@ constexpr Refusal kRefusals[] = {
      "the source must be bfloat16_t or half"},
     {"Vec<half, 8, 48> t; Vec<uint8_t, 8, 64> b; TQUANT<QuantType::MXFP8>(b, t, &b, &t, &t);",
      "a multiple of 32 static columns"},
+    {"TileLeft<half, 16, 16> a; Gm<half> g; TLOAD(a, g);", "TLOAD fills a Vec or a Mat tile"},
+    {"TileLeft<half, 16, 16> a; Vec<half, 16, 16> t; TMOV(a, t);", "only to another Vec tile"},
+    {"TileAcc<float, 16, 16> c; TileLeft<half, 16, 16> a; TileRight<bfloat16_t, 16, 16> b; TMATMUL(c, a, b);",
+     "no product of these element types"},
+    {"TileAcc<int32_t, 16, 16> c; Gm<half> g; TSTORE(g, c);", "without a parameter, an Acc tile keeps its type"},
+    {"TileAcc<int32_t, 16, 16> c; Gm<float> g; TSTORE(g, c, 1);", "FIX has no quantization"},
+    {"TileAcc<float, 16, 16> c; Gm<float> g; TSTORE<decltype(c), Gm<float>, AtomicType::AtomicAdd>(g, c);",
+     "no atomic stores"},
+    {"TileAcc<float, 16, 16> c; Vec<half, 8, 16> t; TMOV<decltype(t), decltype(c), AccToVecMode::DualModeSplitM>(t, c);",
+     "a split between the vector cores allows no conversion"},
 };
 // clang-format on
 
@@ -36,7 +46,8 @@ TEST_CASE("unsupported tiles and operations are refused at compile time") {
     std::string source =
         "#include <pto/pto-inst.hpp>\n"
         "using namespace pto;\n"
-        "template <typename T, int Rows, int Cols> using Vec = Tile<TileType::Vec, T, Rows, Cols>;\n";
+        "template <typename T, int Rows, int Cols> using Vec = Tile<TileType::Vec, T, Rows, Cols>;\n"
+        "template <typename T> using Gm = GlobalTensor<T, TileShape2D<T, 16, 16>, BaseShape2D<T, 16, 16>>;\n";
     int count = 0;
     for (const Refusal& refusal : kRefusals) {
         source += "AICORE void refused" + std::to_string(count++) + "() { " + refusal.code + " }\n";

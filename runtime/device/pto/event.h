@@ -3,6 +3,8 @@
 
 #include <pto/common/constants.hpp>
 
+#include <type_traits>
+
 namespace pto {
 
 // clang-format off
@@ -14,6 +16,9 @@ enum class Op {
     TABS, TNEG, TNOT, TRELU, TEXP, TLOG, TSQRT, TRSQRT, TRECIP,
     TROWSUM, TROWMAX, TROWMIN,
     TROWEXPAND, TROWEXPANDADD, TROWEXPANDSUB, TROWEXPANDMUL, TROWEXPANDDIV, TROWEXPANDMAX, TROWEXPANDMIN,
+    TMOV_M2L, TMOV_M2R, TMOV_M2B, TEXTRACT_M2LR,
+    TMATMUL, TMATMUL_MX, TGEMV, TGEMV_MX,
+    TMOV_M2S, TMOV_A2V, TMOV_A2M, TSTORE_ACC,
 };
 // clang-format on
 
@@ -24,6 +29,18 @@ AICORE constexpr pipe_t pipe_of(Op op) {
         case Op::SCALAR: return PIPE_S;
         case Op::TLOAD: return PIPE_MTE2;
         case Op::TSTORE_VEC: return PIPE_MTE3;
+        case Op::TMOV_M2L:
+        case Op::TMOV_M2R:
+        case Op::TMOV_M2B:
+        case Op::TEXTRACT_M2LR: return PIPE_MTE1;
+        case Op::TMATMUL:
+        case Op::TMATMUL_MX:
+        case Op::TGEMV:
+        case Op::TGEMV_MX: return PIPE_M;
+        case Op::TMOV_M2S:
+        case Op::TMOV_A2V:
+        case Op::TMOV_A2M:
+        case Op::TSTORE_ACC: return PIPE_FIX;
         default: return PIPE_V;
     }
 }
@@ -60,6 +77,19 @@ struct Event {
         }
     }
 };
+
+namespace detail {
+
+template <typename T>
+inline constexpr bool kIsEvent = false;
+template <Op First, Op Then>
+inline constexpr bool kIsEvent<Event<First, Then>> = true;
+
+// The result of an overload that takes part only if it `Applies`, and if its last arguments are all events.
+template <bool Applies, typename... Events>
+using RecordIf = std::enable_if_t<Applies && (kIsEvent<Events> && ...), RecordEvent>;
+
+}  // namespace detail
 
 template <typename... Events>
 PTO_INST void TSYNC(Events&... events) {

@@ -5,7 +5,8 @@
 
 namespace pto {
 
-enum class Layout { ND, DN, NZ };
+// The MX layouts hold the scales of the left (A) or the right (B) operand of a product.
+enum class Layout { ND, DN, NZ, MX_A_ZZ, MX_A_ND, MX_A_DN, MX_B_NN, MX_B_ND, MX_B_DN };
 
 struct GlobalTensorDim {
     static constexpr int DIM_0 = 0;
@@ -48,6 +49,11 @@ private:
 
 struct Unset {};
 
+template <Layout Order>
+inline constexpr bool kIsMxLayout = Order >= Layout::MX_A_ZZ;
+template <Layout Order>
+inline constexpr bool kIsLeftMxLayout = kIsMxLayout<Order> && Order < Layout::MX_B_NN;
+
 }  // namespace detail
 
 template <int64_t N0 = DYNAMIC, int64_t N1 = DYNAMIC, int64_t N2 = DYNAMIC, int64_t N3 = DYNAMIC, int64_t N4 = DYNAMIC>
@@ -75,51 +81,6 @@ struct Stride : detail::PerDimension<S0, S1, S2, S3, S4> {
 
 protected:
     PTO_INTERNAL explicit Stride(detail::Unset) {}
-};
-
-namespace detail {
-
-constexpr int64_t static_product(int64_t a, int64_t b) { return a == DYNAMIC || b == DYNAMIC ? DYNAMIC : a * b; }
-constexpr int64_t static_quotient(int64_t a, int64_t b) { return a == DYNAMIC ? DYNAMIC : a / b; }
-
-// An NZ matrix is indexed by (0, column block, row block, row in the fractal, column in the fractal).
-template <typename T, int64_t Rows, int64_t Cols, Layout Order>
-using MatrixShape = std::conditional_t<
-    Order == Layout::NZ,
-    Shape<1, static_quotient(Cols, kPerBlock<T>), static_quotient(Rows, FRACTAL_NZ_ROW), FRACTAL_NZ_ROW, kPerBlock<T>>,
-    Shape<1, 1, 1, Rows, Cols>>;
-
-template <typename T, int64_t Rows, int64_t Cols, Layout Order, int64_t Size = static_product(Rows, Cols)>
-using MatrixStride =
-    std::conditional_t<Order == Layout::NZ,
-                       Stride<Size, static_product(Rows, kPerBlock<T>), FRACTAL_NZ_ROW * kPerBlock<T>, kPerBlock<T>, 1>,
-                       Stride<Size, Size, Size, Order == Layout::ND ? Cols : 1, Order == Layout::ND ? 1 : Rows>>;
-
-}  // namespace detail
-
-// The Shape of a matrix.
-template <typename T, int64_t Rows = DYNAMIC, int64_t Cols = DYNAMIC, Layout Order = Layout::ND>
-struct TileShape2D : detail::MatrixShape<T, Rows, Cols, Order> {
-    static_assert(Order != Layout::NZ || ((Rows == DYNAMIC || Rows % FRACTAL_NZ_ROW == 0) &&
-                                          (Cols == DYNAMIC || Cols % detail::kPerBlock<T> == 0)),
-                  "an NZ matrix must be whole fractals of 16 rows by 32 bytes");
-
-    TileShape2D() = default;
-
-    PTO_INTERNAL TileShape2D(int64_t rows, int64_t cols) : detail::MatrixShape<T, Rows, Cols, Order>(detail::Unset{}) {
-        this->set_all(1, cols / detail::kPerBlock<T>, rows / FRACTAL_NZ_ROW, rows, cols);
-    }
-};
-
-// The Stride of a whole matrix.
-template <typename T, int64_t Rows = DYNAMIC, int64_t Cols = DYNAMIC, Layout Order = Layout::ND>
-struct BaseShape2D : detail::MatrixStride<T, Rows, Cols, Order> {
-    BaseShape2D() = default;
-
-    PTO_INTERNAL BaseShape2D(int64_t rows, int64_t cols) : detail::MatrixStride<T, Rows, Cols, Order>(detail::Unset{}) {
-        const int64_t size = rows * cols;
-        this->set_all(size, Order == Layout::NZ ? rows * detail::kPerBlock<T> : size, size, cols, rows);
-    }
 };
 
 template <typename Element, typename ShapeType, typename StrideType, Layout Order = Layout::ND>

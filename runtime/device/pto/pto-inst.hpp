@@ -1,6 +1,10 @@
 // The bundled PTO tile library. docs/pto.md lists what it offers.
 #pragma once
 
+#include <pto/matrix/load.h>
+#include <pto/matrix/multiply.h>
+#include <pto/matrix/operands.h>
+#include <pto/matrix/results.h>
 #include <pto/ops/convert.h>
 #include <pto/ops/elementwise.h>
 #include <pto/ops/load_store.h>

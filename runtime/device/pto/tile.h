@@ -18,6 +18,41 @@ struct TileConfig {
     static constexpr int fractalMxSize = 32;
 };
 
+namespace detail {
+
+// Only its type is of use: a pointer into the memory that holds such a tile.
+template <TileType Location, typename T>
+AICORE constexpr auto pointer_into() {
+    if constexpr (Location == TileType::Vec) {
+        return static_cast<__ubuf__ T*>(nullptr);
+    } else if constexpr (Location == TileType::Mat) {
+        return static_cast<__cbuf__ T*>(nullptr);
+    } else if constexpr (Location == TileType::Left || Location == TileType::ScaleLeft) {
+        return static_cast<__ca__ T*>(nullptr);
+    } else if constexpr (Location == TileType::Right || Location == TileType::ScaleRight) {
+        return static_cast<__cb__ T*>(nullptr);
+    } else if constexpr (Location == TileType::Acc) {
+        return static_cast<__cc__ T*>(nullptr);
+    } else if constexpr (Location == TileType::Bias) {
+        return static_cast<__biasbuf__ T*>(nullptr);
+    } else {
+        return static_cast<__fbuf__ T*>(nullptr);
+    }
+}
+
+AICORE constexpr size_t memory_bytes(TileType location) {
+    switch (location) {
+        case TileType::Mat: return 512 * 1024;
+        case TileType::Vec:
+        case TileType::Acc: return 256 * 1024;
+        case TileType::Left:
+        case TileType::Right: return 64 * 1024;
+        default: return 4 * 1024;
+    }
+}
+
+}  // namespace detail
+
 template <TileType Location, typename Element, int RowCount, int ColCount, BLayout Outer = BLayout::RowMajor,
           int ValidRows = RowCount, int ValidCols = ColCount, SLayout Inner = SLayout::NoneBox,
           int FractalBytes = TileConfig::fractalABSize, PadValue Pad = PadValue::Null,
@@ -25,7 +60,7 @@ template <TileType Location, typename Element, int RowCount, int ColCount, BLayo
 class Tile {
 public:
     using DType = Element;
-    using TileDType = __ubuf__ Element*;
+    using TileDType = decltype(detail::pointer_into<Location, Element>());
 
     static constexpr TileType Loc = Location;
     static constexpr int Rows = RowCount;
@@ -43,7 +78,6 @@ public:
     static constexpr int RowStride = isRowMajor ? Cols : 1;
     static constexpr int ColStride = isRowMajor ? 1 : Rows;
 
-    static_assert(Loc == TileType::Vec, "the bundled PTO has only TileType::Vec tiles");
     static_assert(Rows > 0 && Cols > 0, "a tile needs at least one row and one column");
     static_assert(ValidRow >= DYNAMIC && ValidRow <= Rows && ValidCol >= DYNAMIC && ValidCol <= Cols,
                   "a tile's valid rows and columns must be DYNAMIC or fit its capacity");
@@ -68,15 +102,29 @@ public:
     PTO_INTERNAL TileDType& data() { return data_; }
     PTO_INTERNAL TileDType data() const { return data_; }
 
+    // Until ResetMadMode, the cube rounds float operands to 10 bits of fraction. These set CTRL for the whole core.
+    PTO_INTERNAL void SetMadTF32Mode(RoundMode rounding = RoundMode::CAST_ROUND) {
+        if (rounding != RoundMode::CAST_RINT && rounding != RoundMode::CAST_ROUND) trap();  // TF32 rounds to nearest
+        ResetMadMode();
+        set_ctrl(get_ctrl() | kTf32 | (rounding == RoundMode::CAST_ROUND ? kTf32Ties : 0));
+    }
+    PTO_INTERNAL void ResetMadMode() { set_ctrl(get_ctrl() & ~(kTf32 | kTf32Ties)); }
+
+    // The rows from one column of an Acc tile's fractals to the next. The cube decides that, so a product records it.
+    PTO_INTERNAL uint32_t product_rows() const { return product_rows_; }
+    PTO_INTERNAL void set_product_rows(uint32_t rows) { product_rows_ = rows; }
+
 private:
+    static constexpr uint64_t kTf32 = uint64_t{1} << 46;
+    static constexpr uint64_t kTf32Ties = uint64_t{1} << 47;
+
     TileDType data_ = nullptr;
+    uint32_t product_rows_ = 0;
     uint32_t rows_ = Rows;
     uint32_t cols_ = Cols;
 };
 
 namespace detail {
-
-inline constexpr size_t kUbBytes = 256 * 1024;
 
 template <typename T, typename = void>
 inline constexpr bool kIsTile = false;
@@ -87,7 +135,13 @@ inline constexpr bool kIsTile<T, std::void_t<typename T::TileDType>> = true;
 template <typename T>
 using IfTile = std::enable_if_t<kIsTile<T>, int>;
 
-// The four layouts: rows, columns, columns of 32-byte-wide fractals, and rows of 16 x 2 fractals of MX scales.
+template <typename T, TileType Location, typename = void>
+inline constexpr bool kIsIn = false;
+template <typename T, TileType Location>
+inline constexpr bool kIsIn<T, Location, std::enable_if_t<T::Loc == Location>> = true;
+
+// The layouts: rows, columns, columns of 32-byte-wide fractals, rows of 16 x 2 fractals of MX scales, and the
+// transposes of the last two.
 template <typename T>
 inline constexpr bool kIsNd = T::isRowMajor && !T::isBoxedLayout;
 template <typename T>
@@ -96,22 +150,31 @@ template <typename T>
 inline constexpr bool kIsNz = !T::isRowMajor && T::SFractal == SLayout::RowMajor;
 template <typename T>
 inline constexpr bool kIsZz = T::isRowMajor && T::SFractal == SLayout::RowMajor;
+template <typename T>
+inline constexpr bool kIsZn = T::isRowMajor && T::SFractal == SLayout::ColMajor;
+template <typename T>
+inline constexpr bool kIsNn = !T::isRowMajor && T::SFractal == SLayout::ColMajor;
+
+// The bytes in a row of an NZ tile's fractals: 32, or 64 as in an Acc tile.
+template <typename T>
+inline constexpr uint32_t kFractalRowBytes = T::SFractalSize / FRACTAL_NZ_ROW;
 
 template <typename T>
 inline constexpr uint32_t kRowBytes = bytes_of<typename T::DType>(T::Cols);
 
 template <typename To, typename T>
 PTO_INTERNAL __ubuf__ To* data_as(const T& tile) {
+    static_assert(T::Loc == TileType::Vec, "this operation needs TileType::Vec tiles");
     return (__ubuf__ To*)tile.data();
 }
 
 }  // namespace detail
 
-// Places a tile at a byte offset into UB, or points a global tensor at other data.
+// Places a tile at a byte offset into its memory, or points a global tensor at other data.
 template <typename T, typename Address>
 PTO_INST void TASSIGN(T& object, Address address) {
     if constexpr (detail::kIsTile<T>) {
-        static_assert(std::is_integral_v<Address>, "TASSIGN: a tile's address is a byte offset into UB");
+        static_assert(std::is_integral_v<Address>, "TASSIGN: a tile's address is a byte offset into its memory");
         object.data() = (typename T::TileDType) static_cast<uint64_t>(address);
     } else {
         static_assert(std::is_convertible_v<Address, typename T::DType*>,
@@ -123,8 +186,8 @@ PTO_INST void TASSIGN(T& object, Address address) {
 template <size_t Address, typename T>
 PTO_INST void TASSIGN(T& tile) {
     static_assert(Address % BLOCK_BYTE_SIZE == 0, "TASSIGN: the address must be a multiple of 32");
-    static_assert(Address + detail::bytes_of<typename T::DType>(T::Numel) <= detail::kUbBytes,
-                  "TASSIGN: the tile ends beyond the 256 KB of UB");
+    static_assert(Address + detail::bytes_of<typename T::DType>(T::Numel) <= detail::memory_bytes(T::Loc),
+                  "TASSIGN: the tile ends beyond the memory that holds it");
     TASSIGN(tile, Address);
 }
 

@@ -26,6 +26,14 @@ enum class SaturationMode { ON, OFF };
 enum class QuantType { MXFP8, MXFP4_E2M1, INT8_SYM, INT8_ASYM };
 enum class QuantScaleAlg { OCP, NV };
 
+// The unit flag, with which M and FIX hand over an Acc tile block by block. Numbered like the instructions' operand.
+enum class AccPhase : uint8_t { Unspecified = 0, Partial = 2, Final = 3 };
+enum class STPhase : uint8_t { Unspecified = 0, Partial = 2, Final = 3 };
+
+enum class ReluPreMode : uint8_t { NoRelu, NormalRelu };
+enum class AccToVecMode : uint8_t { SingleModeVec0, SingleModeVec1, DualModeSplitM, DualModeSplitN };
+enum class AtomicType : uint8_t { AtomicNone, AtomicAdd };
+
 enum class DivAlgorithm { DEFAULT, HIGH_PRECISION };
 enum class ExpAlgorithm { DEFAULT, HIGH_PRECISION };
 enum class LogAlgorithm { DEFAULT, HIGH_PRECISION };

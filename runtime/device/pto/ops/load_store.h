@@ -11,11 +11,11 @@ namespace detail {
 
 // One copy instruction's worth of equally spaced runs of bytes.
 struct Bursts {
-    __ubuf__ uint8_t* ub;
+    uint64_t address;  // in the tile's memory
     __gm__ uint8_t* gm;
     uint32_t count;
     uint32_t bytes;
-    uint32_t ub_stride;
+    uint32_t tile_stride;
     int64_t gm_stride;
 };
 
@@ -38,16 +38,23 @@ struct Load {
         using Word = Bits<typename TileData::DType>;
         constexpr bool kPads = TileData::PadVal != PadValue::Null;
         const uint8_t padding = kPads ? -bursts.bytes % BLOCK_BYTE_SIZE / sizeof(Word) : 0;
-        if constexpr (kPads) set_mov_pad_val(pad_bits<typename TileData::DType, TileData::PadVal>());
-        copy_gm_to_ubuf_align_v2((__ubuf__ Word*)bursts.ub, (__gm__ Word*)bursts.gm, 0, bursts.count, bursts.bytes, 0,
-                                 padding, kPads, 0, bursts.gm_stride, bursts.ub_stride);
+        constexpr uint32_t kPad = pad_bits<typename TileData::DType, TileData::PadVal>();
+        if constexpr (TileData::Loc == TileType::Vec) {
+            if constexpr (kPads) set_mov_pad_val(kPad);
+            copy_gm_to_ubuf_align_v2((__ubuf__ Word*)bursts.address, (__gm__ Word*)bursts.gm, 0, bursts.count,
+                                     bursts.bytes, 0, padding, kPads, 0, bursts.gm_stride, bursts.tile_stride);
+        } else {
+            if constexpr (kPads) set_pad_val_outtol1(kPad);
+            copy_gm_to_cbuf_align_v2((__cbuf__ Word*)bursts.address, (__gm__ Word*)bursts.gm, 0, bursts.count,
+                                     bursts.bytes, 0, padding, kPads, 0, bursts.gm_stride, bursts.tile_stride);
+        }
     }
 };
 
 struct Store {
     PTO_INTERNAL static void copy(const Bursts& bursts) {
-        copy_ubuf_to_gm_align_v2(bursts.gm, bursts.ub, 0, bursts.count, bursts.bytes, 0, bursts.gm_stride,
-                                 bursts.ub_stride);
+        copy_ubuf_to_gm_align_v2(bursts.gm, (__ubuf__ uint8_t*)bursts.address, 0, bursts.count, bursts.bytes, 0,
+                                 bursts.gm_stride, bursts.tile_stride);
     }
 };
 
@@ -70,27 +77,27 @@ PTO_INTERNAL Lines lines_of(const TileData& tile) {
     } else if constexpr (kIsDn<TileData>) {
         return {cols, static_cast<uint32_t>(bytes_of<T>(rows)), bytes_of<T>(TileData::Rows), 4};
     } else {
-        return {CeilDivision(cols, kPerBlock<T>), rows * C0_SIZE_BYTE, TileData::Rows * C0_SIZE_BYTE, 1};
+        constexpr uint32_t kWidth = kFractalRowBytes<TileData>;
+        return {CeilDivision(bytes_of<T>(cols), kWidth), rows * kWidth, TileData::Rows * kWidth, 1};
     }
 }
 
 template <typename TileData, typename GlobalData>
 AICORE constexpr bool layouts_match() {
     if (kIsNz<TileData> || GlobalData::layout == Layout::NZ) return kIsNz<TileData> && GlobalData::layout == Layout::NZ;
-    if (TileData::isBoxedLayout) return false;
+    if (TileData::isBoxedLayout || kIsMxLayout<GlobalData::layout>) return false;
     const bool is_one_line = (TileData::isRowMajor ? TileData::Rows : TileData::Cols) == 1;
     return is_one_line || TileData::isRowMajor == (GlobalData::layout == Layout::ND);
 }
 
 template <typename Direction, typename TileData, typename GlobalData>
-PTO_INTERNAL void transfer(const TileData& tile, const GlobalData& tensor) {
+PTO_INTERNAL void transfer(const TileData& tile, const GlobalData& tensor, const Lines& lines) {
     using T = typename TileData::DType;
     static_assert(sizeof(T) == sizeof(typename GlobalData::RawDType),
                   "TLOAD and TSTORE: the tile's and the tensor's elements must have the same size");
     static_assert(layouts_match<TileData, GlobalData>(),
                   "TLOAD and TSTORE: a row-major tile needs an ND tensor, a column-major tile DN, and an NZ tile NZ");
 
-    const Lines lines = lines_of(tile);
     if (lines.bytes == 0) return;
     constexpr bool kFractal = kIsNz<TileData>;
     const int64_t gm_stride = bytes_of<T>(tensor.GetStride(lines.dimension));
@@ -98,7 +105,7 @@ PTO_INTERNAL void transfer(const TileData& tile, const GlobalData& tensor) {
     const int64_t inner = kFractal ? 1 : tensor.GetShape(2);
     const int64_t matrices = tensor.GetShape(0) * middle * inner;
 
-    __ubuf__ uint8_t* ub = data_as<uint8_t>(tile);
+    auto address = (uint64_t)tile.data();
     uint32_t tile_lines = lines.count;
     for (int64_t matrix = 0; matrix < matrices; ++matrix) {
         const int64_t start = matrix / inner / middle * tensor.GetStride(0) +
@@ -106,8 +113,8 @@ PTO_INTERNAL void transfer(const TileData& tile, const GlobalData& tensor) {
         __gm__ uint8_t* gm = (__gm__ uint8_t*)tensor.data() + bytes_of<T>(start);
         for (uint32_t left = take(tile_lines, tensor.GetShape(lines.dimension)); left > 0;) {
             const uint32_t count = take(left, kMostBursts);
-            Direction::copy({ub, gm, count, lines.bytes, lines.pitch, gm_stride});
-            ub += count * lines.pitch;
+            Direction::copy({address, gm, count, lines.bytes, lines.pitch, gm_stride});
+            address += count * lines.pitch;
             gm += count * gm_stride;
         }
     }
@@ -117,16 +124,19 @@ PTO_INTERNAL void transfer(const TileData& tile, const GlobalData& tensor) {
 
 // Fills the tile's valid region, and pads each row or column to a multiple of 32 bytes with the tile's PadValue.
 template <typename TileData, typename GlobalData, typename... Events>
-PTO_INST RecordEvent TLOAD(TileData& dst, GlobalData& src, Events&... events) {
+PTO_INST detail::RecordIf<TileData::Loc != TileType::Mat> TLOAD(TileData& dst, GlobalData& src, Events&... events) {
+    static_assert(TileData::Loc == TileType::Vec, "TLOAD fills a Vec or a Mat tile");
     TSYNC(events...);
-    detail::transfer<detail::Load<TileData>>(dst, src);
+    detail::transfer<detail::Load<TileData>>(dst, src, detail::lines_of(dst));
     return {};
 }
 
-template <typename TileData, typename GlobalData, typename... Events>
-PTO_INST RecordEvent TSTORE(GlobalData& dst, TileData& src, Events&... events) {
+template <typename TileData, typename GlobalData, AtomicType Atomic = AtomicType::AtomicNone, typename... Events>
+PTO_INST detail::RecordIf<TileData::Loc != TileType::Acc> TSTORE(GlobalData& dst, TileData& src, Events&... events) {
+    static_assert(TileData::Loc == TileType::Vec, "TSTORE reads a Vec or an Acc tile");
+    static_assert(Atomic == AtomicType::AtomicNone, "the bundled PTO has no atomic stores");
     TSYNC(events...);
-    detail::transfer<detail::Store>(src, dst);
+    detail::transfer<detail::Store>(src, dst, detail::lines_of(src));
     return {};
 }
 

@@ -13,6 +13,7 @@ PTO_INTERNAL void move_to_nz(Dst& dst, const Src& src) {
     static_assert(sizeof(T) <= 4 && sizeof(typename Dst::DType) == sizeof(T),
                   "TMOV to NZ: both tiles need elements of one size, of at most 32 bits");
     static_assert(kRowBytes<Src> % BLOCK_BYTE_SIZE == 0, "TMOV to NZ: source rows must be a multiple of 32 bytes");
+    static_assert(Dst::SFractalSize == TileConfig::fractalABSize, "TMOV to NZ makes fractals of 512 bytes");
 
     const uint16_t rows = dst.GetValidRow();
     const uint32_t bytes = bytes_of<T>(dst.GetValidCol());
@@ -83,7 +84,8 @@ PTO_INTERNAL void move_to_zz(Dst& dst, const Src& src) {
 }  // namespace detail
 
 template <typename Dst, typename Src, typename... Events>
-PTO_INST RecordEvent TMOV(Dst& dst, Src& src, Events&... events) {
+PTO_INST detail::RecordIf<Src::Loc == TileType::Vec, Events...> TMOV(Dst& dst, Src& src, Events&... events) {
+    static_assert(Dst::Loc == TileType::Vec, "the bundled TMOV takes a Vec tile only to another Vec tile");
     static_assert(detail::kIsNd<Src> && (detail::kIsNd<Dst> || detail::kIsNz<Dst>),
                   "TMOV goes from a row-major tile to a row-major or NZ tile, or with a scratch tile to ZZ");
     TSYNC(events...);
@@ -98,7 +100,7 @@ PTO_INST RecordEvent TMOV(Dst& dst, Src& src, Events&... events) {
 // A source with one static row holds the scales of all rows with no gaps. The indices stay in registers, so the
 // scratch tile is not touched.
 template <typename Dst, typename Src, typename Tmp, detail::IfTile<Tmp> = 0, typename... Events>
-PTO_INST RecordEvent TMOV(Dst& dst, Src& src, Tmp& /*tmp*/, Events&... events) {
+PTO_INST detail::RecordIf<Src::Loc == TileType::Vec> TMOV(Dst& dst, Src& src, Tmp& /*tmp*/, Events&... events) {
     TSYNC(events...);
     detail::move_to_zz(dst, src);
     return {};
@@ -110,8 +112,9 @@ PTO_INST RecordEvent TRESHAPE(Dst& dst, Src& src, Events&... events) {
     static_assert(Dst::Numel * sizeof(typename Dst::DType) == Src::Numel * sizeof(typename Src::DType),
                   "TRESHAPE: both tiles must hold the same number of bytes");
     static_assert(Dst::isBoxedLayout == Src::isBoxedLayout, "TRESHAPE cannot add or remove fractals; TMOV adds them");
+    static_assert(Dst::Loc == Src::Loc, "TRESHAPE: both tiles must be in one memory");
     TSYNC(events...);
-    dst.data() = detail::data_as<typename Dst::DType>(src);
+    dst.data() = (typename Dst::TileDType)src.data();
     return {};
 }
 
