@@ -2,7 +2,7 @@ add_library(davsim_example_support STATIC
     support/float_format.cpp support/mx_reference.cpp support/options.cpp support/raw_files.cpp support/verdict.cpp)
 target_link_libraries(davsim_example_support PRIVATE Boost::program_options davsim_runtime)
 
-foreach(name IN ITEMS group_quant int8_quant mx_quant softmax)
+foreach(name IN ITEMS group_quant grouped_matmul int8_quant mx_quant quant_matmul softmax)
     add_executable(${name})
     davsim_kernel_sources(${name} ${name}.asc)
     target_link_libraries(${name} PRIVATE davsim_example_support)

@@ -20,8 +20,9 @@ void Verdict::note_mismatch(const char* name, size_t index, double got, double e
 int Verdict::report(const std::string& title) const {
     std::cout << (mismatches_ == 0 ? "PASS " : "FAIL ") << title << ": " << davsim_last_cycles() << " cycles, "
               << std::fixed << std::setprecision(2) << davsim_last_time_us() << " us; busy";
-    for (const char* pipe : {"S", "MTE2", "V", "MTE3"})
-        std::cout << ' ' << pipe << '=' << davsim_last_busy_cycles(pipe);
+    for (const char* pipe : {"S", "MTE2", "MTE1", "M", "FIX", "V", "MTE3"}) {
+        if (const uint64_t busy = davsim_last_busy_cycles(pipe); busy > 0) std::cout << ' ' << pipe << '=' << busy;
+    }
     if (mismatches_ > 0) std::cout << "; " << mismatches_ << " wrong, first " << first_mismatch_;
     std::cout << '\n';
     return mismatches_ == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

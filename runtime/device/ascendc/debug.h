@@ -21,11 +21,17 @@ __aicore__ inline int printf(Text* format, Values... values) {
 #else
 
 namespace detail {
+
 inline constexpr bool kDumps = false;
-}
+
+struct IgnoredFormat {
+    __aicore__ IgnoredFormat(const __gm__ char* /*format*/) {}
+};
+
+}  // namespace detail
 
 // The C library's is a better match than this, so host code still prints under `using namespace AscendC`.
-__aicore__ inline int printf(const __gm__ char* /*format*/, ...) { return 0; }
+__aicore__ inline int printf(detail::IgnoredFormat /*format*/, ...) { return 0; }
 
 #endif
 

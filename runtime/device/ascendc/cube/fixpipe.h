@@ -218,7 +218,8 @@ __aicore__ inline void SetFixPipeConfig(const LocalTensor<T>& parameters, bool c
     static_assert(!SetRelu, "SetFixPipeConfig: only quantization takes a tensor");
     const uint64_t address = detail::address_in(Hardware::FIXBUF, parameters, "SetFixPipeConfig: the tensor");
     detail::require(address % 128 == 0, "SetFixPipeConfig: the tensor must start at a multiple of 128 bytes");
-    set_fpc(address / 128 << 8 | uint64_t{clear_unit_flags} << 63);
+    detail::require(!clear_unit_flags, "SetFixPipeConfig: clearing the unit flags is not supported");
+    set_fpc(address / 128 << 8);
 }
 
 }  // namespace AscendC

@@ -88,11 +88,13 @@ namespace Reg {
 
 template <typename T = DefaultType, LoadDist How = LoadDist::DIST_NORM, typename R>
 __simd_callee__ inline void LoadAlign(R& dst, __ubuf__ T* from, AddrReg offset = {}) {
+    static_assert(!std::is_same_v<R, MaskReg>, "davsim cannot load a mask from UB");
     vlds(dst, from, offset.elements, detail::kOption<Dist, How>);
 }
 
 template <typename T = DefaultType, PostLiteral Update, LoadDist How = LoadDist::DIST_NORM, typename R>
 __simd_callee__ inline void LoadAlign(R& dst, __ubuf__ T*& from, int32_t offset) {
+    static_assert(!std::is_same_v<R, MaskReg>, "davsim cannot load a mask from UB");
     vlds(dst, from, offset, detail::kOption<Dist, How>, detail::kOption<Post, Update>);
 }
 
