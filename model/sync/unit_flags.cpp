@@ -13,14 +13,11 @@ bool fills(const isa::Operation& operation) { return operation.work.path == isa:
 
 std::vector<size_t> UnitFlags::covered(const isa::Operation& operation) const {
     std::vector<size_t> indices;
-    for (const isa::Region& region : fills(operation) ? operation.footprint.writes : operation.footprint.reads) {
-        if (region.memory.space != isa::Space::L0C) continue;
-        for_each_run(region, [&](uint64_t address, uint64_t bytes) {
-            for (size_t index = address / kBytes; index * kBytes < address + bytes; ++index) {
-                if (indices.empty() || indices.back() != index) indices.push_back(index);
-            }
-        });
-    }
+    for_each_run(operation.unit_flag_region, [&](uint64_t address, uint64_t bytes) {
+        for (size_t index = address / kBytes; index * kBytes < address + bytes && index < flags_.size(); ++index) {
+            if (indices.empty() || indices.back() != index) indices.push_back(index);
+        }
+    });
     return indices;
 }
 
