@@ -47,7 +47,7 @@ FindingSite finding_site(CoreId core, isa::Pipe pipe, const isa::Site* site, std
 }
 
 Finding finding_of(const isa::Fault& fault, std::vector<FindingSite> sites) {
-    return {std::string(name_of(fault.kind)), Severity::Error, fault.what(), 1, std::move(sites)};
+    return {std::string(name_of(fault.kind)), Severity::Error, fault.what(), 1, std::move(sites), true};
 }
 
 void Findings::stop(const isa::Fault& fault, FindingSite site) {

@@ -33,6 +33,7 @@ struct Finding {
     std::string message;
     uint64_t count = 1;
     std::vector<FindingSite> sites;
+    bool fatal = false;  // it ended the launch, as a fault or a hang does on a card
 };
 
 struct PipeResult {
@@ -63,7 +64,7 @@ struct LaunchResult {
     double time_us = 0;
     std::vector<CoreResult> cores;
     std::vector<VectorFunctionResult> vector_functions;
-    std::vector<Finding> findings;  // an error among them ended the launch early
+    std::vector<Finding> findings;
 };
 
 }  // namespace davsim::model

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 
+#include "model/checks/selection.h"
 #include "model/memory/global_memory.h"
 #include "model/results.h"
 #include "model/settings.h"
@@ -18,6 +19,7 @@ struct Launch {
     std::function<void()> vector_program;
     std::function<void()> cube_program = nullptr;
     uint32_t vectors_per_block = 1;
+    Checks checks = {};
 };
 
 // What is wrong with the kernel comes back as findings. SystemC's state is global, so calls must not overlap.

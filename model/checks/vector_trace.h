@@ -1,0 +1,64 @@
+// Follows the bytes of a vector function from its loads to its stores, as it executes.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "davsim/site.h"
+#include "isa/vector_program.h"
+
+namespace davsim::model {
+
+struct VectorAccesses {
+    // Runs are sorted by site and then by address, and those of one site that touch are joined.
+    struct Run {
+        uint32_t address;
+        uint32_t bytes;
+        const isa::Site* site;
+    };
+
+    // A load whose used bytes an earlier store of the function wrote, with no mem_bar that orders the two.
+    struct Hazard {
+        const isa::Site* store;
+        const isa::Site* load;
+        isa::Barrier missing;
+        uint32_t address;  // the first such run of bytes
+        uint32_t bytes;
+        uint64_t count;  // loads at this pair of sites
+    };
+
+    // Only bytes that reach an active lane of a store, or scalar code. A choice that loaded data makes uses both sides.
+    std::vector<Run> reads;
+    std::vector<Run> writes;  // exact to the mask
+    std::vector<Hazard> hazards;
+    bool uses_unwritten_register = false;  // in the same sense as `reads`
+    bool depends_on_data = false;          // so another call of the same recording may have other accesses
+};
+
+// One mark for each byte of UB, where 0 is no mark. A result takes the greatest mark among the bytes that it depends on.
+struct VectorMarks {
+    static constexpr uint8_t kUnwritten = 1;    // which a load replaces with the mark of its origin
+    static constexpr uint8_t kComputed = 0x80;  // added to a mark by any instruction that does more than move it
+
+    enum class Source { Memory, Register };
+
+    std::span<uint8_t> ub;
+    // The mark for the unwritten UB bytes from `address`, or the unwritten register, that this instruction reads.
+    std::function<uint8_t(uint32_t instruction, Source source, uint32_t address)> origin;
+};
+
+class VectorTrace : public isa::VectorWatcher {
+public:
+    // With marks, the trace also carries them along, step by step. They must outlive it.
+    explicit VectorTrace(const VectorMarks* marks = nullptr);
+
+    // Scalar code inside the function reads UB, after the instructions that have executed so far.
+    void scalar_read(uint32_t address, uint32_t bytes, const isa::Site* site);
+
+    // Once the function has ended. There is one site for each instruction.
+    VectorAccesses accesses(std::span<const isa::Site* const> sites) const;
+};
+
+}  // namespace davsim::model
