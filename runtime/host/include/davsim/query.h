@@ -12,8 +12,8 @@ extern "C" {
 uint64_t davsim_last_cycles(void);
 double davsim_last_time_us(void);
 
-// The cycles in which `pipe` ("S", "MTE2", "V" or "MTE3") had work under way, on the core where that pipe was
-// busiest. It is 0 for a pipe that the launch's cores do not have.
+// The cycles in which `pipe` ("S", "MTE2", "MTE1", "M", "FIX", "V" or "MTE3") had work under way, on the core where
+// that pipe was busiest. It is 0 for a pipe that the launch's cores do not have.
 uint64_t davsim_last_busy_cycles(const char* pipe);
 
 #ifdef __cplusplus
