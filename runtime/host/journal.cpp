@@ -27,6 +27,7 @@ static void to_json(Json& json, const FindingSite& site) {
 static void to_json(Json& json, const Finding& finding) {
     json = {{"kind", finding.kind},
             {"severity", host::name_of(finding.severity)},
+            {"fatal", finding.fatal},
             {"message", finding.message},
             {"count", finding.count},
             {"sites", finding.sites}};
@@ -54,7 +55,7 @@ static void to_json(Json& json, const LaunchResult& launch) {
     }
     json = {{"kernel", launch.kernel},
             {"blocks", launch.blocks},
-            {"completed", host::first_error(launch.findings) == nullptr},
+            {"completed", host::fatal_finding(launch.findings) == nullptr},
             {"cycles", launch.cycles},
             {"time_us", launch.time_us},
             {"pipes", std::move(pipes)},

@@ -36,7 +36,7 @@ model::Finding error_at(const Kernel& kernel, const std::optional<Request>& requ
         site.note = "the kernel's definition";
         site.frames.push_back({kernel.site->file, kernel.site->line, kernel.name});
     }
-    return {std::move(kind), model::Severity::Error, std::move(message), 1, {std::move(site)}};
+    return {std::move(kind), model::Severity::Error, std::move(message), 1, {std::move(site)}, /*fatal=*/true};
 }
 
 std::optional<model::Finding> check(const Device& device, const Kernel& kernel, const std::optional<Request>& request) {
@@ -81,7 +81,7 @@ model::LaunchResult run(Device& device, const Kernel& kernel, const void* argume
         };
         return model::simulate(device.settings, device.gm,
                                {kernel.name, static_cast<uint32_t>(request->blocks), program(kernel.vector_entry),
-                                program(kernel.cube_entry), kernel.vectors_per_block});
+                                program(kernel.cube_entry), kernel.vectors_per_block, device.checks});
     } catch (const std::exception& error) {
         // The caller is a kernel's host stub, through which nothing may be thrown.
         return stopped_by(
@@ -89,8 +89,9 @@ model::LaunchResult run(Device& device, const Kernel& kernel, const void* argume
     }
 }
 
+// What only a checker saw leaves no status, as on a card, so choosing checks changes nothing for the program.
 void leave_on_stream(Streams& streams, aclrtStream stream, const model::LaunchResult& result) {
-    const model::Finding* error = first_error(result.findings);
+    const model::Finding* error = fatal_finding(result.findings);
     if (!error) return;
     const bool hangs = error->kind == "deadlock" || error->kind == "runaway";
     try {

@@ -10,6 +10,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "runtime/host/check_names.h"
 #include "runtime/host/protocol.h"
 
 namespace davsim::host {
@@ -55,6 +56,14 @@ model::Settings load_settings() {
         const std::string name = variable(kConfigVariable, model::Config::kDefaultName);
         return model::Settings(model::Config::load(bundled_configs(installation), name, overrides));
     } catch (const model::ConfigError& error) {
+        refuse_to_go_on(error.what());
+    }
+}
+
+model::Checks load_checks() {
+    try {
+        return checks_from_environment();
+    } catch (const std::runtime_error& error) {
         refuse_to_go_on(error.what());
     }
 }

@@ -3,12 +3,15 @@
 
 #include <string>
 
+#include "model/checks/selection.h"
 #include "model/settings.h"
 
 namespace davsim::host {
 
 // The chip that the environment names, or the default one. A bad config ends the process with a message.
 model::Settings load_settings();
+// Likewise, the checks that it names, or all.
+model::Checks load_checks();
 
 // Prints the reason and ends the process with kExitBadInput.
 [[noreturn]] void refuse_to_go_on(const std::string& reason);

@@ -12,6 +12,8 @@ inline constexpr int kExitFindings = 3;
 inline constexpr const char* kConfigVariable = "DAVSIM_CONFIG";
 // KEY=VALUE overrides, one to a line.
 inline constexpr const char* kOverridesVariable = "DAVSIM_SET";
+// `all`, `off`, or the names of checks between commas.
+inline constexpr const char* kChecksVariable = "DAVSIM_CHECKS";
 // A file to which the runtime appends one JSON object per line, with any of these members:
 //   "started": the name of a kernel that is about to run
 //   "launch": the kernel's results, as report.json has them

@@ -24,8 +24,8 @@ std::string describe(const model::FindingSite& site) {
 
 std::string_view name_of(model::Severity severity) { return severity == model::Severity::Error ? "error" : "warning"; }
 
-const model::Finding* first_error(const std::vector<model::Finding>& findings) {
-    const auto found = std::ranges::find(findings, model::Severity::Error, &model::Finding::severity);
+const model::Finding* fatal_finding(const std::vector<model::Finding>& findings) {
+    const auto found = std::ranges::find_if(findings, &model::Finding::fatal);
     return found == findings.end() ? nullptr : &*found;
 }
 

@@ -11,8 +11,8 @@ namespace davsim::host {
 
 std::string_view name_of(model::Severity severity);
 
-// Null if all are warnings.
-const model::Finding* first_error(const std::vector<model::Finding>& findings);
+// The one that ended the launch, or null.
+const model::Finding* fatal_finding(const std::vector<model::Finding>& findings);
 
 // Each pipe's figures on the core where that pipe was busiest.
 std::vector<model::PipeResult> busiest_pipes(const model::LaunchResult& launch);

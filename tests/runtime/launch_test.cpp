@@ -87,3 +87,11 @@ TEST_CASE("a bad config ends the program with status 2") {
     CHECK(result.out.empty());
     CHECK_THAT(result.err, Contains("unknown key 'no.such'"));
 }
+
+TEST_CASE("an unknown check ends the program with status 2") {
+    const davsim::test::ScratchFolder folder;
+    const CommandResult result = run_command({"env", "DAVSIM_CHECKS=on", SCRIPTED_HOST, "open", "sync"}, folder);
+    CHECK(result.status == 2);
+    CHECK(result.out.empty());
+    CHECK_THAT(result.err, Contains("DAVSIM_CHECKS: 'on' is not a check"));
+}

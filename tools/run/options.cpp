@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "model/config/config.h"
+#include "runtime/host/check_names.h"
 
 namespace davsim::run {
 namespace {
@@ -36,6 +37,8 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
         po::value(&options.config)->value_name("NAME_OR_FILE")->default_value(std::string(model::Config::kDefaultName)),
         "the chip: a bundled config or a TOML file");
     add("set", po::value(&options.overrides)->value_name("KEY=VALUE"), "change one figure; may be repeated");
+    add("checks", po::value<std::string>()->value_name("LIST"),
+        "all (the default), off, or some of race,flag-misuse,out-of-bounds,uninitialized");
     add("report", po::value<std::string>()->value_name("DIR"), "write DIR/report.json");
     add("help,h", "show this text");
     add("version", "show the version");
@@ -76,6 +79,8 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     }
     if (options.command.empty()) throw std::runtime_error("no program to run; see `davsim run --help`");
     if (values.contains("report")) options.report_folder = values["report"].as<std::string>();
+    options.checks = values.contains("checks") ? host::parse_checks(values["checks"].as<std::string>(), "--checks")
+                                               : host::checks_from_environment();
     return options;
 }
 

@@ -6,11 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "model/checks/selection.h"
+
 namespace davsim::run {
 
 struct Options {
     std::string config;
     std::vector<std::string> overrides;
+    model::Checks checks;
     std::optional<std::filesystem::path> report_folder;
     std::vector<std::string> command;  // the program and its arguments
 };

@@ -5,6 +5,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "runtime/host/check_names.h"
 #include "runtime/host/protocol.h"
 
 namespace davsim::run {
@@ -95,7 +96,8 @@ Summary digest_journal(const std::filesystem::path& journal, const RunFacts& fac
     if (!report) return summary;
 
     const Json rest = {{"findings", findings.list()},
-                       {"command", facts.command},
+                       {"checks", host::names_of(facts.checks)},
+{"command", facts.command},
                        {"exit_status", exit_status(summary, facts.ending)},
                        {"signal", facts.ending.signal != 0 ? Json(facts.ending.signal) : Json()},
                        {"davsim_version", DAVSIM_VERSION},

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/checks/selection.h"
 #include "model/config/config.h"
 #include "tools/run/child.h"
 #include "tools/run/summary.h"
@@ -15,6 +16,7 @@ namespace davsim::run {
 struct RunFacts {
     const std::vector<std::string>& command;
     const model::Config& config;
+    model::Checks checks;
     Ending ending;
 };
 

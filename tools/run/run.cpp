@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "model/settings.h"
+#include "runtime/host/check_names.h"
 #include "runtime/host/protocol.h"
 #include "tools/run/options.h"
 #include "tools/run/report.h"
@@ -64,11 +65,16 @@ Summary write_report(const fs::path& folder, const fs::path& journal, const RunF
     return summary;
 }
 
+std::string list_of(model::Checks checks) {
+    return checks == model::Checks{} ? "off" : fmt::to_string(fmt::join(host::names_of(checks), ","));
+}
+
 // Paths are absolute, because the program may change folder before its first ACL call.
 void pass_to_runtime(const Options& options, const fs::path& bundled, const std::string& journal) {
     const bool is_name = model::Config::is_bundled(bundled, options.config);
     setenv(host::kConfigVariable, is_name ? options.config.c_str() : fs::absolute(options.config).c_str(), 1);
     setenv(host::kOverridesVariable, fmt::to_string(fmt::join(options.overrides, "\n")).c_str(), 1);
+    setenv(host::kChecksVariable, list_of(options.checks).c_str(), 1);
     setenv(host::kJournalVariable, journal.c_str(), 1);
 }
 
@@ -86,6 +92,7 @@ void print_summary(const Summary& summary, const Options& options, const Ending&
         text += fmt::format("davsim: the program exited with status {}{}\n", ending.status, during);
     }
     text += "davsim: " + describe_findings(summary);
+    if (options.checks != model::Checks::all()) text += " (checks: " + list_of(options.checks) + ")";
     if (options.report_folder) text += "; the report is " + (*options.report_folder / kReportName).string();
     fmt::print(stderr, "{}\n", text);
 }
@@ -103,7 +110,7 @@ int run(const fs::path& installation, const std::vector<std::string>& arguments)
 
     const TemporaryFile journal(fs::temp_directory_path());
     pass_to_runtime(*options, bundled, journal.path());
-    const RunFacts facts{options->command, config, run_child(options->command)};
+    const RunFacts facts{options->command, config, options->checks, run_child(options->command)};
 
     const Summary summary = options->report_folder ? write_report(*options->report_folder, journal.path(), facts)
                                                    : digest_journal(journal.path(), facts, nullptr);

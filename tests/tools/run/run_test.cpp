@@ -60,6 +60,9 @@ TEST_CASE_METHOD(Shell, "wrong usage and bad input give status 2 and the cause, 
         {{"run", "k.bin"}, "must be an executable"},
         {{"run", "/"}, "it is a folder"},
         {{"run", "--report", "k.asc/out", "echo"}, "cannot write to the folder 'k.asc/out'"},
+        {{"run", "--checks", "race,races", "echo"}, "--checks: 'races' is not a check; give all, off, or a comma-"},
+        {{"run", "--checks", "race,", "echo"}, "list of race, flag-misuse, out-of-bounds, uninitialized"},
+        {{"run", "--checks", "off,race", "echo"}, "'off' is not a check"},
         {{"run", "--config", "ascend910", "echo"}, "ascend950pr"},
         {{"run", "--config", "bad.toml", "echo"}, "bad.toml:2: unknown key 'gm_to_ub.latancy'"},
         {{"run", "--set", "gm_to_ub.latancy=1", "echo"}, "the nearest known key is 'gm_to_ub.latency'"},
@@ -144,6 +147,7 @@ TEST_CASE_METHOD(Shell, "findings are listed once each, with a count and their f
     json& error = report["findings"][1];
     CHECK(error["kind"] == "out-of-bounds");
     CHECK(error["severity"] == "error");
+    CHECK(error["fatal"] == true);
     CHECK(error["count"] == 3);
     CHECK(error["first_launch"] == 1);
     CHECK(error["sites"][0]["core"] == "core0.veccore0");
@@ -191,4 +195,24 @@ TEST_CASE_METHOD(Shell, "odd bytes in names stay valid JSON text") {
     run({"open", "odd", "exit=0", "\xFE"});
     CHECK(report["launches"][0]["kernel"] == "量化\"\n\uFFFD");
     CHECK(report["command"].back() == "\uFFFD");
+}
+
+TEST_CASE_METHOD(Shell, "the report and the summary say which checks ran") {
+    CHECK_THAT(run({"open", "store"}).err, !Contains("checks:"));
+    CHECK(report["checks"] == json({"race", "flag-misuse", "out-of-bounds", "uninitialized"}));
+    CHECK_THAT(run({"open", "store"}, {"--checks", "uninitialized, race"}).err,
+               Contains("no findings (checks: race,uninitialized)"));
+    CHECK(report["checks"] == json::array({"race", "uninitialized"}));
+    CHECK(run({"open", "stray"}, {"--checks", "off"}).status == 3);
+    CHECK(report["checks"] == json::array());
+}
+
+TEST_CASE_METHOD(Shell, "checks come from the option, or else from the environment") {
+    const auto chosen = [&](Words words) {
+        words.insert(words.begin(), {"env", "DAVSIM_CHECKS=off", davsim::test::davsim_command(), "run"});
+        words.insert(words.end(), {"printenv", "DAVSIM_CHECKS"});
+        return run_command(words, folder).out;
+    };
+    CHECK(chosen({}) == "off\n");
+    CHECK(chosen({"--checks", "race"}) == "race\n");
 }
