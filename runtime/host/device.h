@@ -24,6 +24,7 @@ struct Device {
     std::mutex mutex;  // held for a whole call or launch, since SystemC is not thread-safe
     const model::Settings settings = load_settings();
     const model::Checks checks = load_checks();
+    const Suppressions suppressions = load_suppressions();
     model::GlobalMemory gm{settings.gm_bytes};
     std::map<uintptr_t, size_t> host_allocations;  // sizes by address
     Streams streams;

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "runtime/host/library_code.h"
 #include "runtime/host/process.h"
 #include "runtime/host/protocol.h"
 #include "runtime/host/results.h"
@@ -17,7 +18,10 @@ namespace davsim::model {
 using Json = nlohmann::ordered_json;
 
 static void to_json(Json& json, const Frame& frame) {
-    json = {{"file", frame.file}, {"line", frame.line}, {"function", frame.function}};
+    json = {{"file", frame.file},
+            {"line", frame.line},
+            {"function", frame.function},
+            {"library", host::is_library_file(frame.file, host::installation())}};
 }
 
 static void to_json(Json& json, const FindingSite& site) {
@@ -25,12 +29,9 @@ static void to_json(Json& json, const FindingSite& site) {
 }
 
 static void to_json(Json& json, const Finding& finding) {
-    json = {{"kind", finding.kind},
-            {"severity", host::name_of(finding.severity)},
-            {"fatal", finding.fatal},
-            {"message", finding.message},
-            {"count", finding.count},
-            {"sites", finding.sites}};
+    json = {{"kind", finding.kind},   {"severity", host::name_of(finding.severity)},
+            {"fatal", finding.fatal}, {"message", finding.message},
+            {"count", finding.count}, {"sites", finding.sites}};
 }
 
 static void to_json(Json& json, const PipeResult& pipe) {
@@ -90,8 +91,16 @@ void journal_start(const std::string& kernel) {
     if (journal_path()) append({{"started", kernel}});
 }
 
-void journal_launch(const model::LaunchResult& launch) {
-    if (journal_path()) append({{"launch", launch}, {"findings", launch.findings}});
+void journal_launch(const model::LaunchResult& launch, const Suppressions& suppressions) {
+    if (!journal_path()) return;
+    Json record = {{"launch", launch}};
+    for (const model::Finding& finding : launch.findings) {
+        Json entry = finding;
+        const std::vector<std::string> matches = matching(suppressions, finding);
+        if (!matches.empty()) entry["suppressed_by"] = matches;
+        record[matches.empty() ? "findings" : "suppressed"].push_back(std::move(entry));
+    }
+    append(record);
 }
 
 void journal_finding(const model::Finding& finding) {

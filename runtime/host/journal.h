@@ -4,11 +4,12 @@
 #include <string>
 
 #include "model/results.h"
+#include "runtime/host/suppressions.h"
 
 namespace davsim::host {
 
 void journal_start(const std::string& kernel);
-void journal_launch(const model::LaunchResult& launch);
+void journal_launch(const model::LaunchResult& launch, const Suppressions& suppressions);
 // For a finding that belongs to no launch.
 void journal_finding(const model::Finding& finding);
 

@@ -120,6 +120,6 @@ void davsim_launch(const davsim::Kernel* kernel, const void* arguments) {
     Device& device = Device::instance();
     const std::lock_guard lock(device.mutex);
     const davsim::model::LaunchResult result = run(device, *kernel, arguments, request);
-    publish(result);
+    publish(result, device.suppressions);
     leave_on_stream(device.streams, request ? request->stream : nullptr, result);
 }

@@ -21,7 +21,7 @@ std::atomic<pid_t> failed_process = 0;
 
 // Found at load time, because the loader's path may be relative and the program may change folder. Never
 // destroyed, like all of the runtime's state, because programs make ACL calls from their own destructors.
-const std::filesystem::path& installation = *[] {
+const std::filesystem::path& own_installation = *[] {
     Dl_info library{};
     dladdr(&failed_process, &library);
     return new std::filesystem::path(installation_of(library.dli_fname));
@@ -54,7 +54,7 @@ model::Settings load_settings() {
     }
     try {
         const std::string name = variable(kConfigVariable, model::Config::kDefaultName);
-        return model::Settings(model::Config::load(bundled_configs(installation), name, overrides));
+        return model::Settings(model::Config::load(bundled_configs(own_installation), name, overrides));
     } catch (const model::ConfigError& error) {
         refuse_to_go_on(error.what());
     }
@@ -67,6 +67,16 @@ model::Checks load_checks() {
         refuse_to_go_on(error.what());
     }
 }
+
+Suppressions load_suppressions() {
+    try {
+        return suppressions_from_environment();
+    } catch (const std::runtime_error& error) {
+        refuse_to_go_on(error.what());
+    }
+}
+
+const std::filesystem::path& installation() { return own_installation; }
 
 void refuse_to_go_on(const std::string& reason) {
     std::cerr << "davsim: " << reason << '\n';

@@ -14,10 +14,13 @@ inline constexpr const char* kConfigVariable = "DAVSIM_CONFIG";
 inline constexpr const char* kOverridesVariable = "DAVSIM_SET";
 // `all`, `off`, or the names of checks between commas.
 inline constexpr const char* kChecksVariable = "DAVSIM_CHECKS";
+// KIND:FILE[:LINE] suppressions, one to a line.
+inline constexpr const char* kSuppressVariable = "DAVSIM_SUPPRESS";
 // A file to which the runtime appends one JSON object per line, with any of these members:
 //   "started": the name of a kernel that is about to run
 //   "launch": the kernel's results, as report.json has them
 //   "findings": a list of findings, which belong to "launch" if the line has one
+//   "suppressed": likewise, each with the suppressions that match it in "suppressed_by"
 inline constexpr const char* kJournalVariable = "DAVSIM_JOURNAL";
 
 // The top of the tree that holds `binary`, which is in its bin/ or lib/.

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "davsim/query.h"
+#include "runtime/host/describe.h"
 #include "runtime/host/journal.h"
 #include "runtime/host/process.h"
 #include "runtime/host/results.h"
@@ -58,13 +59,15 @@ void announce(const model::Finding& finding, std::string_view kernel) {
 
 }  // namespace
 
-void publish(const model::LaunchResult& launch) {
+void publish(const model::LaunchResult& launch, const Suppressions& suppressions) {
     last_launch = {launch.cycles, launch.time_us};
     for (const model::PipeResult& pipe : busiest_pipes(launch)) {
         if (model::Cycles* cycles = last_busy_cycles(pipe.name)) *cycles = pipe.busy_cycles;
     }
-    for (const model::Finding& finding : launch.findings) announce(finding, launch.kernel);
-    journal_launch(launch);
+    for (const model::Finding& finding : launch.findings) {
+        if (matching(suppressions, finding).empty()) announce(finding, launch.kernel);
+    }
+    journal_launch(launch, suppressions);
 }
 
 void publish(const model::Finding& finding) {

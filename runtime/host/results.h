@@ -1,7 +1,6 @@
 // What the runtime derives from a launch's results.
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,8 +15,5 @@ const model::Finding* fatal_finding(const std::vector<model::Finding>& findings)
 
 // Each pipe's figures on the core where that pipe was busiest.
 std::vector<model::PipeResult> busiest_pipes(const model::LaunchResult& launch);
-
-// The finding as the terminal shows it. `kernel` is empty for a finding of the host's.
-std::string describe(const model::Finding& finding, std::string_view kernel);
 
 }  // namespace davsim::host

@@ -95,3 +95,17 @@ TEST_CASE("an unknown check ends the program with status 2") {
     CHECK(result.out.empty());
     CHECK_THAT(result.err, Contains("DAVSIM_CHECKS: 'on' is not a check"));
 }
+
+TEST_CASE("a program that runs alone takes suppressions from the environment") {
+    const auto run = [](const std::string& lines) {
+        return run_command({"env", "DAVSIM_SUPPRESS=" + lines, SCRIPTED_HOST, "open", "race"},
+                           davsim::test::ScratchFolder());
+    };
+    CHECK(run("race:other.asc").status == 3);
+    const CommandResult quiet = run("race:other.asc\nrace:k.asc:12");
+    CHECK(quiet.status == 0);
+    CHECK(quiet.err.empty());
+    const CommandResult refused = run("race:a.asc,race:k.asc");
+    CHECK(refused.status == 2);
+    CHECK_THAT(refused.err, Contains("DAVSIM_SUPPRESS:1: 'race:a.asc,race:k.asc'"));
+}

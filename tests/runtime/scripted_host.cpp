@@ -14,6 +14,8 @@
 #include "davsim/calls.h"
 #include "davsim/launch.h"
 #include "davsim/query.h"
+#include "runtime/host/process.h"
+#include "runtime/host/publish.h"
 
 namespace {
 
@@ -41,6 +43,17 @@ const std::map<std::string, Kernel> kKernels = {
     {"die", {kAbiVersion, "die", &kDefinition, [](const void*) { std::raise(SIGKILL); }}},
 };
 
+// Publishes a launch in which a checker saw an error that did not end it.
+void publish_race() {
+    davsim::model::LaunchResult launch;
+    launch.kernel = "racy";
+    const davsim::model::FindingSite write{
+        "core0.veccore0", "MTE2", {{"/v/include/pto/load.h", 7, "TLOAD"}, {"/src/my ops/k.asc", 12, "racy"}}, ""};
+    const davsim::model::FindingSite read{"core0.veccore0", "V", {{"/src/math.h", 30, "racy"}}, ""};
+    launch.findings.push_back({"race", davsim::model::Severity::Error, "two pipes meet", 2, {write, read}});
+    davsim::host::publish(launch, davsim::host::load_suppressions());
+}
+
 class Host {
 public:
     // A step is a kernel's name, or one of the words below, either with an optional =NUMBER.
@@ -48,6 +61,7 @@ public:
         if (kKernels.contains(word)) return launch(kKernels.at(word), number);
         const std::map<std::string, std::function<void()>> steps = {
             {"open", [&] { open(); }},
+            {"race", publish_race},
             {"destroy", [&] { aclrtDestroyStream(stream_); }},
             {"call", [&] { davsim_launch(&kKernels.at("store"), memory_); }},
             {"push", [&] { davsim::configure_launch("main.asc", kLaunchLine, number, nullptr, stream_); }},

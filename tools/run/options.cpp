@@ -1,6 +1,7 @@
 // Parses the command line of `davsim run`.
 #include "tools/run/options.h"
 
+#include <algorithm>
 #include <boost/program_options.hpp>
 #include <iostream>
 
@@ -25,12 +26,23 @@ Exit status: the program's own; 2 for wrong usage or bad input; 3 if any finding
 Examples:
   davsim run ./softmax --rows 512
   davsim run --set gm_to_ub.latency=600 --report report ./softmax
+  davsim run --checks race --suppress race:softmax.asc:40 ./softmax
 )";
+
+// Options add to what the environment suppresses.
+host::Suppressions gather_suppressions(const std::vector<std::string>& texts, const std::vector<std::string>& files) {
+    host::Suppressions all = host::suppressions_from_environment();
+    for (const std::string& text : texts) all.push_back(host::parse_suppression(text, "--suppress"));
+    for (const std::string& file : files) std::ranges::move(host::read_suppressions(file), std::back_inserter(all));
+    return all;
+}
 
 }  // namespace
 
 std::optional<Options> parse_options(const std::vector<std::string>& arguments) {
     Options options;
+    std::vector<std::string> suppressions;
+    std::vector<std::string> suppression_files;
     po::options_description described("Options", 100);
     auto add = described.add_options();
     add("config",
@@ -39,6 +51,8 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     add("set", po::value(&options.overrides)->value_name("KEY=VALUE"), "change one figure; may be repeated");
     add("checks", po::value<std::string>()->value_name("LIST"),
         "all (the default), off, or some of race,flag-misuse,out-of-bounds,uninitialized");
+    add("suppress", po::value(&suppressions)->value_name("KIND:FILE[:LINE]"), "hide a known finding; may be repeated");
+    add("suppressions", po::value(&suppression_files)->value_name("FILE"), "the same from a file, one to a line");
     add("report", po::value<std::string>()->value_name("DIR"), "write DIR/report.json");
     add("help,h", "show this text");
     add("version", "show the version");
@@ -81,6 +95,7 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     if (values.contains("report")) options.report_folder = values["report"].as<std::string>();
     options.checks = values.contains("checks") ? host::parse_checks(values["checks"].as<std::string>(), "--checks")
                                                : host::checks_from_environment();
+    options.suppressions = gather_suppressions(suppressions, suppression_files);
     return options;
 }
 

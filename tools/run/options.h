@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/checks/selection.h"
+#include "runtime/host/suppressions.h"
 
 namespace davsim::run {
 
@@ -14,6 +15,7 @@ struct Options {
     std::string config;
     std::vector<std::string> overrides;
     model::Checks checks;
+    host::Suppressions suppressions;
     std::optional<std::filesystem::path> report_folder;
     std::vector<std::string> command;  // the program and its arguments
 };

@@ -50,11 +50,10 @@ LaunchSummary summary_of(const Json& launch) {
 // Findings in the order in which they first came. One that comes again only adds to the count.
 class Findings {
 public:
-    void add(Json finding, const Json& launch, Summary& summary) {
+    void add(Json finding, const Json& launch) {
         const uint64_t count = std::exchange(finding.at("count"), 0);
         const auto [place, is_new] = places_.try_emplace(finding.dump(), list_.size());
         if (is_new) {
-            ++(finding.at("severity") == "error" ? summary.errors : summary.warnings);
             finding["first_launch"] = launch;
             list_.push_back(std::move(finding));
         }
@@ -69,6 +68,15 @@ private:
     std::map<std::string, size_t> places_;
 };
 
+void count(const Findings& findings, const Findings& suppressed, Summary& summary) {
+    for (const Json& finding : findings.list())
+        ++(finding.at("severity") == "error" ? summary.errors : summary.warnings);
+    summary.suppressed = suppressed.list().size();
+    for (const Json& finding : suppressed.list()) {
+        for (const Json& text : finding.at("suppressed_by")) summary.used_suppressions.insert(text.get<std::string>());
+    }
+}
+
 }  // namespace
 
 Summary digest_journal(const std::filesystem::path& journal, const RunFacts& facts, std::ostream* report) {
@@ -78,6 +86,7 @@ Summary digest_journal(const std::filesystem::path& journal, const RunFacts& fac
 
     Summary summary;
     Findings findings;
+    Findings suppressed;
     for (std::string line; std::getline(lines, line);) {
         const Json record = Json::parse(line, nullptr, /*allow_exceptions=*/false);
         if (!record.is_object()) continue;  // the program was killed in the middle of a line
@@ -90,14 +99,16 @@ Summary digest_journal(const std::filesystem::path& journal, const RunFacts& fac
             summary.launches.push_back(summary_of(record["launch"]));
             summary.unfinished_kernel.clear();
         }
-        for (const Json& finding : record.value("findings", Json::array()))
-            findings.add(finding, launch_index, summary);
+        for (const Json& finding : record.value("findings", Json::array())) findings.add(finding, launch_index);
+        for (const Json& finding : record.value("suppressed", Json::array())) suppressed.add(finding, launch_index);
     }
+    count(findings, suppressed, summary);
     if (!report) return summary;
 
     const Json rest = {{"findings", findings.list()},
+                       {"suppressed", suppressed.list()},
                        {"checks", host::names_of(facts.checks)},
-{"command", facts.command},
+                       {"command", facts.command},
                        {"exit_status", exit_status(summary, facts.ending)},
                        {"signal", facts.ending.signal != 0 ? Json(facts.ending.signal) : Json()},
                        {"davsim_version", DAVSIM_VERSION},

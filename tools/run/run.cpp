@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -69,13 +70,32 @@ std::string list_of(model::Checks checks) {
     return checks == model::Checks{} ? "off" : fmt::to_string(fmt::join(host::names_of(checks), ","));
 }
 
+std::string lines_of(const host::Suppressions& suppressions) {
+    std::string lines;
+    for (const host::Suppression& suppression : suppressions) lines += suppression.text() + '\n';
+    return lines;
+}
+
 // Paths are absolute, because the program may change folder before its first ACL call.
 void pass_to_runtime(const Options& options, const fs::path& bundled, const std::string& journal) {
     const bool is_name = model::Config::is_bundled(bundled, options.config);
     setenv(host::kConfigVariable, is_name ? options.config.c_str() : fs::absolute(options.config).c_str(), 1);
     setenv(host::kOverridesVariable, fmt::to_string(fmt::join(options.overrides, "\n")).c_str(), 1);
     setenv(host::kChecksVariable, list_of(options.checks).c_str(), 1);
+    setenv(host::kSuppressVariable, lines_of(options.suppressions).c_str(), 1);
     setenv(host::kJournalVariable, journal.c_str(), 1);
+}
+
+std::string describe_unused_suppressions(const Summary& summary, const host::Suppressions& suppressions) {
+    const bool failed = !std::ranges::all_of(summary.launches, &LaunchSummary::completed);
+    std::set<std::string> passed_over = summary.used_suppressions;
+    std::string text;
+    for (const host::Suppression& suppression : suppressions) {
+        if (!passed_over.insert(suppression.text()).second) continue;
+        text += fmt::format("davsim: note: {} suppressed nothing{}\n", suppression.text(),
+                            failed ? "; a finding that ends its launch cannot be suppressed" : "");
+    }
+    return text;
 }
 
 void print_summary(const Summary& summary, const Options& options, const Ending& ending) {
@@ -91,6 +111,7 @@ void print_summary(const Summary& summary, const Options& options, const Ending&
     } else if (!during.empty() || (ending.status != 0 && summary.errors == 0)) {
         text += fmt::format("davsim: the program exited with status {}{}\n", ending.status, during);
     }
+    text += describe_unused_suppressions(summary, options.suppressions);
     text += "davsim: " + describe_findings(summary);
     if (options.checks != model::Checks::all()) text += " (checks: " + list_of(options.checks) + ")";
     if (options.report_folder) text += "; the report is " + (*options.report_folder / kReportName).string();

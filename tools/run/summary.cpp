@@ -86,8 +86,10 @@ std::string describe_launches(const std::vector<LaunchSummary>& launches, const 
 }
 
 std::string describe_findings(const Summary& summary) {
-    if (summary.errors + summary.warnings == 0) return "no findings";
-    return counted(summary.errors, "error", "errors") + ", " + counted(summary.warnings, "warning", "warnings");
+    const std::string suppressed = summary.suppressed > 0 ? fmt::format(", {} suppressed", summary.suppressed) : "";
+    if (summary.errors + summary.warnings == 0) return "no findings" + suppressed;
+    return counted(summary.errors, "error", "errors") + ", " + counted(summary.warnings, "warning", "warnings") +
+           suppressed;
 }
 
 }  // namespace davsim::run

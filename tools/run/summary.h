@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -21,13 +22,15 @@ struct Summary {
     std::vector<LaunchSummary> launches;
     uint64_t errors = 0;
     uint64_t warnings = 0;
+    uint64_t suppressed = 0;
+    std::set<std::string> used_suppressions;
     std::string unfinished_kernel;  // one that had started, and not ended, when the program did
 };
 
 // A table of the launches. Its length is bounded, however many there are.
 std::string describe_launches(const std::vector<LaunchSummary>& launches, const std::string& config);
 
-// Such as "1 error, 2 warnings".
+// Such as "1 error, 2 warnings, 1 suppressed".
 std::string describe_findings(const Summary& summary);
 
 }  // namespace davsim::run

@@ -69,6 +69,7 @@ TEST_CASE("a mistake in a kernel is a finding with its cause and its lines") {
     }
     const std::set<int> marked = marked_lines(name);
     REQUIRE_FALSE(marked.empty());
+    CHECK_THAT(run.err, Catch::Contains(findings[0]["sites"][0]["frames"][0]["line"].dump() + " | "));
     for (const int line : marked) {
         CHECK(named.contains(line));
         CHECK_THAT(run.err, Catch::Contains("faults.asc:" + std::to_string(line)));

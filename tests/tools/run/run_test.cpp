@@ -48,6 +48,8 @@ TEST_CASE_METHOD(Shell, "help and version go to standard output") {
 TEST_CASE_METHOD(Shell, "wrong usage and bad input give status 2 and the cause, and run nothing") {
     folder.write("k.asc", "// source\n");
     std::filesystem::permissions(folder.write("k.bin", "\x01\x02"), std::filesystem::perms::owner_all);
+    folder.write("bad.txt", "# known\r\n\r\nrace:k.asc:twelve\r\n");
+    folder.write("wide.txt", std::string_view("\xFF\xFEr\0", 4));
     folder.write("bad.toml", "\ngm_to_ub.latancy = 1\n");
     const auto [words, message] = GENERATE(table<Words, std::string>({
         {{}, "Usage:"},
@@ -63,6 +65,15 @@ TEST_CASE_METHOD(Shell, "wrong usage and bad input give status 2 and the cause, 
         {{"run", "--checks", "race,races", "echo"}, "--checks: 'races' is not a check; give all, off, or a comma-"},
         {{"run", "--checks", "race,", "echo"}, "list of race, flag-misuse, out-of-bounds, uninitialized"},
         {{"run", "--checks", "off,race", "echo"}, "'off' is not a check"},
+        {{"run", "--suppress", "race", "echo"}, "--suppress: 'race' names no file; write KIND:FILE[:LINE]"},
+        {{"run", "--suppress", "k.asc:12", "echo"}, "does not start with a kind"},
+        {{"run", "--suppress", "race:k.asc:0", "echo"}, "does not end with a line number"},
+        {{"run", "--suppress", "race:k.asc:4294967297", "echo"}, "does not end with a line number"},
+        {{"run", "--suppress", "race:k.asc:1:2", "echo"}, "too many colons"},
+        {{"run", "--suppressions", "bad.txt", "echo"}, "bad.txt:3: 'race:k.asc:twelve' does not end"},
+        {{"run", "--suppressions", "gone.txt", "echo"}, "'gone.txt': No such file"},
+        {{"run", "--suppressions", ".", "echo"}, "'.': Is a directory"},
+        {{"run", "--suppressions", "wide.txt", "echo"}, "not UTF-8"},
         {{"run", "--config", "ascend910", "echo"}, "ascend950pr"},
         {{"run", "--config", "bad.toml", "echo"}, "bad.toml:2: unknown key 'gm_to_ub.latancy'"},
         {{"run", "--set", "gm_to_ub.latancy=1", "echo"}, "the nearest known key is 'gm_to_ub.latency'"},
@@ -151,7 +162,8 @@ TEST_CASE_METHOD(Shell, "findings are listed once each, with a count and their f
     CHECK(error["count"] == 3);
     CHECK(error["first_launch"] == 1);
     CHECK(error["sites"][0]["core"] == "core0.veccore0");
-    CHECK(error["sites"][0]["frames"][1] == json({{"file", "k.asc"}, {"line", 12}, {"function", "kernel"}}));
+    CHECK(error["sites"][0]["frames"][1] ==
+          json({{"file", "k.asc"}, {"line", 12}, {"function", "kernel"}, {"library", false}}));
 }
 
 TEST_CASE_METHOD(Shell, "an error counts even behind a script that hides its status") {
@@ -215,4 +227,54 @@ TEST_CASE_METHOD(Shell, "checks come from the option, or else from the environme
     };
     CHECK(chosen({}) == "off\n");
     CHECK(chosen({"--checks", "race"}) == "race\n");
+}
+
+TEST_CASE_METHOD(Shell, "a checker's error makes the status 3, and leaves its launch completed") {
+    const CommandResult result = run({"race"});
+    CHECK(result.status == 3);
+    CHECK_THAT(result.err, Contains("inside TLOAD (1 library frame)") && !Contains("(failed)"));
+    CHECK(report["launches"][0]["completed"] == true);
+    CHECK(report["suppressed"] == json::array());
+    json& frames = report["findings"][0]["sites"][0]["frames"];
+    CHECK(frames[0]["library"] == true);
+    CHECK(frames[1]["library"] == false);
+}
+
+TEST_CASE_METHOD(Shell, "a suppression matches the kind, and whole trailing components of any frame") {
+    const auto [text, matches] = GENERATE(table<std::string, bool>({
+        {"race:k.asc", true},
+        {"race:./k.asc:12", true},
+        {"race:my ops/k.asc", true},
+        {"race:/src/my ops/k.asc", true},
+        {"race:pto/load.h:7", true},
+        {"race:math.h:30", true},
+        {"race:ops/k.asc", false},
+        {"race:/k.asc", false},
+        {"race:k.asc:30", false},
+        {"uninitialized:k.asc", false},
+    }));
+    CAPTURE(text);
+    const CommandResult result = run({"race"}, {"--suppress", text});
+    CHECK(result.status == (matches ? 0 : 3));
+    CHECK(report["suppressed"].size() == (matches ? 1 : 0));
+    CHECK(report["findings"].size() == (matches ? 0 : 1));
+    CHECK(Contains("two pipes meet").match(result.err) != matches);
+    CHECK(Contains("note: " + text + " suppressed nothing\n").match(result.err) != matches);
+}
+
+TEST_CASE_METHOD(Shell, "suppressions come from a file saved on Windows too, and are counted apart") {
+    folder.write("known.txt", "\xEF\xBB\xBFrace:k.asc:12  # harmless\r\n\r\n# fixed?\r\nrace:old.asc\r\n");
+    const CommandResult result =
+        run({"leave", "race", "race"}, {"--suppressions", "known.txt", "--suppress", "race:math.h"});
+    CHECK(result.status == 0);
+    CHECK_THAT(result.err, Contains("race:old.asc suppressed nothing\ndavsim: no findings, 1 suppressed"));
+    CHECK(result.err.find("note:") == result.err.rfind("note:"));
+    CHECK(report["suppressed"][0]["count"] == 4);
+    CHECK(report["suppressed"][0]["suppressed_by"] == json::array({"race:math.h", "race:k.asc:12"}));
+}
+
+TEST_CASE_METHOD(Shell, "a finding that ends its launch cannot be suppressed") {
+    const CommandResult result = run({"open", "stray"}, {"--suppress", "out-of-bounds:k.asc"});
+    CHECK(result.status == 3);
+    CHECK_THAT(result.err, Contains("error: out-of-bounds") && Contains("cannot be suppressed"));
 }
