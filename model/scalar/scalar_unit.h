@@ -50,6 +50,7 @@ public:
     void move(Place to, Place from, uint64_t bytes);
     void fill(Place to, std::byte value, uint64_t bytes);
     void* atomic(Place place, uint64_t bytes);
+    void poll() { polling_ = true; }
     void* global(const void* variable, uint64_t bytes) { return local_.global(variable, bytes); }
 
     void enter();
@@ -126,6 +127,7 @@ private:
     Cycles end_cycle_ = 0;
     uint32_t blocks_run_ = 0;
     bool read_cached_gm_ = false;
+    bool polling_ = false;
     bool in_block_ = false;
     PipeResult result_{"S"};
 };

@@ -89,6 +89,8 @@ void* davsim_atomic(const Site* site, uint32_t space, uint64_t address, uint64_t
     return unit_at(site).atomic(place(space, address), bytes);
 }
 
+void davsim_poll(const Site* site) { unit_at(site).poll(); }
+
 void* davsim_global(const Site* site, const void* variable, uint64_t bytes) {
     return unit_at(site).global(variable, bytes);
 }

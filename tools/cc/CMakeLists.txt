@@ -15,10 +15,12 @@ add_executable(davsim_cc
     pass/device_copies.cpp
     pass/guards.cpp
     pass/inference.cpp
+    pass/loop_inputs.cpp
     pass/lower.cpp
     pass/memory.cpp
     pass/metering.cpp
     pass/pipeline.cpp
+    pass/polling.cpp
     pass/sites.cpp
     pass/stubs.cpp)
 target_link_libraries(davsim_cc PRIVATE davsim_rewriter fmt::fmt)

@@ -30,6 +30,8 @@ void davsim_move(const davsim::isa::Site* site, uint32_t to_space, uint64_t to, 
 void davsim_fill(const davsim::isa::Site* site, uint32_t space, uint64_t to, uint32_t byte, uint64_t bytes);
 // Gives the host address at which the kernel then makes its atomic access.
 void* davsim_atomic(const davsim::isa::Site* site, uint32_t space, uint64_t address, uint64_t bytes);
+// The next call, a davsim_move or a copy from GM to UB, is a read with which the kernel waits for another core.
+void davsim_poll(const davsim::isa::Site* site);
 // This block's own copy of a global variable.
 void* davsim_global(const davsim::isa::Site* site, const void* variable, uint64_t bytes);
 

@@ -62,6 +62,7 @@ void instrument(Function& function, Pipeline& pipeline, Sites& sites) {
     route_unknown_accesses(function);
     guard_operations(function);
     pipeline.run(function, kSimplifyLoops);
+    mark_polls(function);
     meter_loops(function);
     localise_globals(function);
     bracket_calls(function);

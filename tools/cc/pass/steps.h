@@ -50,6 +50,9 @@ void route_device_accesses(llvm::Function& function);
 void route_unknown_accesses(llvm::Function& function);
 void localise_globals(llvm::Function& function);
 
+// polling.cpp
+void mark_polls(llvm::Function& function);
+
 // metering.cpp
 void count_scalar_ops(llvm::Function& function);
 void meter_loops(llvm::Function& function);
