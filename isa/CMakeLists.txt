@@ -20,6 +20,7 @@ add_library(davsim_isa STATIC
     vector/reductions.cpp
     vector/stores.cpp
     vector/ub_access.cpp
+    vector_flows.cpp
     vector_program.cpp
     vector_table.cpp)
 target_link_libraries(davsim_isa PUBLIC fmt::fmt hwy::hwy)

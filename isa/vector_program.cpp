@@ -13,9 +13,6 @@
 namespace davsim::isa {
 namespace {
 
-// No instruction writes this slot, so it serves every operand that is unwritten or unread.
-constexpr uint32_t kZeroSlot = 0;
-
 struct Operands {
     Value a, b, c, mask;
 };
@@ -89,6 +86,23 @@ Kernel checked_kernel(const VectorInstruction& instruction) {
     return kernel;
 }
 
+void report_if_barrier(const VectorInstruction& instruction, VectorWatcher& watcher) {
+    if (instruction.op == VectorOp::MemBar) watcher.barrier(Barrier::decode(instruction.variant));
+}
+
+Call call_of(const VectorInstruction& instruction, const Slots& slots, Register* registers, std::span<std::byte> ub,
+             Ctrl ctrl) {
+    return {&instruction,
+            registers + slots.result,
+            registers + slots.second_result,
+            registers + slots.a,
+            registers + slots.b,
+            registers + slots.c,
+            registers + slots.mask,
+            ub,
+            ctrl};
+}
+
 class SlotPool {
 public:
     uint32_t take() {
@@ -102,7 +116,7 @@ public:
 
 private:
     std::vector<uint32_t> free_;
-    uint32_t count_ = kZeroSlot + 1;
+    uint32_t count_ = Slots::kZero + 1;
 };
 
 }  // namespace
@@ -122,7 +136,8 @@ VectorProgram::VectorProgram(std::vector<VectorInstruction> instructions) : inst
                 kinds[result_of(index, which)] = kind;
                 return kind == RegisterKind::None ? kUnwritten : result_of(index, which);
             };
-            steps_.push_back({kernel, index, define(0, row.first_result), define(1, row.second_result), a, b, c, mask});
+            steps_.push_back(
+                {kernel, index, {define(0, row.first_result), define(1, row.second_result), a, b, c, mask}});
         } catch (Fault& fault) {
             fault.instruction = index;
             throw;
@@ -131,40 +146,51 @@ VectorProgram::VectorProgram(std::vector<VectorInstruction> instructions) : inst
 
     // Walking backwards, a value takes a slot at its last use and gives it back where it is produced.
     SlotPool pool;
-    std::vector<uint32_t> slots(kinds.size(), kZeroSlot);
+    std::vector<uint32_t> slots(kinds.size(), Slots::kZero);
     for (Step& step : std::views::reverse(steps_)) {
-        for (uint32_t* field : {&step.result, &step.second_result, &step.a, &step.b, &step.c, &step.mask}) {
-            if (*field != kUnwritten && slots[*field] == kZeroSlot) slots[*field] = pool.take();
+        auto& [result, second_result, a, b, c, mask] = step.slots;
+        for (uint32_t* field : {&result, &second_result, &a, &b, &c, &mask}) {
+            if (*field != kUnwritten && slots[*field] == Slots::kZero) slots[*field] = pool.take();
             *field = slots[*field];
         }
-        for (const uint32_t slot : {step.result, step.second_result}) {
-            if (slot != kZeroSlot) pool.give_back(slot);
+        for (const uint32_t slot : {result, second_result}) {
+            if (slot != Slots::kZero) pool.give_back(slot);
         }
     }
     slot_count_ = pool.count();
 }
 
-void VectorProgram::run(std::span<std::byte> ub, Ctrl ctrl, RegisterFile& file) const {
+void VectorProgram::run(std::span<std::byte> ub, Ctrl ctrl, RegisterFile& file, VectorWatcher* watcher) const {
     if (file.registers_.size() < slot_count_) file.registers_.resize(slot_count_);
-    Register* const slots = file.registers_.data();
+    Register* const registers = file.registers_.data();
     const DefaultFloatEnvironment environment;
+    uint32_t unreported = 0;
     for (const Step& step : steps_) {
+        const Call call = call_of(instructions_[step.instruction], step.slots, registers, ub, ctrl);
         try {
-            step.kernel({&instructions_[step.instruction], slots + step.result, slots + step.second_result,
-                         slots + step.a, slots + step.b, slots + step.c, slots + step.mask, ub, ctrl});
+            step.kernel(call);
         } catch (Fault& fault) {
             fault.instruction = step.instruction;
             throw;
         }
+        if (watcher == nullptr) [[likely]]
+            continue;
+        // Barriers have no steps, so that they cost nothing when nobody watches.
+        for (; unreported < step.instruction; ++unreported) report_if_barrier(instructions_[unreported], *watcher);
+        watcher->executed(unreported++, call, step.slots);
     }
+    if (watcher == nullptr) return;
+    for (; unreported < instructions_.size(); ++unreported) report_if_barrier(instructions_[unreported], *watcher);
 }
 
-void VectorInterpreter::step(const VectorInstruction& instruction, std::span<std::byte> ub, Ctrl ctrl) {
+void VectorInterpreter::step(const VectorInstruction& instruction, std::span<std::byte> ub, Ctrl ctrl,
+                             VectorWatcher* watcher) {
     const auto first = static_cast<Value>(kinds_.size());
     kinds_.resize(first + 2, RegisterKind::None);
-    slots_.resize(first + 2, kZeroSlot);
+    slots_.resize(first + 2, Slots::kZero);
     try {
         const Kernel kernel = checked_kernel(instruction);
+        if (watcher != nullptr) report_if_barrier(instruction, *watcher);
         if (kernel == nullptr) return;
         const auto [a, b, c, mask] = checked_operands(instruction, kinds_);
         const VectorOpInfo& row = info(instruction.op);
@@ -175,9 +201,11 @@ void VectorInterpreter::step(const VectorInstruction& instruction, std::span<std
             slots_[result] = registers_.size();
             registers_.emplace_back();
         }
-        const auto at = [&](Value value) { return &registers_[slots_[value]]; };
+        const Slots slots{slots_[first], slots_[first + 1], slots_[a], slots_[b], slots_[c], slots_[mask]};
+        const Call call = call_of(instruction, slots, registers_.data(), ub, ctrl);
         const DefaultFloatEnvironment environment;
-        kernel({&instruction, at(first), at(first + 1), at(a), at(b), at(c), at(mask), ub, ctrl});
+        kernel(call);
+        if (watcher != nullptr) watcher->executed(producer_of(first), call, slots);
     } catch (Fault& fault) {
         fault.instruction = producer_of(first);
         throw;

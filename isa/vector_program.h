@@ -13,6 +13,24 @@
 
 namespace davsim::isa {
 
+// Where an instruction's registers are kept. A slot may be given to another value after its last use.
+struct Slots {
+    // No instruction writes this slot, so it stands for every register that is unwritten, unread or absent.
+    static constexpr uint32_t kZero = 0;
+
+    uint32_t result, second_result, a, b, c, mask;
+};
+
+// Sees the instructions of one run of one function, in order, apart from the markers.
+class VectorWatcher {
+public:
+    virtual ~VectorWatcher() = default;
+
+    // The instruction has taken effect, and its operands are still as they were.
+    virtual void executed(uint32_t index, const Call& call, const Slots& slots) = 0;
+    virtual void barrier(Barrier barrier) = 0;
+};
+
 // Scratch space for VectorProgram::run. It grows on demand and carries nothing from one run to the next.
 class RegisterFile {
     friend class VectorProgram;
@@ -28,14 +46,13 @@ public:
     std::span<const VectorInstruction> instructions() const { return instructions_; }
 
     // Throws Fault for an access that is misaligned or outside `ub`. Earlier instructions have then taken effect.
-    void run(std::span<std::byte> ub, Ctrl ctrl, RegisterFile& file) const;
+    void run(std::span<std::byte> ub, Ctrl ctrl, RegisterFile& file, VectorWatcher* watcher = nullptr) const;
 
 private:
-    // Operands and results are slots of the register file.
     struct Step {
         Kernel kernel;
         uint32_t instruction;
-        uint32_t result, second_result, a, b, c, mask;
+        Slots slots;
     };
 
     std::vector<VectorInstruction> instructions_;
@@ -47,7 +64,8 @@ private:
 class VectorInterpreter {
 public:
     // Takes every instruction of the function in order, markers too. Throws what VectorProgram does.
-    void step(const VectorInstruction& instruction, std::span<std::byte> ub, Ctrl ctrl);
+    void step(const VectorInstruction& instruction, std::span<std::byte> ub, Ctrl ctrl,
+              VectorWatcher* watcher = nullptr);
 
 private:
     // Both are indexed by Value.

@@ -1,3 +1,4 @@
+add_subdirectory(checks)
 add_subdirectory(config)
 add_subdirectory(vector_timing)
 
@@ -23,4 +24,4 @@ add_library(davsim_model STATIC
     sync/cross_core.cpp
     sync/signals.cpp
     sync/unit_flags.cpp)
-target_link_libraries(davsim_model PUBLIC davsim_config davsim_isa davsim_vector_timing fmt::fmt PkgConfig::SystemC ${CMAKE_DL_LIBS})
+target_link_libraries(davsim_model PUBLIC davsim_config davsim_isa davsim_vector_timing davsim_vector_trace fmt::fmt PkgConfig::SystemC ${CMAKE_DL_LIBS})

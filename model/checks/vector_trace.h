@@ -3,11 +3,15 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "davsim/site.h"
+#include "isa/vector_flows.h"
 #include "isa/vector_program.h"
+#include "model/checks/flow_shapes.h"
+#include "model/checks/mark_carrier.h"
 
 namespace davsim::model {
 
@@ -37,7 +41,8 @@ struct VectorAccesses {
     bool depends_on_data = false;          // so another call of the same recording may have other accesses
 };
 
-// One mark for each byte of UB, where 0 is no mark. A result takes the greatest mark among the bytes that it depends on.
+// One mark for each byte of UB, where 0 is no mark. A result takes the greatest mark among the bytes that it depends
+// on.
 struct VectorMarks {
     static constexpr uint8_t kUnwritten = 1;    // which a load replaces with the mark of its origin
     static constexpr uint8_t kComputed = 0x80;  // added to a mark by any instruction that does more than move it
@@ -59,6 +64,35 @@ public:
 
     // Once the function has ended. There is one site for each instruction.
     VectorAccesses accesses(std::span<const isa::Site* const> sites) const;
+
+    void executed(uint32_t index, const isa::Call& call, const isa::Slots& slots) override;
+    void barrier(isa::Barrier barrier) override;
+
+private:
+    struct Step {
+        enum class Kind : uint8_t { Instruction, ScalarStore, ScalarRead, Barrier };
+
+        Kind kind;
+        isa::Barrier barrier = {};
+        uint32_t index = 0;  // of the instruction, or in scalar_reads_
+        uint32_t shape = 0;
+        uint32_t base = 0;
+        isa::Slots slots = {};
+    };
+
+    struct ScalarRead {
+        ByteRange range;
+        const isa::Site* site;
+    };
+
+    std::vector<Step> steps_;
+    std::vector<ScalarRead> scalar_reads_;
+    FlowShapes shapes_;
+    isa::Flows flows_;  // of the latest instruction
+    // For each slot, whether its value derives from a load or from an unwritten register.
+    std::vector<uint8_t> varies_{1};
+    bool depends_on_data_ = false;
+    std::optional<MarkCarrier> carrier_;
 };
 
 }  // namespace davsim::model
