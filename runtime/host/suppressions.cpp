@@ -57,8 +57,9 @@ Suppression parse_suppression(std::string_view text, std::string_view origin) {
 
     Suppression suppression{std::string(parts[0]), normal(parts[1])};
     if (parts.size() == 2) return suppression;
-    const char* end = parts[2].data() + parts[2].size();
-    if (std::from_chars(parts[2].data(), end, suppression.line).ptr != end || suppression.line == 0)
+    const std::string digits(parts[2]);
+    const char* end = digits.data() + digits.size();
+    if (std::from_chars(digits.data(), end, suppression.line).ptr != end || suppression.line == 0)
         throw refusal("does not end with a line number");
     return suppression;
 }

@@ -28,6 +28,7 @@ TEST_CASE("a mistake in a kernel is a finding with its cause and its lines") {
         {"copy_past_gm", "out-of-bounds", "MTE2", "offset 32 of an allocation of 1024 bytes"},
         {"copy_from_null", "out-of-bounds", "MTE2", "in no allocation"},
         {"endless_copy", "runaway", "MTE2", "limits.block_cycles"},
+        {"oversized_copy", "unsupported", "S", "more than 64 GiB"},
         {"register_past_ub", "out-of-bounds", "V", "vlds"},
         {"misaligned_register", "misaligned", "V", "vlds"},
         {"scalar_before_gm", "out-of-bounds", "S", "offset -4"},
