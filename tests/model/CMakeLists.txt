@@ -1,3 +1,4 @@
+add_subdirectory(checks)
 add_subdirectory(config)
 add_subdirectory(vector_timing)
 
