@@ -20,7 +20,8 @@ Forms forms_of(VectorOp op) {
     Forms forms;
     for (uint8_t type = 0; name_of(Type{type}) != "unknown"; ++type) {
         for (uint8_t source = 0; name_of(Type{source}) != "unknown"; ++source) {
-            for (uint8_t variant = 0; variant < (source == type ? 32 : 4); ++variant) {
+            const uint8_t variants = source == type ? 32 : 4;
+            for (uint8_t variant = 0; variant < variants; ++variant) {
                 const VectorInstruction form{
                     .op = op, .type = Type{type}, .source_type = Type{source}, .variant = variant};
                 try {
