@@ -5,11 +5,21 @@ add_subdirectory(vector_timing)
 add_library(davsim_model STATIC
     chip.cpp
     core.cpp
+    deadlock.cpp
     findings.cpp
     settings.cpp
     simulate.cpp
     vector_functions.cpp
     vector_recorder.cpp
+    checks/cached_lines.cpp
+    checks/checkers.cpp
+    checks/flag_use.cpp
+    checks/knowledge.cpp
+    checks/margins.cpp
+    checks/ordering.cpp
+    checks/places.cpp
+    checks/poison.cpp
+    checks/races.cpp
     memory/cluster_memories.cpp
     memory/global_memory.cpp
     pipes/command.cpp

@@ -7,10 +7,11 @@ namespace davsim::model {
 Chip::Chip(const sc_core::sc_module_name& name, const Settings& settings, GlobalMemory& gm, Blocks& blocks)
     : sc_module(name),
       blocks_(blocks),
+      checkers_(settings, gm, blocks.launch, findings_),
       gm_("gm", gm, settings.gm_bytes_per_cycle),
       cross_core_("cross_core", settings, findings_),
       vector_functions_(settings.vector),
-      context_{settings, gm_, cross_core_, vector_functions_, findings_} {
+      context_{settings, gm_, cross_core_, vector_functions_, findings_, checkers_} {
     const Launch& launch = blocks.launch;
     for (uint32_t cluster = 0; cluster < settings.clusters && blocks.taken < launch.blocks; ++cluster) {
         memories_.emplace_back(settings);
@@ -34,7 +35,7 @@ void Chip::add_team(const std::vector<CoreId>& members) {
     }
 }
 
-LaunchResult Chip::result() const {
+LaunchResult Chip::result() {
     LaunchResult result;
     result.kernel = blocks_.launch.kernel;
     result.blocks = blocks_.launch.blocks;
@@ -44,23 +45,16 @@ LaunchResult Chip::result() const {
     }
     result.time_us = static_cast<double>(result.cycles) / context_.settings.clock_mhz;
     result.vector_functions = vector_functions_.results();
-    result.findings = findings_.all();
-    if (!findings_.stopped()) {
-        if (const std::optional<Finding> finding = deadlock()) result.findings.push_back(*finding);
-    }
-    return result;
-}
 
-// With no event left, a core that has not finished never will. The first such core stands for them all.
-std::optional<Finding> Chip::deadlock() const {
-    const auto first = std::ranges::find_if(cores_, &Core::in_block);
-    if (first == cores_.end()) return std::nullopt;
-    std::vector<FindingSite> sites = first->blockages();
-    const isa::Fault fault(isa::FaultKind::Deadlock,
-                           fmt::format("a wait can never end: {} {}", sites.front().pipe, sites.front().note));
-    Finding finding = finding_of(fault, std::move(sites));
-    finding.count = std::ranges::count_if(cores_, &Core::in_block);
-    return finding;
+    // With no event left, a core that has not finished never will.
+    std::vector<Blockage> blockages;
+    if (!findings_.stopped()) {
+        for (const Core& core : cores_) core.add_blockages(blockages);
+        if (blockages.empty()) std::ranges::for_each(cores_, &Core::check_counts_left);
+    }
+    result.findings = findings_.all();
+    if (!blockages.empty()) result.findings.push_back(describe_deadlock(blockages));
+    return result;
 }
 
 }  // namespace davsim::model

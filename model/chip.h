@@ -12,14 +12,14 @@ public:
     Chip(const sc_core::sc_module_name& name, const Settings& settings, GlobalMemory& gm, Blocks& blocks);
 
     // Once the simulation has ended.
-    LaunchResult result() const;
+    LaunchResult result();
 
 private:
     void add_team(const std::vector<CoreId>& members);
-    std::optional<Finding> deadlock() const;
 
     Blocks& blocks_;
     Findings findings_;
+    Checkers checkers_;
     GmPort gm_;
     CrossCore cross_core_;
     VectorFunctions vector_functions_;

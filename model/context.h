@@ -1,6 +1,7 @@
 // What the parts of a core reach outside themselves.
 #pragma once
 
+#include "model/checks/checkers.h"
 #include "model/core_id.h"
 #include "model/findings.h"
 #include "model/memory/cluster_memories.h"
@@ -19,6 +20,7 @@ struct ChipContext {
     CrossCore& cross_core;
     VectorFunctions& vector_functions;
     Findings& findings;
+    Checkers& checkers;
 };
 
 struct CoreContext {
@@ -28,8 +30,19 @@ struct CoreContext {
     Signals& signals;
     UnitFlags& unit_flags;
 
+    std::shared_ptr<const Posting> posting(isa::Pipe pipe, const isa::Site* site) const {
+        return std::make_shared<const Posting>(Posting{{id, pipe}, site, chip.checkers.posted({id, pipe})});
+    }
+
+    // Takes what is waited for, if it has come.
+    bool try_wait(isa::Pipe pipe, const Wait& wait) const {
+        const std::optional<Postings> postings = signals.try_wait(wait);
+        if (postings) chip.checkers.waited({id, pipe}, wait, *postings);
+        return postings.has_value();
+    }
+
     void stop(const isa::Fault& fault, isa::Pipe pipe, const isa::Site* site) const {
-        chip.findings.stop(fault, finding_site(id, pipe, site));
+        chip.findings.stop(fault, finding_site({id, pipe}, site));
     }
 };
 

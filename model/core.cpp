@@ -30,13 +30,16 @@ Core::Core(const sc_core::sc_module_name& name, const ChipContext& chip, CoreId 
       pipes_(make_pipes(context_)),
       scalar_("S", context_, pipes_, team) {}
 
-std::vector<FindingSite> Core::blockages() const {
-    std::vector<FindingSite> sites;
+void Core::add_blockages(std::vector<Blockage>& blockages) const {
     for (const auto& pipe : pipes_) {
-        if (const auto site = pipe->blockage()) sites.push_back(*site);
+        if (const auto blockage = pipe->blockage()) blockages.push_back(*blockage);
     }
-    if (const auto site = scalar_.blockage()) sites.push_back(*site);
-    return sites;
+    if (const auto blockage = scalar_.blockage()) blockages.push_back(*blockage);
+}
+
+void Core::check_counts_left() const {
+    for (const auto& [counter, sets] : signals_.counts_left())
+        context_.chip.checkers.count_left(context_.id, counter, sets);
 }
 
 CoreResult Core::result() const {

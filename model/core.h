@@ -13,7 +13,8 @@ public:
     bool in_block() const { return scalar_.in_block(); }
 
     // Once nothing more can happen: where each pipe that has not finished is stuck.
-    std::vector<FindingSite> blockages() const;
+    void add_blockages(std::vector<Blockage>& blockages) const;
+    void check_counts_left() const;
     CoreResult result() const;
 
 private:

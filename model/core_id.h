@@ -19,6 +19,10 @@ inline constexpr size_t kPipeNumbers = static_cast<size_t>(isa::Pipe::FIX) + 1;
 struct CoreId {
     static CoreId cube(uint32_t cluster) { return {cluster, true, 0}; }
     static CoreId vector(uint32_t cluster, uint32_t sub_block) { return {cluster, false, sub_block}; }
+    static CoreId at(uint32_t index) {
+        const uint32_t cluster = index / kCoresPerCluster, place = index % kCoresPerCluster;
+        return place == 0 ? cube(cluster) : vector(cluster, place - 1);
+    }
 
     uint32_t cluster;
     bool is_cube;
@@ -38,6 +42,12 @@ struct CoreId {
         static constexpr std::array kVector = {MTE2, V, MTE3};
         return is_cube ? std::span<const isa::Pipe>(kCube) : kVector;
     }
+};
+
+// One pipe of one core.
+struct Lane {
+    CoreId core;
+    isa::Pipe pipe;
 };
 
 }  // namespace davsim::model

@@ -42,12 +42,28 @@ Frames frames_of(const isa::Site* site) {
     return frames;
 }
 
-FindingSite finding_site(CoreId core, isa::Pipe pipe, const isa::Site* site, std::string note) {
-    return {core.name(), std::string(name_of(pipe)), frames_of(site), std::move(note)};
+std::string place_of(const isa::Site* site) {
+    std::string place;
+    for (; site != nullptr; site = site->caller) place += fmt::format("{}:{}\n", site->file, site->line);
+    return place;
+}
+
+FindingSite finding_site(Lane lane, const isa::Site* site, std::string note) {
+    return {lane.core.name(), std::string(name_of(lane.pipe)), frames_of(site), std::move(note)};
 }
 
 Finding finding_of(const isa::Fault& fault, std::vector<FindingSite> sites) {
     return {std::string(name_of(fault.kind)), Severity::Error, fault.what(), 1, std::move(sites), true};
+}
+
+void Findings::add(const Key& key, uint64_t count, const std::function<Finding()>& describe) {
+    const auto [entry, is_new_key] = by_key_.try_emplace(key);
+    if (is_new_key) {
+        const std::string place = fmt::format("{}\n{}\n{}", key.rule, place_of(key.first), place_of(key.second));
+        entry->second = by_place_.try_emplace(place, findings_.size()).first->second;
+        if (entry->second == findings_.size()) findings_.emplace_back(describe()).count = 0;
+    }
+    findings_[entry->second].count += count;
 }
 
 void Findings::stop(const isa::Fault& fault, FindingSite site) {

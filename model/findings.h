@@ -1,6 +1,8 @@
 // Collects a launch's findings, each with where it happened.
 #pragma once
 
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,11 +17,24 @@ namespace davsim::model {
 
 std::string_view name_of(isa::Pipe pipe);
 Frames frames_of(const isa::Site* site);
-FindingSite finding_site(CoreId core, isa::Pipe pipe, const isa::Site* site, std::string note = "");
+// The same text for the same place in the source, whichever core is there.
+std::string place_of(const isa::Site* site);
+FindingSite finding_site(Lane lane, const isa::Site* site, std::string note = "");
 Finding finding_of(const isa::Fault& fault, std::vector<FindingSite> sites);
 
 class Findings {
 public:
+    // What makes two findings the same: the rule that is broken, and where.
+    struct Key {
+        std::string_view rule;
+        const isa::Site* first;
+        const isa::Site* second = nullptr;
+
+        auto operator<=>(const Key&) const = default;
+    };
+
+    // One that lets the launch go on. A repeat only adds to its count, so `describe` is seldom called.
+    void add(const Key& key, uint64_t count, const std::function<Finding()>& describe);
     // As on a card, the first fault ends the launch.
     void stop(const isa::Fault& fault, FindingSite site);
     bool stopped() const { return stopped_; }
@@ -28,6 +43,8 @@ public:
 
 private:
     std::vector<Finding> findings_;
+    std::map<Key, size_t> by_key_;
+    std::map<std::string, size_t> by_place_;
     bool stopped_ = false;
 };
 

@@ -96,6 +96,7 @@ Settings::Settings(const Config& config)
       gm_bytes(config.integer("gm.bytes", 1, int64_t{1} << 46)),
       gm_bytes_per_cycle(config.number("gm.bytes_per_cycle", 0.01, 1e6)),
       memory_bytes(memory_sizes(config)),
+      reserved_ub_bytes(config.integer("memory.ub_reserved", 0, 1 << 21)),
       flag_ids(config.integer("sync.flag_ids", 1, 256)),
       buffer_ids(config.integer("sync.buffer_ids", 1, 256)),
       flag_latency(config.integer("sync.flag_latency", 0, kMostCycles)),

@@ -62,6 +62,7 @@ struct Settings {
     uint64_t gm_bytes;
     double gm_bytes_per_cycle;
     std::map<isa::Space, uint32_t> memory_bytes;
+    uint32_t reserved_ub_bytes;
 
     uint32_t flag_ids;
     uint32_t buffer_ids;

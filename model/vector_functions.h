@@ -14,6 +14,8 @@
 
 namespace davsim::model {
 
+struct VectorAccesses;
+
 struct Recording {
     const isa::Site* site = nullptr;  // where the function opens
     std::vector<isa::VectorInstruction> instructions;
@@ -28,6 +30,8 @@ struct VectorFunction {
     Cycles cycles;
     uint64_t instructions;  // without the loop markers
     isa::Footprint reach;   // all the UB that it may touch, whatever its masks and indices
+    // Kept here by the checkers, once they have traced a call, if every call makes the same.
+    mutable std::shared_ptr<const VectorAccesses> accesses = nullptr;
 };
 
 class VectorFunctions {

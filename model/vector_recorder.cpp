@@ -59,10 +59,10 @@ isa::Value VectorRecorder::add(const isa::Site* site, const isa::VectorInstructi
     return generation_ << kValueBits | isa::result_of(index);
 }
 
-void VectorRecorder::execute_so_far(std::span<std::byte> ub, isa::Ctrl ctrl) {
+void VectorRecorder::execute_so_far(std::span<std::byte> ub, isa::Ctrl ctrl, isa::VectorWatcher* watcher) {
     if (!interpreter_) interpreter_.emplace();
     while (executed_ < recording_.instructions.size())
-        interpreter_->step(recording_.instructions[executed_++], ub, ctrl);
+        interpreter_->step(recording_.instructions[executed_++], ub, ctrl, watcher);
 }
 
 }  // namespace davsim::model

@@ -11,12 +11,18 @@ namespace {
 
 // Unused addresses on both sides of an allocation, so that a near miss does not land in its neighbour.
 constexpr uint64_t kMargin = 64 << 10;
+constexpr size_t kMostFreed = 1024;
 
 void unmap(const GlobalMemory::Allocation& allocation) {
     munmap(reinterpret_cast<void*>(allocation.address - kMargin), allocation.size + 2 * kMargin);
 }
 
 }  // namespace
+
+GlobalMemory::~GlobalMemory() {
+    release_all();
+    for (const Allocation& allocation : freed_) unmap(allocation);
+}
 
 void* GlobalMemory::allocate(uint64_t bytes) {
     if (bytes > capacity_ - used_) return nullptr;
@@ -25,6 +31,7 @@ void* GlobalMemory::allocate(uint64_t bytes) {
     if (mapping == MAP_FAILED) return nullptr;
     const uint64_t address = reinterpret_cast<uint64_t>(mapping) + kMargin;
     allocations_[address] = {address, bytes, size};
+    marks_.assign(address, address + bytes, kUnwritten);
     used_ += bytes;
     return reinterpret_cast<void*>(address);
 }
@@ -32,15 +39,31 @@ void* GlobalMemory::allocate(uint64_t bytes) {
 bool GlobalMemory::release(void* address) {
     const auto node = allocations_.extract(reinterpret_cast<uint64_t>(address));
     if (node.empty()) return false;
-    unmap(node.mapped());
+    forget(node.mapped());
     used_ -= node.mapped().requested;
     return true;
 }
 
 void GlobalMemory::release_all() {
-    for (const auto& [address, allocation] : allocations_) unmap(allocation);
+    for (const auto& [address, allocation] : allocations_) forget(allocation);
     allocations_.clear();
     used_ = 0;
+}
+
+void GlobalMemory::forget(const Allocation& allocation) {
+    marks_.erase(allocation.address, allocation.address + allocation.size);
+    // Mapping over it gives the pages back and keeps the addresses.
+    mmap(reinterpret_cast<void*>(allocation.address - kMargin), allocation.size + 2 * kMargin, PROT_NONE,
+         MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    freed_.push_back(allocation);
+    if (freed_.size() <= kMostFreed) return;
+    unmap(freed_.front());
+    freed_.pop_front();
+}
+
+void GlobalMemory::note_host_write(const void* address, uint64_t bytes) {
+    const auto begin = reinterpret_cast<uint64_t>(address);
+    marks_.erase(begin, begin + bytes);
 }
 
 const GlobalMemory::Allocation* GlobalMemory::find(uint64_t address) const {
@@ -64,11 +87,17 @@ std::byte* GlobalMemory::bytes(uint64_t address, uint64_t count, Doing access) c
             fmt::format("{} {} {} bytes of GM from offset {} of an allocation of {} bytes", access.subject, access.verb,
                         count, static_cast<int64_t>(address - near->address), near->requested));
     }
-    throw isa::Fault(
-        isa::FaultKind::OutOfBounds,
-        fmt::format("{} {} {} bytes of GM from {:#x}, which is in no allocation; the pointer may be null, freed, "
-                    "or to host memory",
-                    access.subject, access.verb, count, address));
+    for (const Allocation& freed : freed_) {
+        if (address - freed.address >= freed.size) continue;
+        throw isa::Fault(
+            isa::FaultKind::OutOfBounds,
+            fmt::format("{} {} {} bytes of GM from offset {} of an allocation of {} bytes that has been freed",
+                        access.subject, access.verb, count, address - freed.address, freed.requested));
+    }
+    throw isa::Fault(isa::FaultKind::OutOfBounds,
+                     fmt::format("{} {} {} bytes of GM from {:#x}, which is in no allocation; the pointer may be null, "
+                                 "or to host memory",
+                                 access.subject, access.verb, count, address));
 }
 
 }  // namespace davsim::model

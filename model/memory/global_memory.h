@@ -3,8 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <string_view>
+
+#include "model/memory/range_map.h"
 
 namespace davsim::model {
 
@@ -25,7 +28,7 @@ public:
     explicit GlobalMemory(uint64_t capacity) : capacity_(capacity) {}
     GlobalMemory(const GlobalMemory&) = delete;
     GlobalMemory& operator=(const GlobalMemory&) = delete;
-    ~GlobalMemory() { release_all(); }
+    ~GlobalMemory();
 
     // Zeroed memory, or null if there is no room.
     void* allocate(uint64_t bytes);
@@ -38,10 +41,19 @@ public:
     // The bytes themselves. Throws isa::Fault, starting with `access`, unless one allocation holds them all.
     std::byte* bytes(uint64_t address, uint64_t count, Doing access) const;
 
+    // The poison checker's marks, which outlive a launch. An allocation starts as kUnwritten.
+    static constexpr uint8_t kUnwritten = 1;
+    RangeMap<uint8_t>& marks() { return marks_; }
+    void note_host_write(const void* address, uint64_t bytes);
+
 private:
+    void forget(const Allocation& allocation);
+
     uint64_t capacity_;
     uint64_t used_ = 0;
     std::map<uint64_t, Allocation> allocations_;
+    std::deque<Allocation> freed_;  // their addresses stay out of use for a while, so that a stale pointer is known
+    RangeMap<uint8_t> marks_;
 };
 
 }  // namespace davsim::model

@@ -24,6 +24,7 @@ struct VectorCall {
 struct Command {
     const isa::Site* site;
     std::variant<Post, Wait, Barrier, OperationCall, VectorCall> action;
+    bool polls = false;  // a copy from GM that a loop repeats until it brings what scalar code is waiting for
 
     // Whether a scalar access to these bytes must keep its order with this command. It may err towards true.
     bool conflicts_with(isa::Space space, uint64_t address, uint64_t bytes, bool write) const;

@@ -30,10 +30,15 @@ std::optional<QueuedPipe::Schedule> OperationPipe::try_start(const Command& comm
         core().unit_flags.flip(operation, done);
         core().signals.news_for(pipe() == isa::Pipe::M ? isa::Pipe::FIX : isa::Pipe::M).notify(sc_core::SC_ZERO_TIME);
     }
+    core().chip.checkers.started(lane(), command.site, operation, command.polls);
     return Schedule{through, done};
 }
 
-void OperationPipe::finish(const Command& command) { std::get<OperationCall>(command.action)->run(core().memories); }
+void OperationPipe::finish(const Command& command) {
+    const isa::Operation& operation = *std::get<OperationCall>(command.action);
+    operation.run(core().memories);
+    core().chip.checkers.finished(lane(), command.site, operation);
+}
 
 void OperationPipe::check_bounds(const isa::Operation& operation) const {
     const auto check = [&](const std::vector<isa::Region>& regions, const char* verb) {

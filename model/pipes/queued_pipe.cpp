@@ -16,6 +16,7 @@ QueuedPipe::QueuedPipe(const sc_core::sc_module_name& name, const CoreContext& c
 }
 
 void QueuedPipe::push(Command command) {
+    core_.chip.checkers.issued(lane());
     queue_.push_back(std::move(command));
     if (queue_.size() == 1) wake_.notify(sc_core::SC_ZERO_TIME);
 }
@@ -34,18 +35,23 @@ void QueuedPipe::advance() {
     }
     // Of several notifications, an event keeps the earliest.
     if (!under_way_.empty()) wake_.notify(duration(under_way_.front().done - now()));
+    if (!posted_.empty()) wake_.notify(duration(posted_.front().done - now()));
     if (!queue_.empty() && next_start_ > now()) wake_.notify(duration(next_start_ - now()));
     progress_.notify();
 }
 
 bool QueuedPipe::try_take(Command& command) {
     site_ = command.site;
-    if (const auto* wait = std::get_if<Wait>(&command.action)) return core_.signals.try_wait(*wait);
-    if (std::holds_alternative<Barrier>(command.action)) return under_way_.empty();
+    if (const auto* wait = std::get_if<Wait>(&command.action)) return core_.try_wait(pipe_, *wait);
+    if (std::holds_alternative<Barrier>(command.action)) {
+        if (drained()) core_.chip.checkers.passed_barrier(lane());
+        return drained();
+    }
     if (!std::holds_alternative<Post>(command.action)) return try_take_work(command);
 
     // It follows the earlier work, and holds up none of the later.
-    under_way_.push_back({std::move(command), std::max(now(), work_done_) + core_.chip.settings.flag_latency});
+    const Cycles done = std::max(now(), work_done_) + core_.chip.settings.flag_latency;
+    posted_.push_back({std::get<Post>(command.action), core_.posting(pipe_, site_), done});
     return true;
 }
 
@@ -63,13 +69,11 @@ bool QueuedPipe::try_take_work(Command& command) {
 
 void QueuedPipe::finish_due() {
     for (; !under_way_.empty() && under_way_.front().done <= now(); under_way_.pop_front()) {
-        const Command& command = under_way_.front().command;
-        site_ = command.site;
-        if (const auto* post = std::get_if<Post>(&command.action)) {
-            core_.signals.post(*post, pipe_, site_);
-        } else {
-            finish(command);
-        }
+        site_ = under_way_.front().command.site;
+        finish(under_way_.front().command);
+    }
+    for (; !posted_.empty() && posted_.front().done <= now(); posted_.pop_front()) {
+        core_.signals.post(posted_.front().post, std::move(posted_.front().posting));
     }
 }
 
@@ -78,13 +82,15 @@ bool QueuedPipe::conflicts_with(isa::Space space, uint64_t address, uint64_t byt
     return std::ranges::any_of(queue_, conflicts) || std::ranges::any_of(under_way_, conflicts, &UnderWay::command);
 }
 
-std::optional<FindingSite> QueuedPipe::blockage() const {
+std::optional<Blockage> QueuedPipe::blockage() const {
     if (queue_.empty()) return std::nullopt;
     const Command& command = queue_.front();
-    std::string note = pipe_ == isa::Pipe::M ? "waits for a Fixpipe with unit flag 3 to empty its part of L0C"
-                                             : "waits for an Mmad with unit flag 3 to fill its part of L0C";
-    if (const auto* wait = std::get_if<Wait>(&command.action)) note = core_.signals.explain(*wait);
-    return finding_site(core_.id, pipe_, command.site, note);
+    if (const auto* wait = std::get_if<Wait>(&command.action)) return core_.signals.explain(pipe_, command.site, *wait);
+    const bool is_mmad = pipe_ == isa::Pipe::M;
+    return Blockage{lane(), command.site,
+                    is_mmad ? "waits for a Fixpipe with unit flag 3 to empty its part of L0C"
+                            : "waits for an Mmad with unit flag 3 to fill its part of L0C",
+                    Lane{core_.id, is_mmad ? isa::Pipe::FIX : isa::Pipe::M}};
 }
 
 }  // namespace davsim::model

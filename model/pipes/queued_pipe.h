@@ -16,8 +16,9 @@ public:
     QueuedPipe(const sc_core::sc_module_name& name, const CoreContext& core, isa::Pipe pipe);
 
     isa::Pipe pipe() const { return pipe_; }
+    Lane lane() const { return {core_.id, pipe_}; }
     bool full() const { return queue_.size() >= depth_; }
-    bool idle() const { return queue_.empty() && under_way_.empty(); }
+    bool idle() const { return queue_.empty() && drained(); }
     // Fires when full() or idle() may have changed.
     const sc_core::sc_event& progress() const { return progress_; }
 
@@ -26,7 +27,7 @@ public:
     bool conflicts_with(isa::Space space, uint64_t address, uint64_t bytes, bool write) const;
 
     // Once nothing more can happen: the wait that this pipe is stuck in, if any.
-    std::optional<FindingSite> blockage() const;
+    std::optional<Blockage> blockage() const;
     const PipeResult& result() const { return result_; }
 
 protected:
@@ -51,6 +52,13 @@ private:
         Cycles done;
     };
 
+    struct Posted {
+        Post post;
+        std::shared_ptr<const Posting> posting;
+        Cycles done;
+    };
+
+    bool drained() const { return under_way_.empty() && posted_.empty(); }
     void advance();
     bool try_take(Command& command);
     bool try_take_work(Command& command);
@@ -61,6 +69,7 @@ private:
     uint32_t depth_;
     std::deque<Command> queue_;
     std::deque<UnderWay> under_way_;
+    std::deque<Posted> posted_;
     Cycles next_start_ = 0;
     Cycles work_done_ = 0;  // when all the work started so far will have finished
     const isa::Site* site_ = nullptr;

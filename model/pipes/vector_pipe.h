@@ -21,13 +21,19 @@ private:
         const auto* call = std::get_if<VectorCall>(&command.action);
         if (call == nullptr) return OperationPipe::finish(command);
         VectorFunctions& functions = core().chip.vector_functions;
+        Checkers& checkers = core().chip.checkers;
+        const VectorFunction& function = *call->function;
         try {
-            if (!call->executed) call->function->program.run(core().memories.ub(), call->ctrl, functions.registers());
+            if (!call->executed) {
+                function.program.run(core().memories.ub(), call->ctrl, functions.registers(),
+                                     checkers.watch(core().id, function));
+            }
         } catch (const isa::Fault& fault) {
-            blame(call->function->sites[fault.instruction]);
+            blame(function.sites[fault.instruction]);
             throw;
         }
-        functions.count_call(*call->function);
+        checkers.executed(core().id, function);
+        functions.count_call(function);
     }
 };
 

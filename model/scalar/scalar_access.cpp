@@ -29,11 +29,11 @@ void* ScalarUnit::atomic(Place place, uint64_t bytes) {
     if (recorder_.recording())
         throw isa::Fault(isa::FaultKind::IllegalInstruction, "a vector function cannot make atomic accesses");
     cache_.invalidate(place.address);
-    reach(place, bytes, Access::Read);
-    return reach(place, bytes, Access::Write);
+    return reach(place, bytes, Access::Atomic);
 }
 
 std::byte* ScalarUnit::reach(Place place, uint64_t bytes, Access access) {
+    const bool polls = std::exchange(polling_, false);
     if (place.space <= Space::GM) {
         auto* const local = reinterpret_cast<std::byte*>(place.address);
         if (place.space == Space::Local || local_.on_stack(place.address, bytes)) return local;
@@ -44,7 +44,18 @@ std::byte* ScalarUnit::reach(Place place, uint64_t bytes, Access access) {
     }
     std::byte* const data = checked(place, bytes, access);
     if (place.auto_synchronised && !recorder_.recording()) wait_for_conflicts(place, bytes, access);
-    place.space == Space::GM ? spend_in_gm(place.address, bytes, access) : spend_on_chip(access);
+    for (const Access part : {Access::Read, Access::Write}) {
+        if (access != part && access != Access::Atomic) continue;
+        place.space == Space::GM ? spend_in_gm(place.address, bytes, part) : spend_on_chip(part);
+    }
+
+    const isa::Region region{{place.space}, place.address, bytes};
+    if (recorder_.recording() && place.space == Space::UB) {
+        core_.chip.checkers.read_in_vector_function(core_.id, site_, region);
+    } else {
+        core_.chip.checkers.scalar_access(core_.id, site_, region, polls ? Access::Poll : access,
+                                          place.auto_synchronised);
+    }
     return data;
 }
 

@@ -23,6 +23,7 @@ Fault wrong_core(std::string_view what, Pipe pipe, CoreId core) {
 }  // namespace
 
 uint64_t ScalarUnit::issue(ScalarOp op, std::span<const uint64_t> operands) {
+    const bool polls = std::exchange(polling_, false);
     if (op == ScalarOp::Trap) throw Fault(FaultKind::Trap, "the kernel trapped");
     if (op != ScalarOp::ReadRegister && recorder_.recording()) {
         throw Fault(
@@ -34,23 +35,26 @@ uint64_t ScalarUnit::issue(ScalarOp op, std::span<const uint64_t> operands) {
     switch (op) {
         case ScalarOp::ReadRegister: return read_register(isa::SpecialRegisters::named(operands[0]));
         case ScalarOp::WriteRegister: registers_[isa::SpecialRegisters::named(operands[0])] = operands[1]; break;
-        case ScalarOp::InvalidateCache:
-            operands[1] != 0 ? cache_.clear() : cache_.invalidate(isa::without_hint(operands[0]));
+        case ScalarOp::InvalidateCache: {
+            const auto address = operands[1] != 0 ? std::nullopt : std::optional(isa::without_hint(operands[0]));
+            address ? cache_.invalidate(*address) : cache_.clear();
+            core_.chip.checkers.cache_flushed(core_.id, address);
             break;
+        }
         default:
-            if (!synchronise(op, operands)) issue_operation(op, operands);
+            if (!synchronise(op, operands)) issue_operation(op, operands, polls);
     }
     return 0;
 }
 
-void ScalarUnit::issue_operation(ScalarOp op, std::span<const uint64_t> operands) {
+void ScalarUnit::issue_operation(ScalarOp op, std::span<const uint64_t> operands, bool polls) {
     OperationCall operation = isa::decode(op, operands, registers_);
     if (!operation) {
         throw Fault(FaultKind::Unsupported, fmt::format("davsim lacks scalar instruction {}", static_cast<int>(op)));
     }
     const PathInfo& path = info(operation->work.path);
     if (path.on_cube != core_.id.is_cube) throw wrong_core(path.subject, path.pipe, core_.id);
-    push(path.pipe, {site_, std::move(operation)});
+    push(path.pipe, {site_, std::move(operation), polls});
 }
 
 uint64_t ScalarUnit::read_register(isa::SpecialRegister name) const {
@@ -107,7 +111,8 @@ void ScalarUnit::end_vector_function() {
 void ScalarUnit::execute_recording() {
     drain(queue_of(Pipe::V));
     try {
-        recorder_.execute_so_far(core_.memories.ub(), registers_.ctrl());
+        recorder_.execute_so_far(core_.memories.ub(), registers_.ctrl(),
+                                 core_.chip.checkers.watch(core_.id, recorder_.result()));
     } catch (const Fault& fault) {
         blame_vector_instruction(fault);
         throw;

@@ -14,6 +14,7 @@ bool ScalarUnit::synchronise(ScalarOp op, std::span<const uint64_t> operands) {
         case ScalarOp::SetFlag:
         case ScalarOp::WaitFlag: {
             const Flag flag = signals.flag(operands[0], operands[1], operands[2]);
+            core_.chip.checkers.flag_issued(core_.id, site_, flag, op == ScalarOp::SetFlag);
             op == ScalarOp::SetFlag ? post(flag.from, flag) : wait_for(flag.to, flag);
             break;
         }
@@ -23,7 +24,11 @@ bool ScalarUnit::synchronise(ScalarOp op, std::span<const uint64_t> operands) {
             if (const bool blocks = operands[2] == 0; blocks) wait_for(pipe, ticket);
             break;
         }
-        case ScalarOp::ReleaseBuffer: post(signals.pipe(operands[0]), signals.ticket_to_release(operands[1])); break;
+        case ScalarOp::ReleaseBuffer: {
+            const Pipe pipe = signals.pipe(operands[0]);
+            post(pipe, signals.ticket_to_release(pipe, operands[1]));
+            break;
+        }
         case ScalarOp::SetCrossCore: {
             const auto mode = static_cast<CrossCoreMode>(operands[1]);
             if (mode > CrossCoreMode::CubeAndVectors || (mode == CrossCoreMode::VectorPair && core_.id.is_cube)) {
@@ -50,18 +55,19 @@ bool ScalarUnit::synchronise(ScalarOp op, std::span<const uint64_t> operands) {
 void ScalarUnit::post(Pipe pipe, const Post& what) {
     if (pipe != Pipe::S) return push(pipe, {site_, what});
     catch_up();
-    core_.signals.post(what, pipe, site_);
+    core_.signals.post(what, core_.posting(pipe, site_));
 }
 
 void ScalarUnit::wait_for(Pipe pipe, const Wait& what) {
     if (pipe != Pipe::S) return push(pipe, {site_, what});
     awaited_ = what;
-    wait_until(core_.signals.news_for(Pipe::S), [&] { return core_.signals.try_wait(what); });
+    wait_until(core_.signals.news_for(Pipe::S), [&] { return core_.try_wait(Pipe::S, what); });
 }
 
 void ScalarUnit::barrier(uint64_t pipe) {
     if (pipe == static_cast<uint64_t>(Pipe::All)) {
         for (const auto& queue : pipes_) drain(*queue);
+        core_.chip.checkers.drained(core_.id);
     } else if (core_.signals.pipe(pipe) == Pipe::S) {
         throw Fault(FaultKind::IllegalInstruction, "pipe_barrier(PIPE_S) is illegal; scalar code is always in order");
     } else {
@@ -73,7 +79,7 @@ void ScalarUnit::barrier(uint64_t pipe) {
 void ScalarUnit::wait_for_conflicts(Place place, uint64_t bytes, Access access) {
     for (const auto& pipe : pipes_) {
         const auto clear = [&] {
-            return !pipe->conflicts_with(place.space, place.address, bytes, access == Access::Write);
+            return !pipe->conflicts_with(place.space, place.address, bytes, access != Access::Read);
         };
         if (clear()) continue;
         awaited_ = pipe.get();

@@ -46,6 +46,7 @@ void ScalarUnit::run_block(uint32_t index) {
     core_.signals.clear();
     core_.unit_flags.clear();
     local_.forget_globals();
+    core_.chip.checkers.block_started(id);
     ++blocks_run_;
     in_block_ = true;
 
@@ -55,6 +56,7 @@ void ScalarUnit::run_block(uint32_t index) {
     id.is_cube ? launch.cube_program() : launch.vector_program();
     site_ = nullptr;
     for (const auto& pipe : pipes_) drain(*pipe);
+    core_.chip.checkers.block_ended(id);
     end_cycle_ = now();
     in_block_ = false;
 }
@@ -97,18 +99,16 @@ void ScalarUnit::long_loop(uint64_t iterations) {
     if (std::exchange(read_cached_gm_, false)) catch_up();
 }
 
-std::optional<FindingSite> ScalarUnit::blockage() const {
+std::optional<Blockage> ScalarUnit::blockage() const {
     // At the end of a block it only waits for the other pipes, which have their own tale to tell.
     if (!in_block_ || site_ == nullptr) return std::nullopt;
-    std::string note;
-    if (const auto* wait = std::get_if<Wait>(&awaited_)) {
-        note = core_.signals.explain(*wait);
-    } else {
-        const std::string_view pipe = name_of(std::get<const QueuedPipe*>(awaited_)->pipe());
-        note = held_ ? fmt::format("waits for room in the queue of {}", pipe)
-                     : fmt::format("waits for {} to finish", pipe);
-    }
-    return finding_site(core_.id, isa::Pipe::S, site_, note);
+    if (const auto* wait = std::get_if<Wait>(&awaited_)) return core_.signals.explain(isa::Pipe::S, site_, *wait);
+    const Lane queue = std::get<const QueuedPipe*>(awaited_)->lane();
+    return Blockage{{core_.id, isa::Pipe::S},
+                    site_,
+                    held_ ? fmt::format("waits for room in the queue of {}", name_of(queue.pipe))
+                          : fmt::format("waits for {} to finish", name_of(queue.pipe)),
+                    queue};
 }
 
 }  // namespace davsim::model

@@ -58,14 +58,14 @@ public:
     void long_loop(uint64_t iterations);
 
     // Once nothing more can happen: what the program is stuck on, unless it has ended.
-    std::optional<FindingSite> blockage() const;
+    std::optional<Blockage> blockage() const;
     bool in_block() const { return in_block_; }
     uint32_t blocks_run() const { return blocks_run_; }
     Cycles end_cycle() const { return end_cycle_; }
     const PipeResult& result() const { return result_; }
 
 private:
-    enum class Access { Read, Write };
+    using Access = AccessKind;
 
     void run();
     void run_block(uint32_t index);
@@ -86,7 +86,7 @@ private:
     QueuedPipe& queue_of(isa::Pipe pipe) const;
     void push(isa::Pipe pipe, Command command);
     void drain(QueuedPipe& pipe);
-    void issue_operation(isa::ScalarOp op, std::span<const uint64_t> operands);
+    void issue_operation(isa::ScalarOp op, std::span<const uint64_t> operands, bool polls);
     uint64_t read_register(isa::SpecialRegister name) const;
     void blame_vector_instruction(const isa::Fault& fault);
     void execute_recording();

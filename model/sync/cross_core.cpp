@@ -28,28 +28,52 @@ void CrossCore::deliver_due() {
         try {
             deliver(message);
         } catch (const isa::Fault& fault) {
-            return findings_.stop(fault, finding_site(message.core, message.pipe, message.site));
+            return findings_.stop(fault, finding_site(message.posting->lane, message.posting->site));
         }
     }
     if (!under_way_.empty()) due_.notify(duration(under_way_.begin()->first - now()));
 }
 
 void CrossCore::deliver(const Message& message) {
-    const Route route = route_of(message);
-    ++unmatched(message.core, message.set);
-    if (std::ranges::any_of(route.senders, [&](CoreId sender) { return unmatched(sender, message.set) == 0; })) return;
-    for (const CoreId sender : route.senders) --unmatched(sender, message.set);
+    const CrossCoreSet set = message.set;
+    const CoreId from = message.posting->lane.core;
+    const Route route = route_of(from, set);
+    unmatched_[{from.index(), set.mode, set.id}].push_back(message.posting);
+    if (!std::ranges::all_of(route.senders, [&](CoreId sender) { return has_set(sender, set); })) return;
+
+    Postings sets;
+    for (const CoreId sender : route.senders) {
+        auto& own = unmatched_[{sender.index(), set.mode, set.id}];
+        sets.push_back(std::move(own.front()));
+        own.pop_front();
+    }
     for (const CoreId receiver : route.receivers) {
         if (const auto core = cores_.find(receiver.index()); core != cores_.end()) {
-            core->second.second->raise(route.counter);
+            core->second.second->raise(route.counter, sets);
         }
     }
 }
 
-CrossCore::Route CrossCore::route_of(const Message& message) const {
-    const CoreId from = message.core;
-    const uint32_t id = message.set.id;
-    switch (message.set.mode) {
+// A wait does not say its mode, so the sets that have come must.
+std::optional<CoreId> CrossCore::missing_sender(CoreId waiter, Counter counter) const {
+    const std::vector<CoreId> peers = members(!waiter.is_cube, waiter.cluster);
+    if (counter.intra_block) {
+        const size_t which = counter.id / Counter::kIds;
+        return which < peers.size() ? std::optional(peers[which]) : std::nullopt;
+    }
+    for (const auto& [key, sets] : unmatched_) {
+        const CrossCoreSet set{std::get<CrossCoreMode>(key), std::get<2>(key)};
+        if (sets.empty() || set.id != counter.id) continue;
+        const Route route = route_of(CoreId::at(std::get<0>(key)), set);
+        if (std::ranges::count(route.receivers, waiter.index(), &CoreId::index) == 0) continue;
+        return *std::ranges::find_if(route.senders, [&](CoreId sender) { return !has_set(sender, set); });
+    }
+    return peers.empty() ? std::nullopt : std::optional(peers.front());
+}
+
+CrossCore::Route CrossCore::route_of(CoreId from, CrossCoreSet set) const {
+    const uint32_t id = set.id;
+    switch (set.mode) {
         case CrossCoreMode::AllOfAKind: {
             const std::vector<CoreId> all = members(from.is_cube, std::nullopt);
             return {all, all, {false, id}};
@@ -75,8 +99,9 @@ std::vector<CoreId> CrossCore::members(bool cubes, std::optional<uint32_t> clust
     return found;
 }
 
-uint64_t& CrossCore::unmatched(CoreId sender, CrossCoreSet set) {
-    return unmatched_[{sender.index(), set.mode, set.id}];
+bool CrossCore::has_set(CoreId sender, CrossCoreSet set) const {
+    const auto sets = unmatched_.find({sender.index(), set.mode, set.id});
+    return sets != unmatched_.end() && !sets->second.empty();
 }
 
 }  // namespace davsim::model

@@ -15,9 +15,7 @@ namespace davsim::model {
 class CrossCore : public sc_core::sc_module {
 public:
     struct Message {
-        CoreId core;
-        isa::Pipe pipe;
-        const isa::Site* site;
+        std::shared_ptr<const Posting> posting;
         CrossCoreSet set;
     };
 
@@ -27,6 +25,8 @@ public:
     // Cores that the launch does not use take no part: nothing waits for them, and counts for them are dropped.
     void join(CoreId core, Signals& signals);
     void send(const Message& message);
+    // A core that has yet to set the flag for the next count to reach `waiter`, if one can be told.
+    std::optional<CoreId> missing_sender(CoreId waiter, Counter counter) const;
 
 private:
     // A count reaches every receiver once each sender has set the flag.
@@ -38,15 +38,15 @@ private:
 
     void deliver_due();
     void deliver(const Message& message);
-    Route route_of(const Message& message) const;
+    Route route_of(CoreId from, CrossCoreSet set) const;
     std::vector<CoreId> members(bool cubes, std::optional<uint32_t> cluster) const;
-    uint64_t& unmatched(CoreId sender, CrossCoreSet set);
+    bool has_set(CoreId sender, CrossCoreSet set) const;
 
     const Settings& settings_;
     Findings& findings_;
     std::map<uint32_t, std::pair<CoreId, Signals*>> cores_;
     std::multimap<Cycles, Message> under_way_;
-    std::map<std::tuple<uint32_t, CrossCoreMode, uint32_t>, uint64_t> unmatched_;
+    std::map<std::tuple<uint32_t, CrossCoreMode, uint32_t>, std::deque<std::shared_ptr<const Posting>>> unmatched_;
     sc_core::sc_event due_;
 };
 

@@ -16,24 +16,31 @@ using isa::Pipe;
 
 uint32_t checked_id(uint64_t id, uint64_t count, std::string_view kind) {
     if (id < count) return static_cast<uint32_t>(id);
-    throw Fault(FaultKind::FlagMisuse, fmt::format("{} id {} is out of range; ids run from 0 to {}", kind,
-                                                   static_cast<int64_t>(id), count - 1));
+    throw Fault(FaultKind::FlagMisuse,
+                fmt::format("{} id {} is out of range; ids run from 0 to {}, and a card would take it for id {}", kind,
+                            static_cast<int64_t>(id), count - 1, id % count));
+}
+
+}  // namespace
+
+std::string name_of(Flag flag) {
+    return fmt::format("flag {} from {} to {}", flag.id, name_of(flag.from), name_of(flag.to));
 }
 
 std::string name_of(Counter counter) {
     return fmt::format("cross-core flag {} of {}", counter.id, counter.intra_block ? "mode 4" : "modes 0 to 2");
 }
 
-}  // namespace
-
-bool Signals::Counts::take() {
-    if (waits == sets) return false;
+std::optional<Postings> Signals::Counts::take() {
+    if (pending.empty()) return std::nullopt;
     ++waits;
-    return true;
+    Postings first = std::move(pending.front());
+    pending.pop_front();
+    return first;
 }
 
 std::string Signals::Counts::describe() const {
-    return fmt::format("sets so far: {}; this is wait {}", sets, waits + 1);
+    return fmt::format("sets so far: {}; this is wait {}", waits + pending.size(), waits + 1);
 }
 
 Signals::Signals(const sc_core::sc_module_name& name, CoreId core, const Settings& settings, CrossCore& network)
@@ -66,9 +73,9 @@ BufferTicket Signals::ticket_to_get(uint64_t id) const {
     return {checked, buffers_[checked].issued};
 }
 
-BufferTicket Signals::ticket_to_release(uint64_t id) {
+BufferTicket Signals::ticket_to_release(Pipe pipe, uint64_t id) {
     const BufferTicket ticket = ticket_to_get(id);
-    buffers_[id].pending.insert(buffers_[id].issued++);
+    buffers_[id].pending.emplace(buffers_[id].issued++, pipe);
     return ticket;
 }
 
@@ -79,46 +86,66 @@ Counter Signals::counter(bool intra_block, uint64_t id) const {
     return {true, core_.is_cube ? checked : checked % Counter::kIds};
 }
 
-void Signals::post(const Post& post, Pipe pipe, const isa::Site* site) {
+void Signals::post(const Post& post, std::shared_ptr<const Posting> posting) {
     if (const auto* flag = std::get_if<Flag>(&post)) {
-        ++flags_[*flag].sets;
+        flags_[*flag].pending.emplace_back().push_back(std::move(posting));
         news_for(flag->to).notify(sc_core::SC_ZERO_TIME);
     } else if (const auto* ticket = std::get_if<BufferTicket>(&post)) {
-        buffers_[ticket->id].pending.erase(ticket->releases);
+        Buffer& buffer = buffers_[ticket->id];
+        buffer.pending.erase(ticket->releases);
+        const auto own =
+            std::ranges::find(buffer.released, posting->lane.pipe, [](auto& old) { return old->lane.pipe; });
+        (own == buffer.released.end() ? buffer.released.emplace_back() : *own) = std::move(posting);
         tell_all_pipes();
     } else {
-        network_.send({core_, pipe, site, std::get<CrossCoreSet>(post)});
+        network_.send({std::move(posting), std::get<CrossCoreSet>(post)});
     }
 }
 
-bool Signals::try_wait(const Wait& wait) {
+std::optional<Postings> Signals::try_wait(const Wait& wait) {
     if (const auto* flag = std::get_if<Flag>(&wait)) return flags_[*flag].take();
     if (const auto* counter = std::get_if<Counter>(&wait)) return counters_[*counter].take();
     const auto& ticket = std::get<BufferTicket>(wait);
-    const std::set<uint64_t>& pending = buffers_[ticket.id].pending;
-    return pending.empty() || *pending.begin() >= ticket.releases;
+    const Buffer& buffer = buffers_[ticket.id];
+    if (!buffer.pending.empty() && buffer.pending.begin()->first < ticket.releases) return std::nullopt;
+    return buffer.released;
 }
 
-std::string Signals::explain(const Wait& wait) const {
+Blockage Signals::explain(Pipe waiter, const isa::Site* site, const Wait& wait) const {
+    Blockage blockage{{core_, waiter}, site, "", std::nullopt};
     if (const auto* flag = std::get_if<Flag>(&wait)) {
-        return fmt::format("waits for flag {} from {} ({})", flag->id, model::name_of(flag->from),
-                           flags_.at(*flag).describe());
+        blockage.note = fmt::format("waits for flag {} from {} ({})", flag->id, model::name_of(flag->from),
+                                    flags_.at(*flag).describe());
+        blockage.awaited = {core_, flag->from};
+    } else if (const auto* counter = std::get_if<Counter>(&wait)) {
+        blockage.note = fmt::format("waits for {} ({})", name_of(*counter), counters_.at(*counter).describe());
+        if (const auto sender = network_.missing_sender(core_, *counter)) blockage.awaited = {*sender, Pipe::All};
+    } else {
+        const uint32_t id = std::get<BufferTicket>(wait).id;
+        const Pipe holder = buffers_[id].pending.begin()->second;
+        blockage.note = fmt::format("waits for buffer {} to be released by {}", id, model::name_of(holder));
+        blockage.awaited = {core_, holder};
     }
-    if (const auto* counter = std::get_if<Counter>(&wait)) {
-        return fmt::format("waits for {} ({})", name_of(*counter), counters_.at(*counter).describe());
-    }
-    return fmt::format("waits for buffer {} to be released", std::get<BufferTicket>(wait).id);
+    return blockage;
 }
 
-void Signals::raise(Counter counter) {
+void Signals::raise(Counter counter, const Postings& sets) {
     Counts& counts = counters_[counter];
-    if (counts.sets - counts.waits == Counter::kMostCounts) {
+    if (counts.pending.size() == Counter::kMostCounts) {
         throw Fault(FaultKind::FlagMisuse,
                     fmt::format("{} is set again on {} with {} counts not yet waited for, which is all that it holds",
                                 name_of(counter), core_.name(), Counter::kMostCounts));
     }
-    ++counts.sets;
+    counts.pending.push_back(sets);
     tell_all_pipes();
+}
+
+std::vector<std::pair<Counter, Postings>> Signals::counts_left() const {
+    std::vector<std::pair<Counter, Postings>> left;
+    for (const auto& [counter, counts] : counters_) {
+        for (const Postings& sets : counts.pending) left.emplace_back(counter, sets);
+    }
+    return left;
 }
 
 void Signals::tell_all_pipes() {

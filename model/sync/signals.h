@@ -2,8 +2,9 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <map>
-#include <set>
+#include <optional>
 #include <string>
 #include <systemc>
 #include <variant>
@@ -12,7 +13,9 @@
 #include "davsim/encoding.h"
 #include "davsim/site.h"
 #include "model/core_id.h"
+#include "model/deadlock.h"
 #include "model/settings.h"
+#include "model/sync/posting.h"
 
 namespace davsim::model {
 
@@ -50,6 +53,9 @@ struct CrossCoreSet {
     uint32_t id;
 };
 
+std::string name_of(Flag flag);
+std::string name_of(Counter counter);
+
 using Post = std::variant<Flag, BufferTicket, CrossCoreSet>;
 using Wait = std::variant<Flag, BufferTicket, Counter>;
 
@@ -61,16 +67,18 @@ public:
     isa::Pipe pipe(uint64_t number) const;
     Flag flag(uint64_t from, uint64_t to, uint64_t id) const;
     BufferTicket ticket_to_get(uint64_t id) const;
-    BufferTicket ticket_to_release(uint64_t id);
+    BufferTicket ticket_to_release(isa::Pipe pipe, uint64_t id);
     Counter counter(bool intra_block, uint64_t id) const;
 
-    void post(const Post& post, isa::Pipe pipe, const isa::Site* site);
+    void post(const Post& post, std::shared_ptr<const Posting> posting);
     // Takes what is waited for, if it has come.
-    bool try_wait(const Wait& wait);
-    std::string explain(const Wait& wait) const;
+    std::optional<Postings> try_wait(const Wait& wait);
+    Blockage explain(isa::Pipe waiter, const isa::Site* site, const Wait& wait) const;
 
     // One count from other cores. Throws isa::Fault if the counter is full.
-    void raise(Counter counter);
+    void raise(Counter counter, const Postings& sets);
+    // One entry for each count that no wait has taken.
+    std::vector<std::pair<Counter, Postings>> counts_left() const;
 
     // Fires when something that `waiter` may be waiting for has come.
     sc_core::sc_event& news_for(isa::Pipe waiter) { return news_[static_cast<size_t>(waiter)]; }
@@ -81,16 +89,17 @@ public:
 private:
     // What a second set does to a flag that is still set is undefined on the chip. Here it is kept.
     struct Counts {
-        uint64_t sets = 0;
+        std::deque<Postings> pending;
         uint64_t waits = 0;
 
-        bool take();
+        std::optional<Postings> take();
         std::string describe() const;
     };
 
     struct Buffer {
         uint64_t issued = 0;
-        std::set<uint64_t> pending;  // releases on different pipes may happen out of order
+        std::map<uint64_t, isa::Pipe> pending;  // releases on different pipes may happen out of order
+        Postings released;                      // the last of each pipe
     };
 
     void tell_all_pipes();

@@ -79,7 +79,7 @@ Direction direction_of(aclrtMemcpyKind kind) {
 }
 
 // Without `kind_is_binding`, a wrong kind is forgiven wherever the addresses leave no doubt about what was meant.
-void copy(const Device& device, void* to, size_t room, const void* from, size_t count, aclrtMemcpyKind kind,
+void copy(Device& device, void* to, size_t room, const void* from, size_t count, aclrtMemcpyKind kind,
           bool kind_is_binding) {
     const Direction stated = direction_of(kind);
     if (count == 0) return;
@@ -96,6 +96,7 @@ void copy(const Device& device, void* to, size_t room, const void* from, size_t 
     if (stated.to_device) require_device("the destination", to, target);
     if (stated.from_device) require_device("the source", from, source);
     std::memmove(to, from, count);
+    device.gm.note_host_write(to, count);
 }
 
 }  // namespace
@@ -166,5 +167,6 @@ aclError aclrtMemset(void* to, size_t room, int32_t value, size_t count) {
             refuse(fmt::format("the destination {} is in no allocation of aclrtMalloc or aclrtMallocHost", to));
         }
         std::memset(to, value, count);
+        device.gm.note_host_write(to, count);
     });
 }

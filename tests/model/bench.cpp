@@ -33,9 +33,12 @@ model::Config round_figures(const std::vector<std::string>& overrides) {
     return model::Config::load(DAVSIM_CONFIGS, std::string(model::Config::kDefaultName), all);
 }
 
+constexpr isa::Site kSite{"bench.cpp", "program", nullptr, 1, 1};
+std::map<const model::ScalarUnit*, const isa::Site*> sites;
+
 model::ScalarUnit& unit(uint64_t ops = 0) {
-    static constexpr isa::Site kSite{"bench.cpp", "program", nullptr, 1, 1};
-    return model::ScalarUnit::current()->at(&kSite, ops);
+    model::ScalarUnit* const current = model::ScalarUnit::current();
+    return current->at(sites.try_emplace(current, &kSite).first->second, ops);
 }
 
 template <typename T>
@@ -57,12 +60,14 @@ Bench::Bench(const std::vector<std::string>& overrides)
       buffer_(static_cast<std::byte*>(memory_.allocate(1 << 20))) {}
 
 model::LaunchResult Bench::run(const std::function<void()>& program, uint32_t blocks) {
-    return model::simulate(settings_, memory_, {"program", blocks, program});
+    sites.clear();
+    return model::simulate(settings_, memory_, {"program", blocks, program, nullptr, 1, checks});
 }
 
 model::LaunchResult Bench::run_mixed(const std::function<void()>& cube, const std::function<void()>& vector,
                                      uint32_t blocks) {
-    return model::simulate(settings_, memory_, {"program", blocks, vector, cube, 2});
+    sites.clear();
+    return model::simulate(settings_, memory_, {"program", blocks, vector, cube, 2, checks});
 }
 
 model::Cycles Bench::cycles(const std::function<void()>& program, uint32_t blocks) {
@@ -98,6 +103,18 @@ void Bench::signal(uint64_t mode, isa::Pipe pipe, uint64_t id) {
 
 void Bench::await(uint64_t mode, isa::Pipe pipe, uint64_t id) {
     issue(mode == 4 ? ScalarOp::WaitIntraBlock : ScalarOp::WaitCrossCore, {word(pipe), id});
+}
+
+void Bench::write_ub(uint64_t address, std::byte value) { unit().fill({isa::Space::UB, address}, value, 1); }
+void Bench::go_to(const isa::Site* site) { sites[model::ScalarUnit::current()] = site; }
+
+void Bench::vector_copy(uint64_t to, uint64_t from, uint64_t bytes) {
+    using enum isa::VectorOp;
+    unit().begin_vector_function();
+    const isa::Value mask = unit().record({.op = Plt, .type = isa::Type::U8, .scalar = bytes});
+    const isa::Value data = unit().record({.op = Vlds, .type = isa::Type::U8, .address = from});
+    unit().record({.op = Vsts, .type = isa::Type::U8, .a = data, .mask = mask, .address = to});
+    unit().end_vector_function();
 }
 
 void Bench::vector_function() {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "davsim/encoding.h"
+#include "davsim/site.h"
 #include "model/simulate.h"
 
 namespace davsim::test {
@@ -23,6 +24,8 @@ public:
     // Of a run that must have no findings.
     model::Cycles cycles(const std::function<void()>& program, uint32_t blocks = 1);
 
+    model::Checks checks;  // none, unless a test chooses some
+
     std::byte* gm() const { return buffer_; }
 
     // What a program may do.
@@ -30,6 +33,11 @@ public:
     void store(uint64_t ub, uint64_t bytes, uint64_t gm_offset = 0) const;
     std::byte read_gm(uint64_t offset) const;
     static std::byte read_ub(uint64_t address);
+    static void write_ub(uint64_t address, std::byte value);
+    // Copies the first `bytes` bytes of a register's worth, in a vector function.
+    static void vector_copy(uint64_t to, uint64_t from, uint64_t bytes);
+    // What follows is issued from there.
+    static void go_to(const isa::Site* site);
     static void set(isa::Pipe from, isa::Pipe to, uint64_t id = 0);
     static void wait(isa::Pipe from, isa::Pipe to, uint64_t id = 0);
     static void signal(uint64_t mode, isa::Pipe pipe, uint64_t id);

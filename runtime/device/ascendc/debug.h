@@ -5,6 +5,8 @@
 #include <assert.h>
 #include <davsim/intrinsics/debug.h>
 
+#include <cstdio>
+
 namespace AscendC {
 
 #if !defined(ASCENDC_DUMP) || ASCENDC_DUMP

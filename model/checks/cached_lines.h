@@ -1,0 +1,52 @@
+// Scalar code reaches GM through its core's data cache, which no other core sees. This finds where dcci is missing.
+// A line may leave the cache by chance, so these are warnings.
+#pragma once
+
+#include <map>
+
+#include "model/findings.h"
+#include "model/memory/global_memory.h"
+
+namespace davsim::model {
+
+class CachedLines {
+public:
+    struct Party {
+        Lane lane;
+        const isa::Site* site;
+    };
+
+    CachedLines(uint32_t line_bytes, const GlobalMemory& gm, Findings& findings)
+        : line_bytes_(line_bytes), gm_(gm), findings_(findings) {}
+
+    void load(CoreId core, uint64_t address, uint64_t bytes);
+    void store(CoreId core, const isa::Site* site, uint64_t address, uint64_t bytes);
+    void flush(CoreId core, uint64_t address);
+    void flush_all(CoreId core) { ++generations_[core.index()]; }
+
+    // By any pipe.
+    void written(CoreId core, uint64_t address, uint64_t bytes);
+    // The reader meets bytes that another core wrote.
+    void check_read(Party writer, Party reader, bool bypasses_cache, uint64_t address, uint64_t bytes);
+
+private:
+    struct Copy {
+        uint64_t generation = 0;  // it is in the cache while this is its core's
+        bool stale = false;
+        const isa::Site* store = nullptr;  // one that has not been written back
+    };
+
+    Copy& bring_in(uint32_t core, uint64_t line);
+    // Calls `visit(core, copy)` for each cached copy of the lines that hold these bytes.
+    template <typename Visit>
+    void for_each_copy(uint64_t address, uint64_t bytes, Visit visit);
+    void warn(const char* tag, Party first, Party second, const std::function<std::string()>& message);
+
+    uint64_t line_bytes_;
+    const GlobalMemory& gm_;
+    Findings& findings_;
+    std::map<std::pair<uint64_t, uint32_t>, Copy> copies_;  // by line and core
+    std::map<uint32_t, uint64_t> generations_;
+};
+
+}  // namespace davsim::model

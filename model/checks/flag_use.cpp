@@ -1,0 +1,69 @@
+#include "model/checks/flag_use.h"
+
+#include <utility>
+
+namespace davsim::model {
+namespace {
+
+Finding misuse(Severity severity, std::string message, std::vector<FindingSite> sites) {
+    return {"flag-misuse", severity, std::move(message), 1, std::move(sites)};
+}
+
+}  // namespace
+
+void FlagUse::set(CoreId core, const isa::Site* site, Flag flag) {
+    State& state = cores_[core.index()][flag];
+    if (state.lead++ > 0) {
+        findings_.add({"set twice", state.last_set, site}, 1, [&] {
+            return misuse(
+                Severity::Error,
+                name_of(flag) +
+                    " is set again with no wait since it was last set; a flag is one bit, so a set may be lost "
+                    "and a wait may hang; wait for it first, or use another id",
+                {finding_site({core, flag.from}, state.last_set, "the first set"),
+                 finding_site({core, flag.from}, site, "the second set")});
+        });
+    }
+    state.last_set = site;
+}
+
+void FlagUse::wait(CoreId core, const isa::Site* site, Flag flag) {
+    --cores_[core.index()][flag].lead;
+    if (flag.from != flag.to) return;
+    findings_.add({"waits on itself", site}, 1, [&] {
+        const bool in_order = flag.to == isa::Pipe::S || flag.to == isa::Pipe::V;
+        return misuse(
+            Severity::Error,
+            fmt::format("{0} waits for a flag from itself, which is known to hang a card; {1}", name_of(flag.to),
+                        in_order ? "that pipe keeps its own order, so remove the pair"
+                                 : fmt::format("use pipe_barrier(PIPE_{})", name_of(flag.to))),
+            {finding_site({core, flag.to}, site)});
+    });
+}
+
+void FlagUse::end_block(CoreId core) {
+    for (const auto& entry : std::exchange(cores_[core.index()], {})) {
+        const auto& [flag, state] = entry;
+        if (state.lead <= 0) continue;
+        findings_.add({"left set", state.last_set}, 1, [&] {
+            return misuse(Severity::Warning,
+                          name_of(flag) +
+                              " is still set when the block ends, and may end a wait of the next kernel too "
+                              "early; wait for it before returning",
+                          {finding_site({core, flag.from}, state.last_set, "the last set")});
+        });
+    }
+}
+
+void FlagUse::count_left(CoreId core, Counter counter, const Postings& sets) {
+    const Posting& set = *sets.front();
+    findings_.add({"count left", set.site}, 1, [&] {
+        return misuse(Severity::Warning,
+                      fmt::format("{} has a count left on {} when the launch ends, which may end a wait of the next "
+                                  "kernel too early; wait for it before returning",
+                                  name_of(counter), core.name()),
+                      {finding_site(set.lane, set.site, "the set")});
+    });
+}
+
+}  // namespace davsim::model

@@ -1,0 +1,68 @@
+// Finds pairs of accesses to one byte, at least one of them a write, that nothing orders.
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+
+#include "model/checks/cached_lines.h"
+#include "model/checks/ordering.h"
+#include "model/checks/places.h"
+#include "model/checks/vector_trace.h"
+#include "model/findings.h"
+
+namespace davsim::model {
+
+enum class AccessKind : uint8_t { Read, Write, Atomic, Poll };
+
+class Races {
+public:
+    Races(uint32_t clusters, uint32_t line_bytes, const GlobalMemory& gm, Ordering& ordering, Findings& findings);
+
+    void operation(const Actor& actor, const isa::Operation& operation, bool polls);
+    void vector_function(const Actor& actor, const VectorAccesses& accesses);
+    void scalar(const Actor& actor, const isa::Region& region, AccessKind kind, bool auto_synchronised);
+
+    CachedLines& cached_lines() { return lines_; }
+
+private:
+    struct Access {
+        const isa::Site* site = nullptr;
+        Epoch epoch = 0;  // 0 for none
+        Agent agent;
+        AccessKind kind = AccessKind::Write;
+
+        bool operator==(const Access&) const = default;
+    };
+
+    // What is ordered after these is ordered after all older accesses, unless a race has been reported already.
+    struct History {
+        Access write;
+        boost::container::small_vector<Access, 1> since;  // each agent's last read and last atomic update
+        std::shared_ptr<const Knowledge> released;        // by a write that may serve as a flag
+
+        bool operator==(const History&) const = default;
+    };
+
+    struct Conflict {
+        Access earlier;  // in the order of execution
+        Access later;
+        isa::Space space;
+        uint64_t address;
+        uint64_t bytes;
+    };
+
+    void access(const Actor& actor, const isa::Region& region, AccessKind kind);
+    void record(const Actor& actor, MemoryId memory, uint64_t address, uint64_t bytes, AccessKind kind);
+    void acquire(const Actor& actor, uint64_t address, uint64_t bytes);
+    void note_if_unordered(const Actor& actor, const Conflict& conflict);
+    void report_conflicts();
+    Finding describe(const Conflict& conflict) const;
+
+    const GlobalMemory& gm_;
+    Ordering& ordering_;
+    Findings& findings_;
+    CachedLines lines_;
+    std::vector<RangeMap<History>> memories_;
+    std::vector<Conflict> conflicts_;  // of the instruction in hand
+};
+
+}  // namespace davsim::model

@@ -1,0 +1,82 @@
+// The race checker against a naive reference, on random programs.
+#include <fmt/format.h>
+
+#define CATCH_CONFIG_ENABLE_PAIR_STRINGMAKER
+#include <catch2/catch.hpp>
+
+#include "tests/model/random_program.h"
+
+using namespace davsim;
+using test::Bench;
+using test::RandomProgram;
+
+namespace {
+
+Bench with_random_latencies(std::mt19937& random) {
+    std::vector<std::string> overrides;
+    for (const char* key : {"gm_to_ub.latency", "ub_to_gm.latency", "sync.flag_latency", "sync.cross_core_latency",
+                            "scalar.issue_cycles", "scalar.ub_latency"}) {
+        overrides.push_back(fmt::format("{}={}", key, random() % (1 << random() % 10)));
+    }
+    for (const char* key : {"queue.v", "queue.mte2", "queue.mte3"})
+        overrides.push_back(fmt::format("{}={}", key, 1 + random() % 16));
+    return Bench(overrides);
+}
+
+RandomProgram::Races reported_races(const model::LaunchResult& result) {
+    RandomProgram::Races races;
+    for (const model::Finding& finding : result.findings) {
+        REQUIRE(finding.kind == "race");
+        races.insert(std::minmax(finding.sites.at(0).frames.at(0).line, finding.sites.at(1).frames.at(0).line));
+    }
+    return races;
+}
+
+std::vector<std::byte> bytes_after(const RandomProgram& program, Bench& bench, model::LaunchResult& result) {
+    const std::span gm(bench.gm(), RandomProgram::kGmBytes * (1 + RandomProgram::kCores));
+    for (size_t at = 0; at < gm.size(); ++at) gm[at] = static_cast<std::byte>(at * 7 + at / 256);
+    result = program.run(bench);
+    return {gm.begin(), gm.end()};
+}
+
+}  // namespace
+
+// The checker forgets an access once a write has covered it, so it may leave out races that follow from one it names.
+TEST_CASE("every race that is reported is real, and a program with a race has one reported") {
+    std::mt19937 random(GENERATE(range(0, 20)));
+    Bench bench = with_random_latencies(random);
+    bench.checks.race = true;
+    int with_one_race = 0, with_none = 0;
+    for (int round = 0; round < 60; ++round) {
+        const RandomProgram program(random, 20 + random() % 100);
+        const RandomProgram::Races real = program.races(), reported = reported_races(program.run(bench));
+        CAPTURE(round, real, reported);
+        REQUIRE(std::ranges::includes(real, reported));
+        REQUIRE(reported.empty() == real.empty());
+        with_one_race += real.size() == 1;
+        with_none += real.empty();
+    }
+    CHECK(with_one_race > 0);
+    CHECK(with_none > 0);
+}
+
+TEST_CASE("a race-free program gives the same bytes whatever the latencies, and checks change no byte and no cycle") {
+    std::mt19937 random(GENERATE(range(100, 115)));
+    RandomProgram program(random, 300);
+    program.make_race_free();
+
+    std::set<std::vector<std::byte>> outcomes;
+    std::set<model::Cycles> lengths;
+    for (int round = 0; round < 4; ++round) {
+        Bench bench = with_random_latencies(random);
+        model::LaunchResult unchecked, checked;
+        outcomes.insert(bytes_after(program, bench, unchecked));
+        bench.checks = model::Checks::all();
+        outcomes.insert(bytes_after(program, bench, checked));
+        CHECK(checked.cycles == unchecked.cycles);
+        CHECK(std::ranges::count(checked.findings, "race", &model::Finding::kind) == 0);
+        lengths.insert(checked.cycles);
+    }
+    CHECK(outcomes.size() == 1);
+    CHECK(lengths.size() > 1);
+}
