@@ -34,8 +34,15 @@ void store(const void* address) {
     davsim_fill(&kIntrinsic, kGm, reinterpret_cast<uintptr_t>(address), 42, 1);
 }
 
+void store_in_own_line(const void* address) {
+    const uint64_t block = davsim_issue(&kIntrinsic, davsim::isa::ScalarOp::ReadRegister, 1,
+                                        static_cast<uint64_t>(davsim::isa::SpecialRegister::BlockIndex));
+    store(static_cast<const char*>(address) + 64 * block);
+}
+
 const std::map<std::string, Kernel> kKernels = {
-    {"store", {kAbiVersion, "store", &kDefinition, store}},
+    {"store", {kAbiVersion, "store", &kDefinition, store_in_own_line}},
+    {"collide", {kAbiVersion, "collide", &kDefinition, store}},
     {"odd", {kAbiVersion, "量化\"\n\xFF", &kDefinition, store}},
     {"newer", {kAbiVersion + 1, "newer", &kDefinition, store}},
     {"stray", {kAbiVersion, "stray", &kDefinition, [](const void*) { store(reinterpret_cast<void*>(0x100)); }}},
@@ -89,7 +96,7 @@ private:
     void open() {
         aclrtSetDevice(0);
         aclrtCreateStream(&stream_);
-        aclrtMalloc(&memory_, 32, ACL_MEM_MALLOC_HUGE_FIRST);
+        aclrtMalloc(&memory_, 256, ACL_MEM_MALLOC_HUGE_FIRST);
     }
 
     void launch(const Kernel& kernel, int64_t blocks) const {

@@ -278,3 +278,10 @@ TEST_CASE_METHOD(Shell, "a finding that ends its launch cannot be suppressed") {
     CHECK(result.status == 3);
     CHECK_THAT(result.err, Contains("error: out-of-bounds") && Contains("cannot be suppressed"));
 }
+
+TEST_CASE_METHOD(Shell, "a race fails the run, and like on a card neither the launch nor its stream") {
+    const CommandResult result = run({"open", "collide=2", "sync"});
+    CHECK(result.status == 3);
+    CHECK(result.out == "sync 0\n");
+    CHECK(report["launches"][0]["completed"] == true);
+}
