@@ -1,6 +1,8 @@
+set(DAVSIM_KERNEL_OPTIMISATION -O2)
+
 # davsim_kernel_sources(TARGET SOURCE...) compiles kernel sources with `davsim cc` and links them into TARGET.
 function(davsim_kernel_sources target)
-    set(flags --npu-arch=dav-3510 -std=c++17 -O2 -fPIC ${DAVSIM_WARNINGS} -I${PROJECT_SOURCE_DIR})
+    set(flags --npu-arch=dav-3510 -std=c++17 ${DAVSIM_KERNEL_OPTIMISATION} -fPIC ${DAVSIM_WARNINGS} -I${PROJECT_SOURCE_DIR})
     foreach(source IN LISTS ARGN)
         set(object ${CMAKE_CURRENT_BINARY_DIR}/${source}.o)
         add_custom_command(

@@ -1,5 +1,9 @@
 find_package(Catch2 2 REQUIRED)
 
+# Tests take far longer to optimise than to run.
+add_compile_options(-O0)
+set(DAVSIM_KERNEL_OPTIMISATION -O0)
+
 add_subdirectory(support)
 
 # davsim_test(NAME [SOURCES file...] [KERNELS file...] [LIBRARIES target...]) adds one Catch2 program.

@@ -1,0 +1,3 @@
+add_library(davsim_lint_plugin MODULE EXCLUDE_FROM_ALL own_code_only.cpp)
+target_include_directories(davsim_lint_plugin SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+set_target_properties(davsim_lint_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
