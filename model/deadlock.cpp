@@ -72,7 +72,7 @@ Finding describe_deadlock(const std::vector<Blockage>& blockages) {
             finding.sites.push_back(finding_site(blockage.lane, blockage.site, blockage.note));
         }
     }
-    finding.count = cores.size();
+    if (cores.size() > 1) finding.message += fmt::format("; {} cores are stuck", cores.size());
     return finding;
 }
 

@@ -66,6 +66,15 @@ void Findings::add(const Key& key, uint64_t count, const std::function<Finding()
     findings_[entry->second].count += count;
 }
 
+// A read that races often finds nothing written yet.
+std::vector<Finding> Findings::all() const {
+    std::vector<Finding> causes, symptoms;
+    for (const Finding& finding : findings_)
+        (finding.fatal || finding.kind == "uninitialized" ? symptoms : causes).push_back(finding);
+    causes.insert(causes.end(), symptoms.begin(), symptoms.end());
+    return causes;
+}
+
 void Findings::stop(const isa::Fault& fault, FindingSite site) {
     if (!std::exchange(stopped_, true)) findings_.push_back(finding_of(fault, {std::move(site)}));
     sc_core::sc_pause();

@@ -39,7 +39,8 @@ public:
     void stop(const isa::Fault& fault, FindingSite site);
     bool stopped() const { return stopped_; }
 
-    const std::vector<Finding>& all() const { return findings_; }
+    // In the order that they came, except that what may be a mere symptom goes last.
+    std::vector<Finding> all() const;
 
 private:
     std::vector<Finding> findings_;

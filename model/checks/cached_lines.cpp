@@ -1,5 +1,7 @@
 #include "model/checks/cached_lines.h"
 
+#include <utility>
+
 #include "model/checks/places.h"
 
 namespace davsim::model {
@@ -25,55 +27,69 @@ void CachedLines::load(CoreId core, uint64_t address, uint64_t bytes) {
         bring_in(core.index(), line);
 }
 
-void CachedLines::store(CoreId core, const isa::Site* site, uint64_t address, uint64_t bytes) {
-    for_each_copy(address, bytes, [&](uint32_t other, const Copy& copy) {
-        if (other == core.index() || copy.store == nullptr) return;
-        warn("shared line", {{CoreId::at(other), isa::Pipe::S}, copy.store}, {{core, isa::Pipe::S}, site}, [&] {
+void CachedLines::store(const Actor& actor, uint64_t address, uint64_t bytes) {
+    const Lane lane = actor.agent.lane();
+    for (uint64_t line = address / line_bytes_; line * line_bytes_ < address + bytes; ++line) {
+        bring_in(lane.core.index(), line).store = actor.site;
+        const Store mine{actor.agent, actor.epoch, actor.site};
+        const Store last = std::exchange(last_stores_.try_emplace(line, mine).first->second, mine);
+        if (last.agent.core_index() == lane.core.index()) continue;
+
+        bool still_held = false;
+        for_each_copy(line * line_bytes_, 1, [&](uint32_t core, const Copy& copy) {
+            still_held |= core == last.agent.core_index() && copy.store != nullptr;
+        });
+        if (!still_held && actor.known.covers(last.agent, last.epoch)) continue;
+        warn("shared line", {last.agent.lane(), last.site}, {lane, actor.site}, "writes", [&] {
             return fmt::format(
                 "scalar code stores {}, in a cache line that another core stores to as well; each core writes its "
                 "whole line back, so one store may be lost; give each core {} bytes of its own",
                 describe_bytes(gm_, isa::Space::GM, address, bytes), line_bytes_);
         });
-    });
-    for (uint64_t line = address / line_bytes_; line * line_bytes_ < address + bytes; ++line)
-        bring_in(core.index(), line).store = site;
+    }
 }
 
 void CachedLines::flush(CoreId core, uint64_t address) { copies_.erase({address / line_bytes_, core.index()}); }
 
-void CachedLines::written(CoreId core, uint64_t address, uint64_t bytes) {
-    for_each_copy(address, bytes, [&](uint32_t other, Copy& copy) { copy.stale |= other != core.index(); });
+void CachedLines::written(Lane writer, uint64_t address, uint64_t bytes) {
+    for_each_copy(address, bytes, [&](uint32_t core, Copy& copy) {
+        copy.stale |= core != writer.core.index() || writer.pipe != isa::Pipe::S;
+    });
 }
 
 void CachedLines::check_read(Party writer, Party reader, bool bypasses_cache, uint64_t address, uint64_t bytes) {
     const auto what = [&] { return describe_bytes(gm_, isa::Space::GM, address, bytes); };
+    const auto other = [&](Party party) {
+        return writer.lane.core.index() == reader.lane.core.index() ? name_of(party.lane.pipe) : "another core";
+    };
     for_each_copy(address, bytes, [&](uint32_t core, const Copy& copy) {
         if (core == writer.lane.core.index() && writer.lane.pipe == isa::Pipe::S && copy.store != nullptr) {
-            warn("not written back", writer, reader, [&] {
+            warn("not written back", writer, reader, "reads", [&] {
                 return fmt::format(
-                    "another core reads {} that scalar code stored, and they may still be in its data "
+                    "{} reads {} that scalar code stored, and they may still be in its data "
                     "cache; put dcci after the store",
-                    what());
+                    other(reader), what());
             });
         }
         if (core == reader.lane.core.index() && reader.lane.pipe == isa::Pipe::S && !bypasses_cache && copy.stale) {
-            warn("stale line", writer, reader, [&] {
+            warn("stale line", writer, reader, "reads", [&] {
                 return fmt::format(
-                    "scalar code reads {} that another core wrote, and its data cache may still hold "
+                    "scalar code reads {} that {} wrote, and its data cache may still hold "
                     "the old ones; put dcci before the read",
-                    what());
+                    what(), other(writer));
             });
         }
     });
 }
 
-void CachedLines::warn(const char* tag, Party first, Party second, const std::function<std::string()>& message) {
-    findings_.add({tag, first.site, second.site}, 1, [&] {
+void CachedLines::warn(const char* tag, Party writer, Party other, const char* verb,
+                       const std::function<std::string()>& message) {
+    findings_.add({tag, writer.site, other.site}, 1, [&] {
         return Finding{"race",
                        Severity::Warning,
                        message(),
                        1,
-                       {finding_site(first.lane, first.site), finding_site(second.lane, second.site)}};
+                       {finding_site(writer.lane, writer.site, "writes"), finding_site(other.lane, other.site, verb)}};
     });
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "model/checks/ordering.h"
 #include "model/findings.h"
 #include "model/memory/global_memory.h"
 
@@ -20,13 +21,12 @@ public:
         : line_bytes_(line_bytes), gm_(gm), findings_(findings) {}
 
     void load(CoreId core, uint64_t address, uint64_t bytes);
-    void store(CoreId core, const isa::Site* site, uint64_t address, uint64_t bytes);
+    void store(const Actor& actor, uint64_t address, uint64_t bytes);
     void flush(CoreId core, uint64_t address);
     void flush_all(CoreId core) { ++generations_[core.index()]; }
 
-    // By any pipe.
-    void written(CoreId core, uint64_t address, uint64_t bytes);
-    // The reader meets bytes that another core wrote.
+    void written(Lane writer, uint64_t address, uint64_t bytes);
+    // The reader meets bytes that another core, or another pipe, wrote.
     void check_read(Party writer, Party reader, bool bypasses_cache, uint64_t address, uint64_t bytes);
 
 private:
@@ -36,16 +36,24 @@ private:
         const isa::Site* store = nullptr;  // one that has not been written back
     };
 
+    struct Store {
+        Agent agent;
+        Epoch epoch;
+        const isa::Site* site;
+    };
+
     Copy& bring_in(uint32_t core, uint64_t line);
     // Calls `visit(core, copy)` for each cached copy of the lines that hold these bytes.
     template <typename Visit>
     void for_each_copy(uint64_t address, uint64_t bytes, Visit visit);
-    void warn(const char* tag, Party first, Party second, const std::function<std::string()>& message);
+    void warn(const char* tag, Party writer, Party other, const char* verb,
+              const std::function<std::string()>& message);
 
     uint64_t line_bytes_;
     const GlobalMemory& gm_;
     Findings& findings_;
     std::map<std::pair<uint64_t, uint32_t>, Copy> copies_;  // by line and core
+    std::map<uint64_t, Store> last_stores_;                 // by line
     std::map<uint32_t, uint64_t> generations_;
 };
 

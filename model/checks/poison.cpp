@@ -146,7 +146,6 @@ uint8_t Poison::origin(Lane lane, const isa::Site* site, std::optional<Space> sp
 void Poison::report_store(Lane lane, const isa::Site* site, const isa::Operation& operation) {
     uint8_t worst = 0;
     std::array<uint64_t, 2> totals{};  // of bytes that were only copied, and of computed ones
-    uint64_t first = 0;
     Space space{};
     for (const isa::Region& region : operation.footprint.reads) {
         for_each_run(region, [&](uint64_t address, uint64_t bytes) {
@@ -154,7 +153,6 @@ void Poison::report_store(Lane lane, const isa::Site* site, const isa::Operation
                 totals[mark / kComputed] += end - at;
                 if (worst != 0 && mark / kComputed <= worst / kComputed) return;
                 worst = mark == kUnwritten ? origin(lane, site, region.memory.space, at) : mark;
-                first = at;
                 space = region.memory.space;
             });
         });
@@ -162,9 +160,8 @@ void Poison::report_store(Lane lane, const isa::Site* site, const isa::Operation
     const bool computed = worst >= kComputed;
     report(computed ? "computed" : "copied", computed ? Severity::Error : Severity::Warning,
            finding_site(lane, site, "stores to GM"), site, worst, [&](const std::string& source) {
-               return fmt::format("{} stores to GM {} bytes, the first from {:#x} of {}, that are {} {}{}",
-                                  name_of(lane.pipe), totals[computed], first, name_of(space),
-                                  computed ? "computed from" : "a copy of", source,
+               return fmt::format("{} stores to GM {} bytes of {} that are {} {}{}", name_of(lane.pipe),
+                                  totals[computed], name_of(space), computed ? "computed from" : "a copy of", source,
                                   computed ? "" : "; this is harmless if they are padding");
            });
 }

@@ -16,6 +16,10 @@ bool pipe_keeps_order(Pipe pipe, AccessKind earlier) {
     return pipe == Pipe::S || pipe == Pipe::V || pipe == Pipe::MTE1 || (pipe == Pipe::FIX && earlier == Read);
 }
 
+bool same_lane(Agent one, Agent other) {
+    return one.core_index() == other.core_index() && one.lane().pipe == other.lane().pipe;
+}
+
 const char* verb_of(AccessKind kind) {
     return kind == Write ? "writes" : kind == Atomic ? "atomically updates" : "reads";
 }
@@ -83,9 +87,8 @@ void Races::vector_function(const Actor& actor, const VectorAccesses& accesses) 
 void Races::scalar(const Actor& actor, const isa::Region& region, AccessKind kind, bool auto_synchronised) {
     access(actor, region, kind);
     if (region.memory.space == isa::Space::GM && kind != Atomic) {
-        const Lane lane = actor.agent.lane();
-        kind == Write ? lines_.store(lane.core, actor.site, region.address, region.bytes)
-                      : lines_.load(lane.core, region.address, region.bytes);
+        kind == Write ? lines_.store(actor, region.address, region.bytes)
+                      : lines_.load(actor.agent.lane().core, region.address, region.bytes);
     }
     if (auto_synchronised) {
         std::erase_if(conflicts_, [&](const Conflict& conflict) {
@@ -123,21 +126,22 @@ void Races::record(const Actor& actor, MemoryId memory, uint64_t address, uint64
     const auto released = may_be_flag ? ordering_.release(actor) : nullptr;
 
     memories_[memory.index].update(address, address + bytes, [&](uint64_t begin, uint64_t end, History& history) {
-        const auto meet = [&](const Access& earlier) {
-            note_if_unordered(actor, {earlier, mine, memory.space, begin, end - begin});
+        const auto races_with = [&](const Access& earlier) {
+            return note_if_unordered(actor, {earlier, mine, memory.space, begin, end - begin});
         };
+        bool overtakes_read = false;
+        for (const Access& earlier : history.since) {
+            if (kind != Poll && earlier.kind != kind) overtakes_read |= races_with(earlier);
+        }
+        // Ordering it after the read is the cure, and would mostly order it after the write too.
         const Access& write = history.write;
-        if (write.epoch != 0) meet(write);
-        if (memory.is_gm() && kind != Write && write.epoch != 0 &&
-            write.agent.core_index() != mine.agent.core_index()) {
+        if (write.epoch != 0 && !overtakes_read) races_with(write);
+        if (memory.is_gm() && kind != Write && write.epoch != 0 && !same_lane(write.agent, mine.agent)) {
             lines_.check_read({write.agent.lane(), write.site}, {mine.agent.lane(), mine.site}, kind == Atomic, begin,
                               end - begin);
         }
         if (kind == Poll) return;
 
-        for (const Access& earlier : history.since) {
-            if (earlier.kind != kind) meet(earlier);
-        }
         if (kind == Write) {
             history = {mine, {}, released};
             return;
@@ -147,16 +151,15 @@ void Races::record(const Actor& actor, MemoryId memory, uint64_t address, uint64
             history.since, [&](const Access& other) { return other.agent == mine.agent && other.kind == kind; });
         (own == history.since.end() ? history.since.emplace_back() : *own) = mine;
     });
-    if (memory.is_gm() && (kind == Write || kind == Atomic)) lines_.written(actor.agent.lane().core, address, bytes);
+    if (memory.is_gm() && (kind == Write || kind == Atomic)) lines_.written(actor.agent.lane(), address, bytes);
 }
 
-void Races::note_if_unordered(const Actor& actor, const Conflict& conflict) {
+bool Races::note_if_unordered(const Actor& actor, const Conflict& conflict) {
     const Access& earlier = conflict.earlier;
-    if (actor.known.covers(earlier.agent, earlier.epoch)) return;
-    if (earlier.agent.core_index() == actor.agent.core_index()) {
-        const Pipe pipe = actor.agent.lane().pipe;
-        if (earlier.agent.lane().pipe == pipe && (earlier.epoch == actor.epoch || pipe_keeps_order(pipe, earlier.kind)))
-            return;
+    if (actor.known.covers(earlier.agent, earlier.epoch)) return false;
+    if (same_lane(earlier.agent, actor.agent) &&
+        (earlier.epoch == actor.epoch || pipe_keeps_order(actor.agent.lane().pipe, earlier.kind))) {
+        return false;
     }
     const auto same = std::ranges::find_if(conflicts_, [&](const Conflict& other) {
         return other.earlier.site == earlier.site && other.later.site == conflict.later.site;
@@ -166,6 +169,7 @@ void Races::note_if_unordered(const Actor& actor, const Conflict& conflict) {
     } else if (same->address + same->bytes == conflict.address) {
         same->bytes += conflict.bytes;
     }
+    return true;
 }
 
 void Races::report_conflicts() {

@@ -53,7 +53,7 @@ private:
     void access(const Actor& actor, const isa::Region& region, AccessKind kind);
     void record(const Actor& actor, MemoryId memory, uint64_t address, uint64_t bytes, AccessKind kind);
     void acquire(const Actor& actor, uint64_t address, uint64_t bytes);
-    void note_if_unordered(const Actor& actor, const Conflict& conflict);
+    bool note_if_unordered(const Actor& actor, const Conflict& conflict);
     void report_conflicts();
     Finding describe(const Conflict& conflict) const;
 

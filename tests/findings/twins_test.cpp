@@ -51,6 +51,8 @@ const std::vector<Mistake>& mistakes() {
         {"blocks_overlap", "race", "error", "4 bytes of GM from offset 252"},
         {"no_dcci_after_store", "race", "warning", "dcci after the store"},
         {"no_dcci_before_read", "race", "warning", "dcci before the read"},
+        {"line_shared_by_luck", "race", "warning", "64 bytes of its own"},
+        {"no_dcci_before_copy", "race", "warning", "MTE2 reads 4 bytes of GM"},
         {"shared_cache_line", "race", "warning", "64 bytes of its own"},
 
         {"column_misaligned", "misaligned", "error", "0x4, which must be a multiple of 32"},

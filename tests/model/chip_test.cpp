@@ -74,7 +74,7 @@ TEST_CASE("a deadlock names each stuck pipe, and counts the stuck cores") {
     REQUIRE(result.findings.size() == 1);
     const auto& finding = result.findings[0];
     CHECK(finding.kind == "deadlock");
-    CHECK(finding.count == 2);
+    CHECK_THAT(finding.message, Catch::EndsWith("2 cores are stuck"));
     REQUIRE(finding.sites.size() == 2);
     CHECK(finding.sites[0].core == "core0.veccore1");
     CHECK(finding.sites[0].pipe == "MTE3");

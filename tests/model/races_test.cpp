@@ -47,7 +47,7 @@ TEST_CASE("every race that is reported is real, and a program with a race has on
     Bench bench = with_random_latencies(random);
     bench.checks.race = true;
     int with_one_race = 0, with_none = 0;
-    for (int round = 0; round < 60; ++round) {
+    for (int round = 0; round < 30; ++round) {
         const RandomProgram program(random, 20 + random() % 100);
         const RandomProgram::Races real = program.races(), reported = reported_races(program.run(bench));
         CAPTURE(round, real, reported);

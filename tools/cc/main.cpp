@@ -47,6 +47,8 @@ void add_installation(Flags& flags) {
     flags.clang.insert(flags.clang.end(),
                        {flags.tidy.empty() ? "-isystem" : "-I", root / "include", "-Qunused-arguments"});
     if (!flags.tidy.empty()) return;
+    // The instruction selector that LLVM 19 uses at -O0 gets the low bits of some bfloat16 results wrong.
+    flags.clang.insert(flags.clang.end(), {"-mllvm", "-fast-isel=false"});
     flags.clang.insert(flags.clang.end(), {"-L", libraries, "-ldavsim", "-Xlinker", "-rpath", "-Xlinker", libraries,
                                            "-Xlinker", DAVSIM_BUILTINS});
 }
