@@ -1,4 +1,5 @@
 add_subdirectory(cc)
+add_subdirectory(data)
 add_subdirectory(run)
 
 add_executable(davsim main.cpp)

@@ -1,0 +1,2 @@
+add_library(davsim_data STATIC compare.cpp files.cpp npy.cpp pattern.cpp random.cpp tensor.cpp whole_file.cpp)
+target_link_libraries(davsim_data PUBLIC fmt::fmt PRIVATE davsim_isa)
