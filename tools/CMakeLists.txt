@@ -1,9 +1,10 @@
+add_subdirectory(binary)
 add_subdirectory(cc)
 add_subdirectory(data)
 add_subdirectory(run)
 
 add_executable(davsim main.cpp)
-target_link_libraries(davsim PRIVATE davsim_run)
+target_link_libraries(davsim PRIVATE davsim_info davsim_run)
 # The command reads the model's settings but never simulates, so it need not load SystemC.
 target_link_options(davsim PRIVATE LINKER:--as-needed)
 set_target_properties(davsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DAVSIM_BIN_DIR})

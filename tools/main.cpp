@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "runtime/host/protocol.h"
+#include "tools/binary/info.h"
 #include "tools/run/run.h"
 
 namespace {
@@ -14,6 +15,7 @@ constexpr std::string_view kUsage = R"(davsim simulates the AI cores of the Asce
 
 Usage:
   davsim cc FLAGS SOURCES -o OUT       compile kernels and their host code
+  davsim info FILE                     list the kernels of a kernel binary
   davsim run [OPTIONS] PROGRAM [ARGS]  run a program, and show its cycles and findings
   davsim COMMAND --help
   davsim --version
@@ -39,6 +41,7 @@ int dispatch(int argc, char** argv) {
     const std::string_view command = argv[1];
     const std::filesystem::path installation = davsim::host::installation_of("/proc/self/exe");
     if (command == "cc") become_compiler(installation, argv + 1);
+    if (command == "info") return davsim::binary::info({argv + 2, argv + argc});
     if (command == "run") return davsim::run::run(installation, {argv + 2, argv + argc});
     if (command == "--help" || command == "-h" || command == "help") {
         fmt::print(kUsage);

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "model/simulate.h"
+#include "runtime/host/crash_notice.h"
 #include "runtime/host/device.h"
 #include "runtime/host/journal.h"
 #include "runtime/host/publish.h"
@@ -75,6 +76,7 @@ model::LaunchResult run(Device& device, const Kernel& kernel, const void* argume
     }
     journal_start(kernel.name);
     try {
+        const CrashNotice notice(kernel);
         const auto program = [&](void (*entry)(const void*)) -> std::function<void()> {
             if (entry == nullptr) return nullptr;
             return [=] { entry(arguments); };

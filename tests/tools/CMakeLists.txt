@@ -1,2 +1,3 @@
+add_subdirectory(binary)
 add_subdirectory(cc)
 add_subdirectory(run)

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct Parameter {
     std::string name;  // empty for an unnamed one, and for an array's element
     std::string type;  // as the source spells it
     Kind kind = Kind::Number;
+    // None for what isa::Type lacks, such as a double, or a bit-field, whose `bytes` are 0.
     isa::Type number = isa::Type::None;  // of a Number (enums too), or of what a Pointer points at, if it is one
     uint64_t offset = 0;                 // in its struct
     uint64_t bytes = 0;
@@ -43,6 +45,9 @@ struct KernelBinary {
 
 // Throws BadInput for a file that is truncated, too new, for another host, from bisheng, or no kernel binary at all.
 KernelBinary read_kernel_binary(const std::filesystem::path& file);
+
+// The reason, if the file comes from bisheng.
+std::optional<std::string> why_not_linkable(const std::filesystem::path& file);
 
 // Such as "add_one(__gm__ float* x, uint32_t n)".
 std::string signature_of(const KernelInfo& kernel);

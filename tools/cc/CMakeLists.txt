@@ -7,8 +7,10 @@ add_executable(davsim_cc
     compile.cpp
     flags.cpp
     main.cpp
+    parameters.cpp
     parse_action.cpp
     rewritten_files.cpp
+    signatures.cpp
     tidy.cpp
     pass/accessors.cpp
     pass/annotations.cpp
@@ -23,6 +25,6 @@ add_executable(davsim_cc
     pass/polling.cpp
     pass/sites.cpp
     pass/stubs.cpp)
-target_link_libraries(davsim_cc PRIVATE davsim_rewriter fmt::fmt)
+target_link_libraries(davsim_cc PRIVATE davsim_binary davsim_rewriter fmt::fmt)
 target_compile_definitions(davsim_cc PRIVATE DAVSIM_CLANG="${DAVSIM_CLANG}" DAVSIM_BUILTINS="${DAVSIM_BUILTINS}")
 set_target_properties(davsim_cc PROPERTIES OUTPUT_NAME davsim-cc RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)

@@ -58,17 +58,21 @@ public:
         ParseAction action(&context_);
         const bool good = compiler.ExecuteAction(action);
         depends_on_core_ = action.depends_on_core();
+        if (!again) signatures_ = action.take_signatures();
         if (!good && again) llvm::errs() << "note: those errors come with " << core_macros(core).front() << '\n';
         return good ? action.takeModule() : nullptr;
     }
 
     bool depends_on_core() const { return depends_on_core_; }
+    // From the first parse, like all host code.
+    const Signatures& signatures() const { return signatures_; }
 
 private:
     llvm::ArrayRef<const char*> job_;
     bool debug_info_;
     std::shared_ptr<clang::DependencyFileGenerator> dependencies_;
     llvm::LLVMContext context_;
+    Signatures signatures_;
     bool parsed_ = false;
     bool depends_on_core_ = false;
 };
@@ -114,7 +118,7 @@ bool compile_kernel_source(llvm::ArrayRef<const char*> job, const Flags& flags) 
     const std::unique_ptr<llvm::Module> module = parser.parse(first);
     OtherParse other_parse;
     if (parser.depends_on_core()) other_parse = [&] { return parser.parse(other_than(first)); };
-    if (!module || !lower_device_code(*module, flags.device, other_parse)) return false;
+    if (!module || !lower_device_code(*module, parser.signatures(), flags.device, other_parse)) return false;
     if (!debug_info) llvm::StripDebugInfo(*module);
     return only_checks || generate(compiler, *module);
 }

@@ -6,6 +6,8 @@
 #include <llvm/Option/ArgList.h>
 #include <llvm/Support/Path.h>
 
+#include "tools/binary/kernel_binary.h"
+
 namespace davsim::cc {
 namespace {
 
@@ -77,6 +79,7 @@ std::vector<const char*> take_vendor_flags(const std::vector<std::string>& argum
 }
 
 void add_input(const std::string& path, llvm::StringRef language, Flags& flags) {
+    if (const auto reason = binary::why_not_linkable(path)) throw UsageError(path + ": " + *reason);
     const bool kernel = language == "none" ? llvm::is_contained({".asc", ".cce", ".cpp", ".cc", ".cxx"},
                                                                 llvm::sys::path::extension(path))
                                            : language == "cce" || language == "asc";
@@ -97,6 +100,9 @@ Flags read_flags(const std::vector<std::string>& arguments) {
     const llvm::opt::InputArgList parsed = clang::driver::getDriverOptTable().ParseArgs(
         rest, incomplete, missing_values, llvm::opt::Visibility(options::ClangOption));
     if (missing_values > 0) throw UsageError(fmt::format("{} needs a value", rest[incomplete]));
+
+    // First, so that the user's own choice wins.
+    if (parsed.hasArg(options::OPT_shared)) flags.clang.emplace_back("-fPIC");
 
     llvm::StringRef language = "none";
     for (const llvm::opt::Arg* argument : parsed) {

@@ -30,12 +30,13 @@ It takes bisheng's flags and Clang's, among them:
   --cce-auto-sync=off  GetValue and SetValue no longer wait for queued work
   -xcce, -xasc    the sources that follow may hold kernels (the default for .asc and .cpp)
   -xc++           the sources that follow are plain host code
-  -c, -shared     make an object file or a shared library
+  -c, -shared     make an object file, or a kernel binary: a shared library that lists its kernels
   -I FOLDER       searched before the bundled headers
   --tidy=PROGRAM  run this clang-tidy on the kernel sources instead of compiling
 
 Examples:
   davsim cc --npu-arch=dav-3510 -O2 softmax.asc -o softmax
+  davsim cc --npu-arch=dav-3510 -O2 -shared add.asc -o add.so
   davsim cc -xcce -I pto-isa/include add_kernel.cpp -xc++ main.cpp -o add
 )";
 

@@ -26,9 +26,18 @@ public:
 std::unique_ptr<clang::ASTConsumer> ParseAction::CreateASTConsumer(clang::CompilerInstance& compiler,
                                                                    llvm::StringRef file) {
     compiler.getFrontendOpts().SkipFunctionBodies = true;
+    compiler.getCodeGenOpts().ClearASTBeforeBackend = false;  // the signatures are read afterwards
     std::vector<std::unique_ptr<clang::ASTConsumer>> generator;
     generator.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
     return std::make_unique<SkipSimtBodies>(std::move(generator));
+}
+
+// Later, errors could no longer be printed with their lines.
+void ParseAction::ExecuteAction() {
+    EmitLLVMOnlyAction::ExecuteAction();
+    clang::CompilerInstance& compiler = getCompilerInstance();
+    if (compiler.getDiagnostics().hasErrorOccurred()) return;
+    signatures_ = read_signatures(compiler, *getCodeGenerator());
 }
 
 // A macro that is defined knows whether it was used. One that is not has a name only if the source spelt it.

@@ -3,6 +3,8 @@
 
 #include <clang/CodeGen/CodeGenAction.h>
 
+#include "tools/cc/signatures.h"
+
 namespace davsim::cc {
 
 class ParseAction : public clang::EmitLLVMOnlyAction {
@@ -11,13 +13,16 @@ public:
 
     // Afterwards: whether the source asked which core type it is for.
     bool depends_on_core() const { return depends_on_core_; }
+    Signatures take_signatures() { return std::move(signatures_); }
 
 private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                           llvm::StringRef file) override;
+    void ExecuteAction() override;
     void EndSourceFileAction() override;
 
     bool depends_on_core_ = false;
+    Signatures signatures_;
 };
 
 }  // namespace davsim::cc

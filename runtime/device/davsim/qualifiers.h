@@ -19,7 +19,8 @@
 #define __aicore __attribute__((annotate("davsim.device")))
 #define __aicore__ __aicore
 #define __host__
-#define __global__ __attribute__((annotate("davsim.kernel")))
+// A kernel that its own file never launches may still be launched through the manifest.
+#define __global__ __attribute__((annotate("davsim.kernel"), used))
 #define __mix__(cubes, vectors) __attribute__((annotate("davsim.cores", cubes, vectors)))
 #define __vector__ __mix__(0, 1)
 #define __cube__ __mix__(1, 0)

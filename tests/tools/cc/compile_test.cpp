@@ -86,6 +86,8 @@ TEST_CASE("errors point at the user's own lines") {
          "k.asc:3: note: called from here"},
         {"void host();\n__global__ void k() {\n host(); }", "k.asc:3: error: device code calls 'host()'"},
         {"\n__global__ int k() { return 1; }", "k.asc:2: error: a __global__ function must return void"},
+        {"\n__global__ void k(int& x) {}", "k.asc:2:24: error: a kernel's parameter cannot be a reference"},
+        {"\n__global__ void k(int, ...) {}", "k.asc:2:17: error: a __global__ function can be neither variadic"},
     }));
     const ScratchFolder folder;
     folder.write("k.asc", source);

@@ -133,6 +133,8 @@ private:
         copy.removeFnAttr(Attribute::MustProgress);
         copy.removeFnAttr(Attribute::OptimizeNone);
         copy.addFnAttr(Attribute::NullPointerIsValid);
+        // A large frame must hit the guard page, and not step over it into another core's stack.
+        copy.addFnAttr("probe-stack", "inline-asm");
 
         remove_exceptions(copy);
         for (CallBase* call : instructions_of<CallBase>(copy)) {

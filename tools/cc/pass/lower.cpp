@@ -92,7 +92,8 @@ bool is_exported(const Function& function) {
 
 class Lowering {
 public:
-    Lowering(Module& module, const DeviceOptions& options) : module_(module), options_(options) {}
+    Lowering(Module& module, const Signatures& signatures, const DeviceOptions& options)
+        : module_(module), signatures_(signatures), options_(options) {}
 
     bool run(const OtherParse& other_parse) {
         if (!read_annotations(module_) || !find_kernels()) return false;
@@ -180,13 +181,15 @@ private:
             return false;
         Sites sites(module_);
         for (const std::string& name : copies_) instrument(*module_.getFunction(name), pipeline_, sites);
-        for (const auto& [kernel, type] : kernels_) make_launch_stub(*kernel, *type, sites);
+        for (const auto& [kernel, type] : kernels_)
+            make_host_side(*kernel, *type, signatures_.at(kernel->getName().str()), sites);
         drop_unused_originals(module_);
         if (verifyModule(module_, &errs())) throw std::logic_error("lowering made bad IR; please report this");
         return true;
     }
 
     Module& module_;
+    const Signatures& signatures_;
     const DeviceOptions& options_;
     Pipeline pipeline_;
     MapVector<Function*, std::optional<KernelType>> kernels_;
@@ -195,8 +198,9 @@ private:
 
 }  // namespace
 
-bool lower_device_code(Module& module, const DeviceOptions& options, const OtherParse& other_parse) {
-    return Lowering(module, options).run(other_parse);
+bool lower_device_code(Module& module, const Signatures& signatures, const DeviceOptions& options,
+                       const OtherParse& other_parse) {
+    return Lowering(module, signatures, options).run(other_parse);
 }
 
 }  // namespace davsim::cc

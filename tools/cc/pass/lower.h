@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "tools/cc/kernel_type.h"
+#include "tools/cc/signatures.h"
 
 namespace llvm {
 class Module;
@@ -17,6 +18,7 @@ using OtherParse = std::function<std::unique_ptr<llvm::Module>()>;
 
 // `other_parse` is empty if the source never looks at those macros. False, with the errors printed, if device code
 // does what no device can.
-bool lower_device_code(llvm::Module& module, const DeviceOptions& options, const OtherParse& other_parse);
+bool lower_device_code(llvm::Module& module, const Signatures& signatures, const DeviceOptions& options,
+                       const OtherParse& other_parse);
 
 }  // namespace davsim::cc

@@ -9,6 +9,7 @@
 #include "tools/cc/pass/pipeline.h"
 #include "tools/cc/pass/runtime_calls.h"
 #include "tools/cc/pass/sites.h"
+#include "tools/cc/signatures.h"
 
 namespace davsim::cc {
 
@@ -57,7 +58,7 @@ void mark_polls(llvm::Function& function);
 void count_scalar_ops(llvm::Function& function);
 void meter_loops(llvm::Function& function);
 
-// stubs.cpp. Gives `kernel` a host body that launches its device copies.
-void make_launch_stub(llvm::Function& kernel, KernelType type, Sites& sites);
+// stubs.cpp. Gives `kernel` a host body that launches its device copies, a launcher and a record in the manifest.
+void make_host_side(llvm::Function& kernel, KernelType type, const Signature& signature, Sites& sites);
 
 }  // namespace davsim::cc

@@ -1,5 +1,9 @@
 // A kernel's host body packs its arguments and launches it; an entry function unpacks them for each block.
+// Its launcher does the same for callers that know the kernel only from the manifest.
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
 #include "runtime/device/davsim/launch.h"
+#include "tools/binary/manifest.h"
 #include "tools/cc/pass/steps.h"
 
 namespace davsim::cc {
@@ -34,31 +38,119 @@ Function* make_entry(Function& device_copy, StructType* packed) {
     return entry;
 }
 
-}  // namespace
+StructType* packed_type(const Function& kernel) {
+    return StructType::get(kernel.getContext(), kernel.getFunctionType()->params());
+}
 
-void make_launch_stub(Function& kernel, KernelType type, Sites& sites) {
+// Makes a davsim::Kernel.
+Constant* make_descriptor(Function& kernel, KernelType type, Sites& sites) {
     IRBuilder<> builder(kernel.getContext());
-    StructType* packed = StructType::get(kernel.getContext(), kernel.getFunctionType()->params());
     const auto entry = [&](Core core) -> Constant* {
         if (!type.uses(core)) return ConstantPointerNull::get(builder.getPtrTy());
-        return make_entry(*kernel.getParent()->getFunction(name_of_copy(kernel, core)), packed);
+        return make_entry(*kernel.getParent()->getFunction(name_of_copy(kernel, core)), packed_type(kernel));
     };
     Constant* fields = ConstantStruct::getAnon({builder.getInt32(kAbiVersion), sites.text(name_of(kernel)),
                                                 sites.site(location_of(kernel)), entry(Core::Vector), entry(Core::Cube),
                                                 builder.getInt32(type.vectors)});
+    return sites.constant(fields, "davsim.kernel");
+}
 
+void launch_and_return(IRBuilder<>& builder, Function& kernel, Constant* descriptor, ArrayRef<Value*> arguments) {
+    StructType* type = packed_type(kernel);
+    Value* packed = builder.CreateAlloca(type);
+    for (unsigned index = 0; index < arguments.size(); ++index)
+        builder.CreateStore(arguments[index], builder.CreateStructGEP(type, packed, index));
+    const FunctionCallee launch = kernel.getParent()->getOrInsertFunction("davsim_launch", builder.getVoidTy(),
+                                                                          builder.getPtrTy(), builder.getPtrTy());
+    builder.CreateCall(launch, {descriptor, packed});
+    builder.CreateRetVoid();
+}
+
+void replace_body(Function& kernel, Constant* descriptor) {
     const GlobalValue::LinkageTypes linkage = kernel.getLinkage();
     kernel.deleteBody();
     kernel.setLinkage(linkage);
-    builder.SetInsertPoint(BasicBlock::Create(kernel.getContext(), "", &kernel));
-    Value* arguments = builder.CreateAlloca(packed);
-    for (Argument& argument : kernel.args()) {
-        builder.CreateStore(&argument, builder.CreateStructGEP(packed, arguments, argument.getArgNo()));
+    IRBuilder<> builder(BasicBlock::Create(kernel.getContext(), "", &kernel));
+    const SmallVector<Value*> arguments(make_pointer_range(kernel.args()));
+    launch_and_return(builder, kernel, descriptor, arguments);
+}
+
+// Makes the kernel's arguments in the IR from a list of pointers to its parameters' bytes.
+std::vector<Value*> load_arguments(IRBuilder<>& builder, const Function& kernel, const Signature& signature,
+                                   Value* list) {
+    // The caller's bytes need not be aligned, and a register's worth may reach past their end.
+    constexpr uint64_t kRegisterPairBytes = 16;
+    std::vector<Value*> copies;
+    for (const binary::Parameter& parameter : signature.parameters) {
+        AllocaInst* copy =
+            builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), parameter.bytes + kRegisterPairBytes));
+        copy->setAlignment(Align(std::max(signature.alignment, kRegisterPairBytes)));
+        Value* slot = builder.CreateConstGEP1_64(builder.getPtrTy(), list, copies.size());
+        builder.CreateMemCpy(copy, Align(1), builder.CreateLoad(builder.getPtrTy(), slot), Align(1), parameter.bytes);
+        builder.CreateMemSet(builder.CreateConstGEP1_64(builder.getInt8Ty(), copy, parameter.bytes), builder.getInt8(0),
+                             kRegisterPairBytes, Align(1));
+        copies.push_back(copy);
     }
-    const FunctionCallee launch = kernel.getParent()->getOrInsertFunction("davsim_launch", builder.getVoidTy(),
-                                                                          builder.getPtrTy(), builder.getPtrTy());
-    builder.CreateCall(launch, {sites.constant(fields, "davsim.kernel"), arguments});
-    builder.CreateRetVoid();
+    std::vector<Value*> arguments;
+    for (const auto& [piece, type] : zip_equal(signature.pieces, kernel.getFunctionType()->params())) {
+        Value* address = builder.CreateConstGEP1_64(builder.getInt8Ty(), copies[piece.parameter], piece.offset);
+        if (piece.by_address) {
+            arguments.push_back(address);
+        } else if (type->isIntegerTy(1)) {
+            arguments.push_back(builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), address)));
+        } else {
+            arguments.push_back(builder.CreateAlignedLoad(type, address, Align(1)));
+        }
+    }
+    return arguments;
+}
+
+// Makes a binary::Launcher. It does not call the kernel's symbol, which another library's may hide.
+void make_launcher(Function& kernel, Constant* descriptor, const Signature& signature, const binary::KernelInfo& info,
+                   Sites& sites) {
+    Module& module = *kernel.getParent();
+    IRBuilder<> builder(module.getContext());
+    Type* pointer = builder.getPtrTy();
+    Function* launcher =
+        Function::Create(FunctionType::get(builder.getVoidTy(), {builder.getInt64Ty(), pointer, pointer}, false),
+                         GlobalValue::ExternalLinkage, signature.launcher, module);
+    if (kernel.isWeakForLinker()) {
+        launcher->setLinkage(GlobalValue::WeakODRLinkage);
+        launcher->setComdat(module.getOrInsertComdat(signature.launcher));
+    }
+    launcher->setUWTableKind(UWTableKind::Default);
+    builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", launcher));
+    const std::vector<Value*> arguments = load_arguments(builder, kernel, signature, launcher->getArg(2));
+    const FunctionCallee push = module.getOrInsertFunction(
+        "davsim_push_launch", builder.getVoidTy(), builder.getInt64Ty(), pointer, pointer, builder.getInt32Ty());
+    builder.CreateCall(push,
+                       {launcher->getArg(0), launcher->getArg(1), sites.text(info.file), builder.getInt32(info.line)});
+    launch_and_return(builder, kernel, descriptor, arguments);
+}
+
+void add_to_manifest(Module& module, const binary::KernelInfo& info, Sites& sites) {
+    auto* record = cast<GlobalVariable>(
+        sites.constant(ConstantDataArray::getString(module.getContext(), binary::record_of(info)), "davsim.record"));
+    record->setSection(binary::kManifestSection);
+    record->setAlignment(Align(1));
+    appendToUsed(module, record);  // also keeps it from the linker's --gc-sections
+}
+
+}  // namespace
+
+void make_host_side(Function& kernel, KernelType type, const Signature& signature, Sites& sites) {
+    const DILocation* location = location_of(kernel);
+    const binary::KernelInfo info{name_of(kernel).str(),
+                                  type.cubes,
+                                  type.vectors,
+                                  signature.parameters,
+                                  signature.launcher,
+                                  location != nullptr ? path_of(*location) : "",
+                                  location != nullptr ? location->getLine() : 0};
+    Constant* descriptor = make_descriptor(kernel, type, sites);
+    replace_body(kernel, descriptor);
+    make_launcher(kernel, descriptor, signature, info, sites);
+    add_to_manifest(*kernel.getParent(), info, sites);
 }
 
 }  // namespace davsim::cc

@@ -1,0 +1,85 @@
+#include "tools/binary/info.h"
+
+#include <fmt/core.h>
+
+#include <boost/program_options.hpp>
+#include <iostream>
+
+#include "tools/bad_input.h"
+#include "tools/binary/manifest.h"
+
+namespace davsim::binary {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr const char* kUsage = R"(Usage: davsim info [--json] FILE
+
+Lists the kernels of a kernel binary, with their cores and arguments. It runs none of the file's code.
+
+)";
+
+constexpr const char* kExamples = R"(
+Examples:
+  davsim cc -shared add.asc -o add.so
+  davsim info add.so
+  davsim info --json add.so | jq -r '.kernels[].name'
+)";
+
+std::string counted(uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string cores_of(const KernelInfo& kernel) {
+    if (kernel.cubes == 0) return counted(kernel.vectors, "vector core");
+    if (kernel.vectors == 0) return counted(kernel.cubes, "cube core");
+    return counted(kernel.cubes, "cube core") + " and " + counted(kernel.vectors, "vector core");
+}
+
+// The members of a struct, of what a pointer points at, or of an array's elements.
+void print_members(const Parameter& parameter, size_t indent) {
+    for (const Parameter& member : parameter.members) {
+        const bool is_field = parameter.kind == Parameter::Kind::Struct;
+        if (is_field) fmt::print("{:{}}{} {}, at byte {}\n", "", indent, member.type, member.name, member.offset);
+        print_members(member, is_field ? indent + 2 : indent);
+    }
+}
+
+void print_kernel(const KernelInfo& kernel) {
+    fmt::print("\n{}\n  each block: {}\n  source: {}:{}\n", signature_of(kernel), cores_of(kernel), kernel.file,
+               kernel.line);
+    for (const Parameter& parameter : kernel.parameters) {
+        if (parameter.members.empty()) continue;
+        const Parameter& value = parameter.kind == Parameter::Kind::Pointer ? parameter.members.front() : parameter;
+        fmt::print("  {}: {} of {}\n", parameter.name, value.type, counted(value.bytes, "byte"));
+        print_members(value, 4);
+    }
+}
+
+}  // namespace
+
+int info(const std::vector<std::string>& arguments) {
+    po::options_description described("Options");
+    described.add_options()("json", "print JSON, which also has each kernel's launcher")("help,h", "show this help");
+    const po::parsed_options parsed = po::command_line_parser(arguments).options(described).run();
+    po::variables_map given;
+    po::store(parsed, given);
+    if (given.contains("help")) {
+        std::cout << kUsage << described << kExamples;
+        return 0;
+    }
+    const std::vector<std::string> files = po::collect_unrecognized(parsed.options, po::include_positional);
+    if (files.size() != 1) throw BadInput("info takes one file; see `davsim info --help`");
+
+    const KernelBinary binary = read_kernel_binary(files.front());
+    if (given.contains("json")) {
+        fmt::print("{}\n", json_of(binary));
+        return 0;
+    }
+    fmt::print("{}: {}, format version {}\n", files.front(), counted(binary.kernels.size(), "kernel"),
+               binary.format_version);
+    for (const KernelInfo& kernel : binary.kernels) print_kernel(kernel);
+    return 0;
+}
+
+}  // namespace davsim::binary
