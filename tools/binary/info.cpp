@@ -51,7 +51,8 @@ void print_kernel(const KernelInfo& kernel) {
     for (const Parameter& parameter : kernel.parameters) {
         if (parameter.members.empty()) continue;
         const Parameter& value = parameter.kind == Parameter::Kind::Pointer ? parameter.members.front() : parameter;
-        fmt::print("  {}: {} of {}\n", parameter.name, value.type, counted(value.bytes, "byte"));
+        const std::string name = parameter.name.empty() ? parameter.type : parameter.name;
+        fmt::print("  {}: {} of {}\n", name, value.type, counted(value.bytes, "byte"));
         print_members(value, 4);
     }
 }

@@ -27,7 +27,7 @@ void compile(std::vector<std::string> arguments, const ScratchFolder& folder) {
 const std::string& library() {
     static const ScratchFolder folder;
     static const std::string path = [] {
-        compile({"-shared", "-O2", SOURCE_FOLDER "/parameters.asc", "-o", "我的 kernels.so"}, folder);
+        compile({"-shared", "-O2", std::string(SOURCE_FOLDER) + "/parameters.asc", "-o", "我的 kernels.so"}, folder);
         return folder.path() / "我的 kernels.so";
     }();
     return path;
@@ -101,7 +101,9 @@ TEST_CASE("davsim info lists kernels, cores and arguments") {
                    Contains("numbers(__gm__ float* out, bool flag, int8_t small, half narrow") &&
                    Contains("pointers(const __gm__ Tiling*, __gm__ float4_e2m1x2_t*, __gm__ void*)\n"
                             "  each block: 1 cube core and 2 vector cores\n") &&
-                   Contains("Split last)\n  each block: 1 cube core\n") && Contains("int64_t[4] strides, at byte 8"));
+                   Contains("Split last)\n  each block: 1 cube core\n") &&
+                   Contains("  const __gm__ Tiling*: Tiling of 40 bytes\n") &&
+                   Contains("int64_t[4] strides, at byte 8"));
     const CommandResult json = run_command({davsim_command(), "info", "--json", library()}, folder);
     folder.write("info.json", json.out);
     CHECK_THAT(run_command({"python3", "-m", "json.tool", "info.json"}, folder).out,
