@@ -1,14 +1,14 @@
 // Builds a config by layering TOML files and --set options over one another.
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <optional>
 #include <set>
 
 #include "model/config/config.h"
+#include "model/config/spelling.h"
+#include "model/config/toml_file.h"
 
 namespace davsim::model {
 namespace {
@@ -18,7 +18,6 @@ using Figure = Config::Figure;
 using Figures = std::map<std::string, Figure, std::less<>>;
 using Value = decltype(Figure::value);
 
-constexpr uintmax_t kMostFileBytes = 1 << 20;
 constexpr std::array<std::string_view, 5> kBases = {"documented", "measured", "fitted", "guessed", "chosen"};
 
 [[noreturn]] void refuse(std::string_view origin, std::string_view problem) {
@@ -27,19 +26,6 @@ constexpr std::array<std::string_view, 5> kBases = {"documented", "measured", "f
 
 std::string origin_of(const toml::source_region& source) {
     return fmt::format("{}:{}", source.path ? *source.path : "", source.begin.line);
-}
-
-size_t edit_distance(std::string_view from, std::string_view to) {
-    std::vector<size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : from) {
-        size_t diagonal = row[0]++;
-        for (size_t at = 1; at < row.size(); ++at) {
-            const size_t best = std::min({row[at] + 1, row[at - 1] + 1, diagonal + (letter == to[at - 1] ? 0 : 1)});
-            diagonal = std::exchange(row[at], best);
-        }
-    }
-    return row.back();
 }
 
 // Whole and real numbers are one type here: whoever reads a figure decides whether a fraction makes sense.
@@ -100,21 +86,6 @@ std::string trimmed(std::string text) {
     return text.erase(0, text.find_first_not_of(" \t"));
 }
 
-toml::table parse(const fs::path& file, std::string_view origin) {
-    std::error_code error;
-    const uintmax_t size = fs::file_size(file, error);
-    if (error == std::errc::not_supported) refuse(origin, fmt::format("'{}' is no regular file", file.string()));
-    if (error) refuse(origin, fmt::format("cannot read the config '{}': {}", file.string(), error.message()));
-    if (size > kMostFileBytes) {
-        refuse(origin, fmt::format("'{}' has {} bytes; a config has at most {}", file.string(), size, kMostFileBytes));
-    }
-    try {
-        return toml::parse_file(file.string());
-    } catch (const toml::parse_error& problem) {
-        refuse(problem.source().begin ? origin_of(problem.source()) : file.string(), problem.description());
-    }
-}
-
 class Loader {
 public:
     Loader(const fs::path& bundled, Figures& figures) : bundled_(bundled), figures_(figures) {}
@@ -122,7 +93,7 @@ public:
     // `folder` is where a relative path starts, and `origin` is the line that asks for the file, if any does.
     void add_file(const std::string& name, const fs::path& folder, std::string_view origin) {
         const fs::path file = locate(name, folder, origin);
-        toml::table table = parse(file, origin);
+        toml::table table = read_toml(file, "config", origin);
         const fs::path identity = fs::canonical(file);
         if (open_.contains(identity)) refuse(origin, fmt::format("'{}' ends up extending itself", file.string()));
         // A base that two files share counts once, or its second reading would undo the first file's changes.
@@ -176,7 +147,9 @@ private:
     void add_bases(const toml::node& bases, const fs::path& folder) {
         const std::string origin = origin_of(bases.source());
         if (bases.is_string()) {
-            add_file(bases.as_string()->get(), folder, origin);
+            const std::optional<fs::path> base = typed_path(bases.as_string()->get());
+            if (!base) refuse(origin, fmt::format("'extends' has a control character; {}", kBackslashAdvice));
+            add_file(*base, folder, origin);
         } else if (bases.is_array()) {
             for (const toml::node& base : *bases.as_array()) add_bases(base, folder);
         } else {

@@ -2,11 +2,14 @@
 #include "tools/run/options.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/program_options.hpp>
+#include <cstdlib>
 #include <iostream>
 
 #include "model/config/config.h"
 #include "runtime/host/check_names.h"
+#include "runtime/host/protocol.h"
 
 namespace davsim::run {
 namespace {
@@ -14,20 +17,25 @@ namespace {
 namespace po = boost::program_options;
 
 constexpr const char* kUsage = R"(Usage: davsim run [OPTIONS] PROGRAM [ARGS]
+       davsim run [OPTIONS] CASE.toml
 
-Runs a program built with `davsim cc`, and shows the cycles and findings of its launches.
-Everything after PROGRAM belongs to the program.
+Runs a program built with `davsim cc`, or the launch that a case file describes, and shows its
+cycles and findings. Everything after PROGRAM belongs to the program. Options win over a case.
 
 )";
 
 constexpr const char* kNotes = R"(
-Exit status: the program's own; 2 for wrong usage or bad input; 3 if any finding is an error.
+Exit status: the program's own, or 1 for a case with wrong data or too many cycles;
+2 for wrong usage or bad input; 3 if any finding is an error.
 
 Examples:
   davsim run ./softmax --rows 512
   davsim run --set gm_to_ub.latency=600 --report report ./softmax
   davsim run --checks race --suppress race:softmax.asc:40 ./softmax
+  davsim run --variant 2 cases/softmax.toml
 )";
+
+bool is_case_name(const std::string& word) { return boost::algorithm::iends_with(word, ".toml"); }
 
 // Options add to what the environment suppresses.
 host::Suppressions gather_suppressions(const std::vector<std::string>& texts, const std::vector<std::string>& files) {
@@ -38,6 +46,8 @@ host::Suppressions gather_suppressions(const std::vector<std::string>& texts, co
 }
 
 }  // namespace
+
+bool Options::names_case() const { return is_case_name(command.front()); }
 
 std::optional<Options> parse_options(const std::vector<std::string>& arguments) {
     Options options;
@@ -54,6 +64,7 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     add("suppress", po::value(&suppressions)->value_name("KIND:FILE[:LINE]"), "hide a known finding; may be repeated");
     add("suppressions", po::value(&suppression_files)->value_name("FILE"), "the same from a file, one to a line");
     add("report", po::value<std::string>()->value_name("DIR"), "write DIR/report.json");
+    add("variant", po::value<int64_t>()->value_name("N"), "run only the N-th variant of a case's matrix, from 1");
     add("help,h", "show this text");
     add("version", "show the version");
 
@@ -61,7 +72,7 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     // lone word alone, and such a word comes back as positional.
     const auto take_command = [](std::vector<std::string>& words) {
         std::vector<po::option> taken;
-        if (words.size() < 2 || words.front().starts_with('-')) return taken;
+        if (words.size() < 2 || words.front().starts_with('-') || is_case_name(words.front())) return taken;
         for (const std::string& word : words) taken.emplace_back("", std::vector{word}).original_tokens = {word};
         words.clear();
         return taken;
@@ -92,6 +103,15 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
         return std::nullopt;
     }
     if (options.command.empty()) throw std::runtime_error("no program to run; see `davsim run --help`");
+    if (options.names_case() && options.command.size() > 1) {
+        throw std::runtime_error("a case takes no arguments, such as '" + options.command[1] +
+                                 "'; `davsim test` runs many cases");
+    }
+    if (values.contains("variant")) options.variant = values["variant"].as<int64_t>();
+    if (options.variant && !options.names_case()) throw std::runtime_error("--variant needs a case file, CASE.toml");
+    const char* checks = std::getenv(host::kChecksVariable);
+    options.checks_given = values.contains("checks") || (checks && *checks);
+    options.config_given = !values["config"].defaulted();
     if (values.contains("report")) options.report_folder = values["report"].as<std::string>();
     options.checks = values.contains("checks") ? host::parse_checks(values["checks"].as<std::string>(), "--checks")
                                                : host::checks_from_environment();

@@ -17,7 +17,12 @@ struct Options {
     model::Checks checks;
     host::Suppressions suppressions;
     std::optional<std::filesystem::path> report_folder;
-    std::vector<std::string> command;  // the program and its arguments
+    std::vector<std::string> command;  // the program and its arguments, or a case file
+    std::optional<int64_t> variant;
+    bool config_given = false;  // these win over a case's
+    bool checks_given = false;
+
+    bool names_case() const;
 };
 
 // Empty after answering --help or --version. Throws for wrong usage.

@@ -38,6 +38,42 @@ Json json_of(const model::Config& config) {
     return {{"name", config.name()}, {"figures", std::move(figures)}};
 }
 
+template <typename T>
+Json or_null(const std::optional<T>& value) {
+    return value ? Json(*value) : Json();
+}
+
+Json json_of(const data::Mismatch& mismatch) {
+    return {{"index", mismatch.index},
+            {"got", mismatch.got},
+            {"expected", mismatch.expected},
+            {"error", mismatch.error},
+            {"ulps", mismatch.ulps}};
+}
+
+Json json_of(const Verdict& verdict, int status) {
+    Json arguments = Json::array();
+    for (const auto& [name, tolerance, comparison] : verdict.arguments) {
+        Json first = Json::array();
+        for (const data::Mismatch& mismatch : comparison.first) first.push_back(json_of(mismatch));
+        arguments.push_back({{"name", name},
+                             {"rtol", or_null(tolerance.rtol)},
+                             {"atol", or_null(tolerance.atol)},
+                             {"ulps", or_null(tolerance.ulps)},
+                             {"elements", comparison.elements},
+                             {"mismatches", comparison.mismatches},
+                             {"first", std::move(first)},
+                             {"worst", comparison.worst ? json_of(*comparison.worst) : Json()},
+                             {"pattern", comparison.pattern}});
+    }
+    return {{"file", verdict.file},
+            {"variant", verdict.variant},
+            {"variant_name", verdict.variant_name},
+            {"passed", status == 0},
+            {"max_cycles", or_null(verdict.max_cycles)},
+            {"arguments", std::move(arguments)}};
+}
+
 LaunchSummary summary_of(const Json& launch) {
     LaunchSummary summary{launch.at("kernel"), launch.at("blocks"),  launch.at("completed"),
                           launch.at("cycles"), launch.at("time_us"), {}};
@@ -77,9 +113,18 @@ void count(const Findings& findings, const Findings& suppressed, Summary& summar
     }
 }
 
+Outcome conclude(Summary summary, const RunFacts& facts) {
+    constexpr int kExitMissed = 1;
+    Outcome outcome{std::move(summary), std::nullopt, facts.ending.status};
+    if (facts.judge) outcome.verdict = facts.judge(outcome.summary);
+    if (outcome.status == 0 && outcome.verdict && !outcome.verdict->met()) outcome.status = kExitMissed;
+    if (outcome.summary.errors > 0) outcome.status = host::kExitFindings;
+    return outcome;
+}
+
 }  // namespace
 
-Summary digest_journal(const std::filesystem::path& journal, const RunFacts& facts, std::ostream* report) {
+Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& facts, std::ostream* report) {
     std::ifstream lines(journal);
     if (!lines) throw std::runtime_error("the program's results are lost: " + journal.string() + " was removed");
     if (report) *report << "{\n  \"version\": " << kReportVersion << ",\n  \"launches\": [";
@@ -103,25 +148,23 @@ Summary digest_journal(const std::filesystem::path& journal, const RunFacts& fac
         for (const Json& finding : record.value("suppressed", Json::array())) suppressed.add(finding, launch_index);
     }
     count(findings, suppressed, summary);
-    if (!report) return summary;
+    Outcome outcome = conclude(std::move(summary), facts);
+    if (!report) return outcome;
 
-    const Json rest = {{"findings", findings.list()},
-                       {"suppressed", suppressed.list()},
-                       {"checks", host::names_of(facts.checks)},
-                       {"command", facts.command},
-                       {"exit_status", exit_status(summary, facts.ending)},
-                       {"signal", facts.ending.signal != 0 ? Json(facts.ending.signal) : Json()},
-                       {"davsim_version", DAVSIM_VERSION},
-                       {"config", json_of(facts.config)}};
+    Json rest = {{"findings", findings.list()},
+                 {"suppressed", suppressed.list()},
+                 {"checks", host::names_of(facts.checks)},
+                 {"command", facts.command},
+                 {"exit_status", outcome.status},
+                 {"signal", facts.ending.signal != 0 ? Json(facts.ending.signal) : Json()},
+                 {"davsim_version", DAVSIM_VERSION},
+                 {"config", json_of(facts.config)}};
+    if (outcome.verdict) rest["case"] = json_of(*outcome.verdict, outcome.status);
     *report << "\n  ]";
     for (const auto& member : rest.items())
         *report << ",\n  \"" << member.key() << "\": " << text_of(member.value(), 1);
     *report << "\n}\n";
-    return summary;
-}
-
-int exit_status(const Summary& summary, const Ending& ending) {
-    return summary.errors > 0 ? host::kExitFindings : ending.status;
+    return outcome;
 }
 
 }  // namespace davsim::run

@@ -9,7 +9,7 @@
 #include "model/checks/selection.h"
 #include "model/config/config.h"
 #include "tools/run/child.h"
-#include "tools/run/summary.h"
+#include "tools/run/verdict.h"
 
 namespace davsim::run {
 
@@ -18,12 +18,16 @@ struct RunFacts {
     const model::Config& config;
     model::Checks checks;
     Ending ending;
+    const Judge& judge;
+};
+
+struct Outcome {
+    Summary summary;
+    std::optional<Verdict> verdict;
+    int status = 0;  // of `davsim run`
 };
 
 // Writes the report to `report`, unless that is null, a launch at a time: a long run's would not fit in memory.
-Summary digest_journal(const std::filesystem::path& journal, const RunFacts& facts, std::ostream* report);
-
-// The exit status of `davsim run`.
-int exit_status(const Summary& summary, const Ending& ending);
+Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& facts, std::ostream* report);
 
 }  // namespace davsim::run

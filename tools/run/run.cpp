@@ -2,68 +2,28 @@
 #include "tools/run/run.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 
 #include "model/settings.h"
 #include "runtime/host/check_names.h"
 #include "runtime/host/protocol.h"
-#include "tools/run/options.h"
 #include "tools/run/report.h"
+#include "tools/run/report_folder.h"
+#include "tools/run/run_case.h"
 
 namespace davsim::run {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kReportName = "report.json";
-
-[[noreturn]] void cannot_write(const fs::path& folder,
-                               const std::error_code& error = {errno, std::generic_category()}) {
-    throw std::runtime_error(fmt::format("cannot write to the folder '{}': {}", folder.string(), error.message()));
-}
-
-// A new, empty file that is removed unless it has been renamed.
-class TemporaryFile {
-public:
-    explicit TemporaryFile(const fs::path& folder) : path_(fs::absolute(folder / ".davsim-XXXXXX")) {
-        const int file = mkstemp(path_.data());
-        if (file < 0) cannot_write(folder);
-        close(file);
-    }
-    TemporaryFile(const TemporaryFile&) = delete;
-    TemporaryFile& operator=(const TemporaryFile&) = delete;
-    ~TemporaryFile() { unlink(path_.c_str()); }
-
-    const std::string& path() const { return path_; }
-
-private:
-    std::string path_;
-};
-
-// Finds out before a long run that its report could not be written. An old report goes, lest it pass for this run's.
-void prepare_report_folder(const fs::path& folder) {
-    std::error_code error;
-    fs::create_directories(folder, error);
-    if (!error) fs::remove(folder / kReportName, error);
-    if (error) cannot_write(folder, error);
-    const TemporaryFile probe(folder);
-}
-
-// Readers see a whole report or none.
-Summary write_report(const fs::path& folder, const fs::path& journal, const RunFacts& facts) {
+Outcome write_report(const fs::path& folder, const fs::path& journal, const RunFacts& facts) {
     prepare_report_folder(folder);  // again, since test scripts often clear their output folder
-    const TemporaryFile draft(folder);
-    unlink(draft.path().c_str());  // made anew, so that it gets the user's usual permissions
-    std::ofstream stream(draft.path());
-    Summary summary = digest_journal(journal, facts, &stream);
-    stream.close();
-    if (!stream || std::rename(draft.path().c_str(), (folder / kReportName).c_str()) != 0) cannot_write(folder);
-    return summary;
+    Outcome outcome;
+    write_report_file(folder, kReportName, [&](std::ostream& out) { outcome = digest_journal(journal, facts, &out); });
+    return outcome;
 }
 
 std::string list_of(model::Checks checks) {
@@ -120,23 +80,31 @@ void print_summary(const Summary& summary, const Options& options, const Ending&
 
 }  // namespace
 
+model::Config checked_config(const fs::path& installation, const Options& options) {
+    model::Config config = model::Config::load(host::bundled_configs(installation), options.config, options.overrides);
+    [[maybe_unused]] const model::Settings checked(config);
+    return config;
+}
+
+int run_and_report(const fs::path& installation, const Options& options, const model::Config& config,
+                   const std::vector<std::string>& command, const Judge& judge) {
+    if (options.report_folder) prepare_report_folder(*options.report_folder);
+    const TemporaryFile journal(fs::temp_directory_path());
+    pass_to_runtime(options, host::bundled_configs(installation), journal.path());
+    const RunFacts facts{options.command, config, options.checks, run_child(command), judge};
+
+    const Outcome outcome = options.report_folder ? write_report(*options.report_folder, journal.path(), facts)
+                                                  : digest_journal(journal.path(), facts, nullptr);
+    print_summary(outcome.summary, options, facts.ending);
+    if (outcome.verdict) fmt::print(stderr, "{}", outcome.verdict->describe(outcome.status));
+    return outcome.status;
+}
+
 int run(const fs::path& installation, const std::vector<std::string>& arguments) {
     const std::optional<Options> options = parse_options(arguments);
     if (!options) return 0;
-
-    const fs::path bundled = host::bundled_configs(installation);
-    const model::Config config = model::Config::load(bundled, options->config, options->overrides);
-    [[maybe_unused]] const model::Settings checked(config);
-    if (options->report_folder) prepare_report_folder(*options->report_folder);
-
-    const TemporaryFile journal(fs::temp_directory_path());
-    pass_to_runtime(*options, bundled, journal.path());
-    const RunFacts facts{options->command, config, options->checks, run_child(options->command)};
-
-    const Summary summary = options->report_folder ? write_report(*options->report_folder, journal.path(), facts)
-                                                   : digest_journal(journal.path(), facts, nullptr);
-    print_summary(summary, *options, facts.ending);
-    return exit_status(summary, facts.ending);
+    if (options->names_case()) return run_case(installation, *options);
+    return run_and_report(installation, *options, checked_config(installation, *options), options->command);
 }
 
 }  // namespace davsim::run

@@ -5,9 +5,20 @@
 #include <string>
 #include <vector>
 
+#include "model/config/config.h"
+#include "tools/run/options.h"
+#include "tools/run/verdict.h"
+
 namespace davsim::run {
 
 // Returns the exit status. Wrong usage and bad input throw, with a message for the user.
 int run(const std::filesystem::path& installation, const std::vector<std::string>& arguments);
+
+// The config that the options choose. Throws ConfigError unless the model accepts every figure.
+model::Config checked_config(const std::filesystem::path& installation, const Options& options);
+
+// Runs `command`, writes the report folder, prints the summary and returns the exit status. Only a case has a judge.
+int run_and_report(const std::filesystem::path& installation, const Options& options, const model::Config& config,
+                   const std::vector<std::string>& command, const Judge& judge = {});
 
 }  // namespace davsim::run

@@ -1,0 +1,8 @@
+add_library(davsim_case STATIC buffer.cpp case.cpp matrix.cpp node.cpp numbers.cpp plan.cpp region.cpp shared_image.cpp)
+target_link_libraries(davsim_case PRIVATE
+    davsim_binary davsim_choices davsim_config davsim_data fmt::fmt tomlplusplus::tomlplusplus)
+
+add_executable(davsim_case_host host.cpp)
+target_link_libraries(davsim_case_host PRIVATE davsim_runtime ${CMAKE_DL_LIBS})
+set_target_properties(davsim_case_host PROPERTIES
+    OUTPUT_NAME davsim-case RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)

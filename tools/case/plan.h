@@ -1,0 +1,19 @@
+// Fits a case's arguments to a kernel's parameters.
+#pragma once
+
+#include "tools/binary/kernel_binary.h"
+#include "tools/case/case.h"
+#include "tools/case/region.h"
+
+namespace davsim::cases {
+
+struct Plan {
+    std::string launcher;
+    std::vector<Region> regions;
+    std::vector<Link> links;
+};
+
+// Reads every file that the arguments name. Throws BadInput.
+Plan plan_launch(const Case& launch, const binary::KernelBinary& binary, uint64_t gm_bytes);
+
+}  // namespace davsim::cases

@@ -1,0 +1,169 @@
+#include "tools/run/run_case.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "model/settings.h"
+#include "runtime/host/protocol.h"
+#include "tools/bad_input.h"
+#include "tools/case/shared_image.h"
+#include "tools/data/files.h"
+#include "tools/run/child.h"
+#include "tools/run/kernel_cache.h"
+#include "tools/run/run.h"
+
+namespace davsim::run {
+namespace {
+
+namespace fs = std::filesystem;
+using cases::Case;
+
+// The command line wins over the case.
+Options merged(Options options, const Case& launch, const fs::path& bundled) {
+    if (launch.config && !options.config_given) {
+        const std::string& name = launch.config->string();
+        options.config = model::Config::is_bundled(bundled, name) ? name : launch.config->path().string();
+    }
+    std::vector<std::string> overrides;
+    overrides.reserve(launch.overrides.size());
+    for (const cases::Override& figure : launch.overrides) overrides.push_back(figure.option);
+    options.overrides.insert(options.overrides.begin(), overrides.begin(), overrides.end());
+    if (launch.checks && !options.checks_given) options.checks = *launch.checks;
+    options.suppressions.insert(options.suppressions.end(), launch.suppressions.begin(), launch.suppressions.end());
+    return options;
+}
+
+// The loader knows a case's figures only as options, so its messages get their lines here.
+model::Config config_of(const fs::path& installation, const Options& options, const Case& launch) {
+    try {
+        return checked_config(installation, options);
+    } catch (const model::ConfigError& error) {
+        const std::string_view message = error.what();
+        for (const cases::Override& figure : launch.overrides) {
+            const std::string option = fmt::format("--set {}:", figure.option);
+            if (message.starts_with(option))
+                throw BadInput(fmt::format("{}:{}", figure.origin, message.substr(option.size())));
+        }
+        if (launch.config && !options.config_given && !message.starts_with("--set ")) launch.config->refuse(message);
+        throw;
+    }
+}
+
+// Finds out before a long run that an output could not be saved.
+void require_writable(const cases::Node& save) {
+    const fs::path file = fs::absolute(save.path());
+    const auto refuse = [&](std::string_view why) {
+        save.refuse(fmt::format("cannot save '{}': {}", save.string(), why));
+    };
+    std::error_code error;
+    if (!file.has_filename() || fs::is_directory(file, error)) refuse("it is a folder");
+    fs::path folder = file.parent_path();
+    while (folder.has_relative_path() && !fs::exists(folder, error)) folder = folder.parent_path();
+    if (access((folder / ".").c_str(), W_OK) != 0) refuse(std::strerror(errno));
+}
+
+binary::KernelBinary read_binary(const fs::path& file, const Case& launch) {
+    try {
+        return binary::read_kernel_binary(file);
+    } catch (const BadInput& error) {
+        launch.kernel.refuse(error.what());
+    }
+}
+
+// One variant. The constructor refuses all bad input, and simulates nothing.
+class Launch {
+public:
+    Launch(const fs::path& installation, const Options& given, const Case& launch)
+        : installation_(installation),
+          case_(launch),
+          options_(merged(given, launch, host::bundled_configs(installation))),
+          config_(config_of(installation, options_, launch)) {
+        const model::Settings settings(config_);
+        if (launch.blocks) blocks_ = launch.blocks->integer(1, settings.most_blocks);
+        binary_ = kernel_binary_of(installation, launch);
+        plan_ = cases::plan_launch(launch, read_binary(binary_, launch), settings.gm_bytes);
+        for (const cases::Region& region : plan_.regions) {
+            if (region.save) require_writable(*region.save);
+        }
+    }
+
+    int run() {
+        const cases::SharedImage image(plan_, blocks_);
+        const std::vector<std::string> command = {installation_ / "libexec/davsim-case", binary_, plan_.launcher,
+                                                  std::to_string(image.descriptor())};
+        return run_and_report(installation_, options_, config_, command,
+                              [&](const Summary& summary) { return judge(image, summary); });
+    }
+
+private:
+    Verdict judge(const cases::SharedImage& image, const Summary& summary) const {
+        Verdict verdict{*case_.kernel.file, case_.variant, case_.name, case_.max_cycles, image.completed(), 0, {}};
+        if (!verdict.completed) return verdict;
+        for (const LaunchSummary& launch : summary.launches) verdict.cycles += launch.cycles;
+        for (size_t at = 0; at < plan_.regions.size(); ++at) {
+            const cases::Region& region = plan_.regions[at];
+            const std::span got = image.bytes_of(at);
+            if (region.expected) {
+                verdict.arguments.push_back(
+                    {region.name, region.tolerance, data::compare(got, *region.expected, region.tolerance)});
+            }
+            if (!region.save) continue;
+            const data::Tensor& layout = region.expected ? *region.expected : region.start;
+            const fs::path file = fs::absolute(region.save->path());
+            fs::create_directories(file.parent_path());
+            data::write_tensor(file, {layout.type, layout.shape, {got.begin(), got.end()}});
+        }
+        return verdict;
+    }
+
+    const fs::path& installation_;
+    const Case& case_;
+    Options options_;
+    model::Config config_;
+    int64_t blocks_ = 1;
+    fs::path binary_;
+    cases::Plan plan_;
+};
+
+int run_all(const fs::path& installation, const Options& options, const std::vector<Case>& variants) {
+    // Their data is not kept, since all of it together may not fit in memory.
+    for (const Case& variant : variants) {
+        try {
+            const Launch checked(installation, options, variant);
+        } catch (const BadInput& error) {
+            throw BadInput(fmt::format("{}\n  in variant {} ({})", error.what(), variant.variant, variant.name));
+        }
+    }
+    int worst = 0;
+    std::vector<size_t> failed;
+    for (const Case& variant : variants) {
+        Options own = options;
+        if (own.report_folder) *own.report_folder /= std::to_string(variant.variant);
+        const int status = Launch(installation, own, variant).run();
+        allow_interruption();
+        worst = worst == host::kExitFindings || status == host::kExitFindings ? host::kExitFindings
+                                                                              : std::max(worst, status);
+        if (status != 0) failed.push_back(variant.variant);
+    }
+    fmt::print(stderr, "davsim: {} of {} variants passed{}{}\n", variants.size() - failed.size(), variants.size(),
+               failed.empty() ? "" : "; these failed: ", fmt::join(failed, ", "));
+    return worst;
+}
+
+}  // namespace
+
+int run_case(const fs::path& installation, const Options& options) {
+    const std::string& file = options.command.front();
+    const std::vector<Case> variants = cases::read_case(file);
+    if (!options.variant && !variants.front().name.empty()) return run_all(installation, options, variants);
+    const int64_t number = options.variant.value_or(1);
+    if (number < 1 || number > std::ssize(variants)) {
+        throw BadInput(fmt::format("--variant {}: the variants of '{}' are 1 to {}", number, file, variants.size()));
+    }
+    return Launch(installation, options, variants[number - 1]).run();
+}
+
+}  // namespace davsim::run

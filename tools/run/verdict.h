@@ -1,0 +1,37 @@
+// Whether a case's launch did what the case expects.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "tools/data/compare.h"
+#include "tools/run/summary.h"
+
+namespace davsim::run {
+
+struct ComparedArgument {
+    std::string name;
+    data::Tolerance tolerance;
+    data::Comparison comparison;
+};
+
+struct Verdict {
+    std::string file;
+    size_t variant = 1;
+    std::string variant_name;
+    std::optional<uint64_t> max_cycles;
+    bool completed = false;
+    uint64_t cycles = 0;
+    std::vector<ComparedArgument> arguments;
+
+    bool too_slow() const { return max_cycles && cycles > *max_cycles; }
+    // Findings aside.
+    bool met() const;
+    // Ends with a line that says whether the case passed, which it did if `status` is 0.
+    std::string describe(int status) const;
+};
+
+// Called once the program has ended.
+using Judge = std::function<Verdict(const Summary&)>;
+
+}  // namespace davsim::run
