@@ -30,7 +30,7 @@ add_subdirectory(tools)
 
 # Everything but the tests.
 add_custom_target(product)
-add_dependencies(product davsim davsim_cc davsim_runtime)
+add_dependencies(product davsim davsim_case_host davsim_cc davsim_runtime)
 
 if(DAVSIM_BUILD_EXAMPLES)
     add_subdirectory(examples)
