@@ -8,6 +8,7 @@
 #include "runtime/host/protocol.h"
 #include "tools/binary/info.h"
 #include "tools/run/run.h"
+#include "tools/test/test.h"
 
 namespace {
 
@@ -17,6 +18,7 @@ Usage:
   davsim cc FLAGS SOURCES -o OUT       compile kernels and their host code
   davsim info FILE                     list the kernels of a kernel binary
   davsim run [OPTIONS] PROGRAM [ARGS]  run a program, and show its cycles and findings
+  davsim test [OPTIONS] PATHS          run a suite of cases
   davsim COMMAND --help
   davsim --version
 
@@ -43,6 +45,7 @@ int dispatch(int argc, char** argv) {
     if (command == "cc") become_compiler(installation, argv + 1);
     if (command == "info") return davsim::binary::info({argv + 2, argv + argc});
     if (command == "run") return davsim::run::run(installation, {argv + 2, argv + argc});
+    if (command == "test") return davsim::suite::test(installation, {argv + 2, argv + argc});
     if (command == "--help" || command == "-h" || command == "help") {
         fmt::print(kUsage);
     } else if (command == "--version") {

@@ -1,0 +1,93 @@
+// Finds cases, in an order that does not depend on the file system or the locale.
+#include "tools/test/suite.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "tools/bad_input.h"
+#include "tools/case/variants.h"
+
+namespace davsim::suite {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A file that cannot even be examined counts, so that it fails and is not passed over.
+bool may_be_case(const fs::directory_entry& entry) {
+    if (entry.path().extension() != ".toml") return false;
+    try {
+        return !entry.exists() || (entry.is_regular_file() && cases::is_case(entry.path()));
+    } catch (const std::exception&) {
+        return true;
+    }
+}
+
+void search(const fs::path& folder, std::set<fs::path>& files) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (entry.path().filename().native().starts_with('.')) continue;
+        if (!entry.is_symlink() && entry.is_directory()) {
+            search(entry.path(), files);
+        } else if (may_be_case(entry)) {
+            files.insert(entry.path());
+        }
+    }
+}
+
+// Without "." and doubled slashes. ".." stays, since it may follow a link.
+fs::path tidied(const fs::path& path) {
+    fs::path result;
+    for (const fs::path& part : path) {
+        if (part != ".") result /= part;
+    }
+    return result;
+}
+
+std::set<fs::path> find_files(const std::vector<std::string>& paths) {
+    std::set<fs::path> found;
+    try {
+        for (const std::string& path : paths) {
+            if (!fs::exists(path)) throw BadInput(fmt::format("{}: no such file or folder", path));
+            if (fs::is_directory(path)) {
+                search(path, found);
+            } else {
+                found.emplace(path);
+            }
+        }
+    } catch (const fs::filesystem_error& error) {
+        throw BadInput(fmt::format("{}: cannot search: {}", error.path1().string(), error.code().message()));
+    }
+    std::set<fs::path> files;
+    for (const fs::path& file : found) files.insert(tidied(file));
+    return files;
+}
+
+}  // namespace
+
+std::string Test::name() const {
+    return variant_name.empty() ? file.string() : fmt::format("{} [{}]", file.string(), variant_name);
+}
+
+std::vector<Test> find_tests(const std::vector<std::string>& paths) {
+    std::vector<Test> tests;
+    std::set<fs::path> seen;
+    for (const fs::path& file : find_files(paths)) {
+        // A link to a case is a case of its own, since its data is looked up beside it.
+        if (!seen.insert(fs::canonical(fs::absolute(file).parent_path()) / file.filename()).second) continue;
+        try {
+            size_t variant = 0;
+            for (const cases::Variant& point : cases::list_variants(file))
+                tests.push_back({file, ++variant, point.name, "", tests.size() + 1});
+        } catch (const std::exception& error) {
+            tests.push_back({file, 0, "", error.what(), tests.size() + 1});
+        }
+    }
+    return tests;
+}
+
+std::vector<Test> tests_of(Shard shard, std::vector<Test> all) {
+    std::erase_if(all, [&](const Test& test) { return (test.number - 1) % shard.count != shard.index - 1; });
+    return all;
+}
+
+}  // namespace davsim::suite

@@ -1,0 +1,54 @@
+// The tests that some paths hold, and what became of them.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace davsim::suite {
+
+// One variant of a case, or a case file that cannot be read.
+struct Test {
+    std::filesystem::path file;
+    size_t variant = 0;  // from 1; 0 if the file is malformed
+    std::string variant_name;
+    std::string problem;  // why it is malformed
+    size_t number = 0;    // in the whole suite, from 1
+
+    std::string name() const;
+};
+
+struct Shard {
+    size_t index = 1;  // from 1
+    size_t count = 1;
+};
+
+// The reason of a test that has no result yet, or never got one.
+inline constexpr std::string_view kUnfinished = "the run ended before this test did";
+
+struct Outcome {
+    // A failure is a verdict on the kernel. After an error there is none.
+    enum class Kind { Passed, Failed, Error };
+
+    std::string file, name;
+    Kind kind = Kind::Error;
+    std::string reason, output;
+    double seconds = 0;
+    std::optional<uint64_t> cycles;
+};
+
+struct ShardResults {
+    Shard shard;
+    size_t suite_size = 0;  // over all shards
+    std::vector<Outcome> outcomes;
+};
+
+// Sorted by path, each file once. Throws BadInput for a path that cannot be searched.
+std::vector<Test> find_tests(const std::vector<std::string>& paths);
+
+// Deals the tests out in turn, so that the variants of one case, which cost about the same, are spread.
+std::vector<Test> tests_of(Shard shard, std::vector<Test> all);
+
+}  // namespace davsim::suite
