@@ -1,4 +1,5 @@
 add_subdirectory(binary)
+add_subdirectory(case)
 add_subdirectory(cc)
 add_subdirectory(run)
 add_subdirectory(data)

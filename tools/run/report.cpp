@@ -48,7 +48,7 @@ Json json_of(const data::Mismatch& mismatch) {
             {"got", mismatch.got},
             {"expected", mismatch.expected},
             {"error", mismatch.error},
-            {"ulps", mismatch.ulps}};
+            {"ulps", mismatch.ulps == UINT64_MAX ? Json() : Json(mismatch.ulps)}};
 }
 
 Json json_of(const Verdict& verdict, int status) {

@@ -1,0 +1,187 @@
+// `davsim run CASE.toml`, as a user runs it.
+#include <fmt/core.h>
+
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+
+#include "tests/support/command.h"
+#include "tools/data/files.h"
+
+namespace davsim::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Catch::Contains;
+
+data::Tensor counting(double first, uint64_t count = 1024, isa::Type type = isa::Type::F32) {
+    data::Tensor tensor{type, {count}, std::vector<std::byte>(data::bytes_of(type, {count}))};
+    for (uint64_t at = 0; at < count; ++at) data::set_value(type, tensor.bytes, at, first + static_cast<double>(at));
+    return tensor;
+}
+
+struct Bench : ScratchFolder {
+    Bench() {
+        fs::copy_file(CASE_KERNELS, path() / "add.so");
+        data::write_tensor(path() / "x.npy", counting(0));
+        data::write_tensor(path() / "y.npy", counting(1));
+    }
+
+    CommandResult run(const std::string& text, const std::vector<std::string>& options = {}) const {
+        // From another folder, since paths are relative to the case.
+        std::vector<std::string> command = {"env",
+                                            "DAVSIM_CACHE=" + (path() / "cache").string(),
+                                            davsim_command(),
+                                            "run",
+                                            write("c.toml", text),
+                                            "--report",
+                                            path() / "out"};
+        command.insert(command.end(), options.begin(), options.end());
+        return run_command(command, "/");
+    }
+
+    nlohmann::json report(const fs::path& folder = "out") const {
+        return nlohmann::json::parse(read(folder / "report.json"));
+    }
+};
+
+// With no `top`, the arguments' keys are on lines 5, 7 and 9.
+std::string add_one(std::string_view top, std::string_view x = "input = 'x.npy'",
+                    std::string_view y = "expect = 'y.npy'", std::string_view n = "1024") {
+    return fmt::format("kernel = 'add.so'\nentry = 'add_one'\n{}\n[[arg]]\n{}\n[[arg]]\n{}\n[[arg]]\nvalue = {}\n", top,
+                       x, y, n);
+}
+
+void require_status(const CommandResult& result, int status, const std::string& words = "") {
+    INFO(result.err);
+    CHECK(result.status == status);
+    CHECK_THAT(result.err, Contains(words));
+}
+
+TEST_CASE_METHOD(Bench, "a case passes, or fails on its data or its cycles") {
+    require_status(run(add_one("blocks = 2\nmax_cycles = 200000")), 0, "passed");
+    CHECK(report()["case"]["passed"] == true);
+    CHECK(report()["launches"][0]["blocks"] == 2);
+    const uint64_t cycles = report()["launches"][0]["cycles"];
+    require_status(run(add_one(fmt::format("blocks = 2\nmax_cycles = {}", cycles))), 0);
+    require_status(run(add_one(fmt::format("blocks = 2\nmax_cycles = {}", cycles - 1))), 1, "too slow");
+
+    require_status(run(add_one("", "input = 'x.npy'", "expect = 'x.npy'\natol = 1")), 0);
+    require_status(run(add_one("", "input = 'x.npy'", "expect = 'y.npy'", "1000")), 1, "y: 24 of 1024");
+    CHECK(report()["case"]["passed"] == false);
+    CHECK(report()["case"]["arguments"][0]["first"][0]["index"][0] == 1000);
+    CHECK(report()["exit_status"] == 1);
+}
+
+TEST_CASE_METHOD(Bench, "buffers with no input are unwritten") {
+    require_status(run(add_one("", "input = 'x.npy'", "expect = [0, 0]\natol = 1", "0")), 1, "2 of 2");
+    require_status(run(add_one("", "input = 'x.npy'", "expect = [0, 0]\nfill = 0", "0")), 0);
+    require_status(run(add_one("", "workspace = 16", "workspace = 16", "4")), 3, "uninitialized");
+    require_status(run(add_one("", "workspace = 16\nfill = 0", "expect = [1, 1, 1, 1]", "4")), 0);
+    require_status(run(add_one("checks = 'off'", "workspace = 16", "workspace = 16", "4")), 0);
+    require_status(run(add_one("checks = 'off'", "workspace = 16", "workspace = 16", "4"), {"--checks", "all"}), 3);
+    require_status(run(add_one("suppress = 'uninitialized:kernels.asc'", "workspace = 16", "workspace = 16", "4")), 0);
+}
+
+TEST_CASE_METHOD(Bench, "arguments may be raw, in place, or structs") {
+    data::write_tensor(path() / "x.bin", counting(5, 4, isa::Type::S32));
+    require_status(run("kernel = 'add.so'\nentry = 'twice'\n[[arg]]\ninput = 'x.bin'\ndtype = 'int32'\nshape = [2, 2]\n"
+                       "expect = [10, 12, 14, 16]"),
+                   0);
+    require_status(run(R"(kernel = "add.so"
+entry = "unpack"
+[[arg]]
+expect = [-128, 15, 10, 8, -21, 114]
+[[arg]]
+value.on = true
+value.sides = [{ sign = 1, size = 2 }, { sign = -128, size = "0xffffffffffffffff" }]
+value.scale = 2.5
+value.extra = { input = [7, 8] }
+[[arg]]
+value = { size = 7, sign = -3 }
+[[arg]]
+fields = [{ uint8 = 4 }, { uint32 = [0, 10] }, { float32 = 100.0 }]
+)"),
+                   0);
+}
+
+TEST_CASE_METHOD(Bench, "one binary gives the same bytes and different cycles on two configs") {
+    write("slow.toml", "scalar.ops_per_cycle = 0.25");
+    const std::string text = add_one("matrix.config = ['ascend950pr', 'slow.toml']", "random.seed = 3\nshape = 1024",
+                                     "shape = 1024\nsave = 'saved/${variant}.bin'");
+    require_status(run(text), 0, "2 of 2 variants passed");
+    CHECK(read("saved/1.bin").size() == 4096);
+    CHECK(read("saved/1.bin") != std::string(4096, '\xFF'));
+    CHECK(read("saved/1.bin") == read("saved/2.bin"));
+    const uint64_t fast = report("out/1")["launches"][0]["cycles"];
+    CHECK(report("out/2")["launches"][0]["cycles"] > fast);
+
+    require_status(run(text, {"--variant", "2", "--config", "ascend950pr"}), 0);
+    CHECK(report()["launches"][0]["cycles"] == fast);
+    CHECK(report()["case"]["variant"] == 2);
+    require_status(run(text, {"--variant", "3"}), 2, "1 to 2");
+}
+
+TEST_CASE_METHOD(Bench, "a launch that does not complete saves nothing") {
+    write("old.bin", "old");
+    require_status(run("kernel = 'add.so'\nentry = 'crash'\n[[arg]]\nshape = 4\nsave = 'old.bin'\n[[arg]]\nvalue = 8"), 139,
+                   "kernel crash");
+    require_status(run(add_one("", "input = [1]", "shape = 1024\nsave = 'old.bin'")), 3, "out-of-bounds");
+    CHECK(read("old.bin") == "old");
+}
+
+TEST_CASE_METHOD(Bench, "what does not fit the kernel is refused before anything runs") {
+    write("short.bin", "123456");
+    data::write_tensor(path() / "half.npy", counting(0, 4, isa::Type::F16));
+    const auto [text, message] = GENERATE(table<std::string, std::string>({
+        {"kernel = 'add.so'", ":1: 'entry' must choose"},
+        {"kernel = 'add.so'\nentry = 'twice'", "has 0 [[arg]], and the kernel takes 1"},
+        {add_one("set.gm.byte = 1"), "c.toml:3: unknown key 'gm.byte'"},
+        {add_one("set.gm.bytes = 5000"), ":6: the buffer has 4096 bytes, and the config's GM has only 904 left"},
+        {add_one("", "fill = 0\nshape = [1e6, 1e6]"), ":4: the buffer has 4000000000000 bytes"},
+        {add_one("", "input = 'short.bin'\nshape = 4"), "c.toml:5: "},
+        {add_one("", "input = 'half.npy'"), ":5: 'half.npy' holds"},
+        {add_one("", "input = [1e39]"), ":5: 'input' must be a float32"},
+        {add_one("", "input = [1, 2]\nshape = 3"), ":5: 'input' has 2 numbers"},
+        {add_one("", "name = 'y'\ninput = [1]"), ":5: argument 1 of the kernel is 'x', not 'y'"},
+        {add_one("", "input = [1]", "shape = 1\nsave = 'x.npy/y.npy'"), ":8: cannot save"},
+        {add_one("matrix.n = [0, -1]", "input = [1]", "shape = 1", "'${n}'"),
+         "'n' must be a whole number from 0 to 4294967295"},
+    }));
+    require_status(run(text), 2, message);
+    CHECK_FALSE(fs::exists(path() / "out"));
+}
+
+TEST_CASE_METHOD(Bench, "a source in a case from Windows is compiled once, until it changes") {
+    write("内 核/k.asc", "#include <step.h>\n__global__ __vector__ void k(__gm__ int* y) { y[0] = BASE + kStep; }\n");
+    write("头 #$/step.h", "constexpr int kStep = 1;");
+    write("内 核/base.toml", "scalar.ops_per_cycle = 0.5");
+    write("chip.toml",
+          "\xEF\xBB\xBF"
+          "extends = '内 核\\base.toml'\r\n");
+    const auto text = [](int base, int sum) {
+        return fmt::format(
+            "\xEF\xBB\xBFkernel = '内 核\\k.asc'\r\nflags = ['-I.\\头 #$']\r\ndefines.BASE = {}\r\n"
+            "config = '.\\chip.toml'\r\n[[arg]]\r\nexpect = [{}]\r\n",
+            base, sum);
+    };
+    const auto binaries = [&] {
+        std::map<fs::path, fs::file_time_type> times;
+        for (const fs::directory_entry& entry : fs::directory_iterator(path() / "cache")) {
+            if (entry.path().extension() == ".so") times[entry.path()] = entry.last_write_time();
+        }
+        return times;
+    };
+    require_status(run(text(10, 11)), 0);
+    const auto first = binaries();
+    require_status(run(text(10, 11)), 0);
+    CHECK(first.size() == 1);
+    CHECK((binaries() == first));
+    write("头 #$/step.h", "constexpr int kStep = 2;");
+    require_status(run(text(10, 12)), 0);
+    require_status(run(text(20, 22)), 0);
+    write("头 #$/step.h", "broken");
+    require_status(run(text(20, 22)), 2, "does not compile");
+}
+
+}  // namespace
+}  // namespace davsim::test
