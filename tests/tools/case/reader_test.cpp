@@ -124,7 +124,8 @@ TEST_CASE("a damaged case is read, or refused with a line") {
         text.replace(at, cut, pieces[random() % pieces.size()]);
         CAPTURE(text);
         try {
-            CHECK_FALSE(read_case(folder.write("c.toml", text)).empty());
+            const std::vector<Case> variants = read_case(folder.write("c.toml", text));
+            CHECK_FALSE(variants.empty());
         } catch (const BadInput& error) {
             ++refused;
             CHECK_THAT(error.what(), Catch::Matches(R"([^:]*c\.toml:[1-9][0-9]*: [\s\S]+)"));
