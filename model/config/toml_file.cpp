@@ -32,6 +32,7 @@ toml::table read_toml(const fs::path& file, std::string_view kind, std::string_v
     const uintmax_t size = fs::file_size(file, error);
     if (error == std::errc::not_supported) throw refusal(fmt::format("'{}' is no regular file", file.string()));
     if (error) throw unreadable(error.message());
+    if (size == 0) throw unreadable("it is empty");  // as a failed export leaves it
     if (size > kMostTomlBytes) {
         throw refusal(fmt::format("'{}' has {} bytes; a {} has at most {}", file.string(), size, kind, kMostTomlBytes));
     }

@@ -85,6 +85,7 @@ TEST_CASE("a search tells cases, broken ones too, from other TOML") {
     for (const char letter : kSample) wide += {letter, '\0'};
     CHECK(is_case(folder.write("d.toml", wide)));
     CHECK_THROWS_WITH(list_variants(folder.path() / "d.toml"), Contains("UTF-16"));
+    CHECK_THROWS_WITH(list_variants(folder.write("e.toml", "")), Contains("it is empty"));
 }
 
 TEST_CASE("a random matrix has each combination once") {
