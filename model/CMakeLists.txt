@@ -11,6 +11,13 @@ add_library(davsim_model STATIC
     simulate.cpp
     vector_functions.cpp
     vector_recorder.cpp
+    advice/advice.cpp
+    advice/copies.cpp
+    advice/cores.cpp
+    advice/retimer.cpp
+    advice/sync_points.cpp
+    advice/synchronisation.cpp
+    advice/vector_functions.cpp
     checks/cached_lines.cpp
     checks/checkers.cpp
     checks/flag_use.cpp
@@ -26,9 +33,14 @@ add_library(davsim_model STATIC
     pipes/operation_pipe.cpp
     pipes/paths.cpp
     pipes/queued_pipe.cpp
+    profile/instruction_table.cpp
+    profile/path.cpp
+    profile/profiler.cpp
+    profile/workload.cpp
     scalar/local_memory.cpp
     scalar/scalar_access.cpp
     scalar/scalar_issue.cpp
+    scalar/scalar_replay.cpp
     scalar/scalar_sync.cpp
     scalar/scalar_unit.cpp
     sync/cross_core.cpp

@@ -8,10 +8,11 @@ Chip::Chip(const sc_core::sc_module_name& name, const Settings& settings, Global
     : sc_module(name),
       blocks_(blocks),
       checkers_(settings, gm, blocks.launch, findings_),
+      profiler_(blocks.launch.profiles ? std::make_unique<Profiler>(settings, blocks.launch) : nullptr),
       gm_("gm", gm, settings.gm_bytes_per_cycle),
       cross_core_("cross_core", settings, findings_),
       vector_functions_(settings.vector),
-      context_{settings, gm_, cross_core_, vector_functions_, findings_, checkers_} {
+      context_{settings, blocks.launch, gm_, cross_core_, vector_functions_, findings_, checkers_, profiler_.get()} {
     const Launch& launch = blocks.launch;
     for (uint32_t cluster = 0; cluster < settings.clusters && blocks.taken < launch.blocks; ++cluster) {
         memories_.emplace_back(settings);
@@ -54,6 +55,9 @@ LaunchResult Chip::result() {
     }
     result.findings = findings_.all();
     if (!blockages.empty()) result.findings.push_back(describe_deadlock(blockages));
+    result.races = checkers_.races();
+    if (profiler_ && std::ranges::none_of(result.findings, &Finding::fatal))
+        result.profile = profiler_->profile(result);
     return result;
 }
 

@@ -13,6 +13,8 @@ public:
 
     // Once the simulation has ended.
     LaunchResult result();
+    const VectorFunctions& vector_functions() const { return vector_functions_; }
+    std::optional<Script> take_script() { return profiler_->take_script(); }
 
 private:
     void add_team(const std::vector<CoreId>& members);
@@ -20,6 +22,7 @@ private:
     Blocks& blocks_;
     Findings findings_;
     Checkers checkers_;
+    std::unique_ptr<Profiler> profiler_;
     GmPort gm_;
     CrossCore cross_core_;
     VectorFunctions vector_functions_;

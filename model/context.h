@@ -6,6 +6,7 @@
 #include "model/findings.h"
 #include "model/memory/cluster_memories.h"
 #include "model/memory/gm_port.h"
+#include "model/profile/profiler.h"
 #include "model/settings.h"
 #include "model/sync/cross_core.h"
 #include "model/sync/signals.h"
@@ -16,11 +17,13 @@ namespace davsim::model {
 
 struct ChipContext {
     const Settings& settings;
+    const Launch& launch;
     GmPort& gm;
     CrossCore& cross_core;
     VectorFunctions& vector_functions;
     Findings& findings;
     Checkers& checkers;
+    Profiler* profiler;  // null unless the launch is profiled
 };
 
 struct CoreContext {
@@ -30,15 +33,22 @@ struct CoreContext {
     Signals& signals;
     UnitFlags& unit_flags;
 
-    std::shared_ptr<const Posting> posting(isa::Pipe pipe, const isa::Site* site) const {
-        return std::make_shared<const Posting>(Posting{{id, pipe}, site, chip.checkers.posted({id, pipe})});
+    // For a set or a release that will take effect in cycle `at`.
+    std::shared_ptr<const Posting> posting(isa::Pipe pipe, const Command& command, Cycles at) const {
+        const Lane lane{id, pipe};
+        return std::make_shared<const Posting>(
+            Posting{lane, command.site, chip.checkers.posted(lane),
+                    chip.profiler ? chip.profiler->posted(lane, command, at) : Path()});
     }
 
-    // Takes what is waited for, if it has come.
-    bool try_wait(isa::Pipe pipe, const Wait& wait) const {
+    // Takes what the command waits for, if it has come.
+    bool try_wait(isa::Pipe pipe, const Command& command) const {
+        const Wait& wait = std::get<Wait>(command.action);
         const std::optional<Postings> postings = signals.try_wait(wait);
-        if (postings) chip.checkers.waited({id, pipe}, wait, *postings);
-        return postings.has_value();
+        if (!postings) return false;
+        chip.checkers.waited({id, pipe}, wait, *postings);
+        if (chip.profiler) chip.profiler->passed({id, pipe}, command, *postings);
+        return true;
     }
 
     void stop(const isa::Fault& fault, isa::Pipe pipe, const isa::Site* site) const {

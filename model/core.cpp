@@ -43,8 +43,11 @@ void Core::check_counts_left() const {
 }
 
 CoreResult Core::result() const {
-    CoreResult result{
-        context_.id.name(), scalar_.blocks_run(), in_block() ? now() : scalar_.end_cycle(), {scalar_.result()}};
+    CoreResult result{context_.id.name(),
+                      scalar_.first_block(),
+                      scalar_.blocks_run(),
+                      in_block() ? now() : scalar_.end_cycle(),
+                      {scalar_.result()}};
     for (const auto& pipe : pipes_) {
         const bool only_passes_flags = context_.id.is_cube && pipe->pipe() == isa::Pipe::MTE3;
         if (!only_passes_flags) result.pipes.push_back(pipe->result());

@@ -2,21 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "model/checks/race.h"
+#include "model/frames.h"
+#include "model/profile/profile.h"
+
 namespace davsim::model {
-
-using Cycles = uint64_t;
-
-struct Frame {
-    std::string file;
-    uint32_t line = 0;
-    std::string function;
-};
-
-// From the intrinsic out to the kernel.
-using Frames = std::vector<Frame>;
 
 struct FindingSite {
     std::string core;  // such as "core0.veccore1"; empty on the host
@@ -44,9 +38,29 @@ struct PipeResult {
 
 struct CoreResult {
     std::string name;
+    uint32_t first_block = 0;
     uint32_t blocks = 0;
     Cycles cycles = 0;  // from the start of the launch to the end of this core's last block
     std::vector<PipeResult> pipes;
+};
+
+// Of a function's longest call.
+struct VectorFunctionLimits {
+    struct Line {
+        Frames frames;
+        std::string name;
+        uint64_t count;
+        Cycles cycles;
+        Cycles conflict_cycles;
+    };
+
+    std::string limit;
+    Cycles cycles;
+    Cycles conflict_cycles;
+    uint32_t live_vectors;
+    uint32_t live_predicates;
+    uint64_t spills;
+    std::vector<Line> lines;
 };
 
 // Sums over every call on every core.
@@ -55,6 +69,7 @@ struct VectorFunctionResult {
     uint64_t calls = 0;
     Cycles cycles = 0;
     uint64_t instructions = 0;
+    std::optional<VectorFunctionLimits> limits = std::nullopt;  // in a profile
 };
 
 struct LaunchResult {
@@ -65,6 +80,8 @@ struct LaunchResult {
     std::vector<CoreResult> cores;
     std::vector<VectorFunctionResult> vector_functions;
     std::vector<Finding> findings;
+    std::vector<Race> races;  // those among the findings; their sites last only as long as the launch
+    std::optional<Profile> profile;
 };
 
 }  // namespace davsim::model

@@ -81,6 +81,7 @@ Limits limit_settings(const Config& config) {
         .block_cycles = static_cast<Cycles>(config.integer("limits.block_cycles", 1, kMostOfALimit)),
         .vector_function_instructions = static_cast<uint32_t>(
             config.integer("limits.vector_function_instructions", 1, Limits::kLongestVectorFunction)),
+        .advice_instructions = static_cast<uint64_t>(config.integer("limits.advice_instructions", 0, 1 << 30)),
     };
 }
 
@@ -95,10 +96,12 @@ Settings::Settings(const Config& config)
       start_saturating(config.flag("launch.start_saturating")),
       gm_bytes(config.integer("gm.bytes", 1, int64_t{1} << 46)),
       gm_bytes_per_cycle(config.number("gm.bytes_per_cycle", 0.01, 1e6)),
+      gm_line_bytes(config.integer("gm.line_bytes", 1, 4096)),
       memory_bytes(memory_sizes(config)),
       reserved_ub_bytes(config.integer("memory.ub_reserved", 0, 1 << 21)),
       flag_ids(config.integer("sync.flag_ids", 1, 256)),
       buffer_ids(config.integer("sync.buffer_ids", 1, 256)),
+      most_counts(config.integer("sync.most_counts", 1, 1 << 16)),
       flag_latency(config.integer("sync.flag_latency", 0, kMostCycles)),
       cross_core_latency(config.integer("sync.cross_core_latency", 0, kMostCycles)),
       intra_block_latency(config.integer("sync.intra_block_latency", 0, kMostCycles)),

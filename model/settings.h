@@ -44,6 +44,7 @@ struct Limits {
     uint64_t loop_iterations;
     Cycles block_cycles;
     uint32_t vector_function_instructions;
+    uint64_t advice_instructions;
 };
 
 struct Settings {
@@ -61,11 +62,13 @@ struct Settings {
 
     uint64_t gm_bytes;
     double gm_bytes_per_cycle;
+    uint32_t gm_line_bytes;
     std::map<isa::Space, uint32_t> memory_bytes;
     uint32_t reserved_ub_bytes;
 
     uint32_t flag_ids;
     uint32_t buffer_ids;
+    uint32_t most_counts;
     Cycles flag_latency;
     Cycles cross_core_latency;
     Cycles intra_block_latency;

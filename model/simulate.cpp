@@ -1,6 +1,7 @@
 #include "model/simulate.h"
 
 #include "isa/float_environment.h"
+#include "model/advice/advice.h"
 #include "model/chip.h"
 
 namespace davsim::model {
@@ -35,7 +36,11 @@ LaunchResult simulate(const Settings& settings, GlobalMemory& gm, const Launch& 
     Blocks blocks{launch, __builtin_frame_address(0)};
     Chip chip("chip", settings, gm, blocks);
     sc_core::sc_start();
-    return chip.result();
+    LaunchResult result = chip.result();
+    if (result.profile && launch.wants_advice && launch.wants_advice(result)) {
+        add_advice(settings, gm, launch, chip.vector_functions(), chip.take_script(), result);
+    }
+    return result;
 }
 
 }  // namespace davsim::model

@@ -12,6 +12,9 @@
 
 namespace davsim::model {
 
+// What a launch does to memory. Without its effects it is still timed.
+enum class Effects { All, None };
+
 struct Launch {
     std::string kernel;
     uint32_t blocks = 1;
@@ -20,6 +23,12 @@ struct Launch {
     std::function<void()> cube_program = nullptr;
     uint32_t vectors_per_block = 1;
     Checks checks = {};
+    Effects effects = Effects::All;
+    bool profiles = false;
+    // Asked once a profiled launch has ended, since advice takes many times as long as the launch's own timing.
+    std::function<bool(const LaunchResult&)> wants_advice = nullptr;
+    // Called now and then with the present cycle, and the blocks that have been started.
+    std::function<void(Cycles, uint32_t)> progress = nullptr;
 };
 
 // What is wrong with the kernel comes back as findings. SystemC's state is global, so calls must not overlap.

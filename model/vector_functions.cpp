@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "isa/types.h"
 #include "model/findings.h"
 #include "model/vector_timing/schedule.h"
 
@@ -28,6 +29,18 @@ void merge(std::vector<isa::Region>& regions) {
         merged.back().bytes = std::max(merged.back().bytes, region.address + region.bytes - merged.back().address);
     }
     regions = std::move(merged);
+}
+
+VectorFunction::Arithmetic arithmetic_of(std::span<const isa::VectorInstruction> instructions) {
+    VectorFunction::Arithmetic arithmetic;
+    for (const isa::VectorInstruction& instruction : instructions) {
+        const isa::VectorOpInfo& info = isa::info(instruction.op);
+        if (info.op_class != isa::VectorClass::Compute || info.family == isa::VectorFamily::Predicates) continue;
+        ++arithmetic.instructions;
+        arithmetic.operations += isa::kRegisterBytes / std::max({1U, isa::bytes_of(instruction.type),
+                                                                 isa::bytes_of(instruction.source_type)});
+    }
+    return arithmetic;
 }
 
 isa::Footprint reach_of(std::span<const isa::VectorInstruction> instructions) {
@@ -58,8 +71,9 @@ std::shared_ptr<const VectorFunction> VectorFunctions::prepare(const Recording& 
     const uint64_t instructions = std::ranges::count_if(recording.instructions, [](const auto& instruction) {
         return isa::info(instruction.op).op_class != isa::VectorClass::Marker;
     });
-    auto function = std::make_shared<const VectorFunction>(VectorFunction{
-        recording.site, recording.sites, std::move(program), cycles, instructions, reach_of(recording.instructions)});
+    auto function = std::make_shared<const VectorFunction>(
+        VectorFunction{recording.site, recording.sites, std::move(program), cycles, instructions,
+                       arithmetic_of(recording.instructions), reach_of(recording.instructions)});
 
     if (known_instructions_ > kMostKnownInstructions) {
         known_.clear();
@@ -70,13 +84,17 @@ std::shared_ptr<const VectorFunction> VectorFunctions::prepare(const Recording& 
     return function;
 }
 
-void VectorFunctions::count_call(const VectorFunction& function) {
-    const auto [entry, is_new] = result_indices_.try_emplace(function.site, results_.size());
-    if (is_new) results_.push_back({.frames = frames_of(function.site)});
+void VectorFunctions::count_call(const std::shared_ptr<const VectorFunction>& function) {
+    const auto [entry, is_new] = result_indices_.try_emplace(function->site, results_.size());
+    if (is_new) {
+        results_.push_back({.frames = frames_of(function->site)});
+        longest_calls_.push_back(function);
+    }
     VectorFunctionResult& result = results_[entry->second];
     ++result.calls;
-    result.cycles += function.cycles;
-    result.instructions += function.instructions;
+    result.cycles += function->cycles;
+    result.instructions += function->instructions;
+    if (function->cycles > longest_calls_[entry->second]->cycles) longest_calls_[entry->second] = function;
 }
 
 }  // namespace davsim::model

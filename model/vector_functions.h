@@ -24,12 +24,19 @@ struct Recording {
 };
 
 struct VectorFunction {
+    // Of the instructions that compute, and their lanes.
+    struct Arithmetic {
+        uint64_t instructions = 0;
+        uint64_t operations = 0;
+    };
+
     const isa::Site* site;
     std::vector<const isa::Site*> sites;
     isa::VectorProgram program;
     Cycles cycles;
     uint64_t instructions;  // without the loop markers
-    isa::Footprint reach;   // all the UB that it may touch, whatever its masks and indices
+    Arithmetic arithmetic;
+    isa::Footprint reach;  // all the UB that it may touch, whatever its masks and indices
     // Kept here by the checkers, once they have traced a call, if every call makes the same.
     mutable std::shared_ptr<const VectorAccesses> accesses = nullptr;
 };
@@ -44,9 +51,10 @@ public:
     // One is enough for all cores, because a function runs from start to end at one simulated instant.
     isa::RegisterFile& registers() { return registers_; }
 
-    void count_call(const VectorFunction& function);
+    void count_call(const std::shared_ptr<const VectorFunction>& function);
     // In order of first call.
     const std::vector<VectorFunctionResult>& results() const { return results_; }
+    const VectorFunction& longest_call(size_t result) const { return *longest_calls_[result]; }
 
 private:
     const VectorSettings& settings_;
@@ -55,6 +63,7 @@ private:
     isa::RegisterFile registers_;
     std::unordered_map<const isa::Site*, size_t> result_indices_;
     std::vector<VectorFunctionResult> results_;
+    std::vector<std::shared_ptr<const VectorFunction>> longest_calls_;
 };
 
 }  // namespace davsim::model

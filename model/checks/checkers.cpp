@@ -10,6 +10,19 @@ using isa::Space;
 
 isa::Region region_of(const VectorAccesses::Run& run) { return {{Space::UB}, run.address, run.bytes}; }
 
+// For a call that is timed and not executed.
+VectorAccesses all_within_reach(const VectorFunction& function) {
+    VectorAccesses accesses;
+    for (const auto& [regions, runs] :
+         {std::pair(&function.reach.reads, &accesses.reads), std::pair(&function.reach.writes, &accesses.writes)}) {
+        for (const isa::Region& region : *regions) {
+            runs->push_back(
+                {static_cast<uint32_t>(region.address), static_cast<uint32_t>(region.bytes), function.site});
+        }
+    }
+    return accesses;
+}
+
 }  // namespace
 
 Checkers::Checkers(const Settings& settings, GlobalMemory& gm, const Launch& launch, Findings& findings)
@@ -145,6 +158,7 @@ void Checkers::executed(CoreId core, const VectorFunction& function) {
     if (!follows_bytes()) return;
     Watch& watch = watches_[core.index()];
     std::shared_ptr<const VectorAccesses> accesses = function.accesses;
+    if (!accesses && !watch.trace) return check(core, function, all_within_reach(function));
     if (!accesses || watch.while_recorded) {
         accesses = std::make_shared<const VectorAccesses>(watch.trace->accesses(function.sites));
         if (!accesses->depends_on_data && !watch.while_recorded) function.accesses = accesses;

@@ -43,6 +43,8 @@ public:
     void read_in_vector_function(CoreId core, const isa::Site* site, const isa::Region& region);
     void executed(CoreId core, const VectorFunction& function);
 
+    std::vector<Race> races() const { return races_ ? races_->found() : std::vector<Race>(); }
+
 private:
     // A core's vector function, while it executes.
     struct Watch {

@@ -179,8 +179,13 @@ void Races::report_conflicts() {
         const bool swapped = one_core ? conflict.earlier.epoch > conflict.later.epoch
                                       : conflict.earlier.kind == Read && conflict.later.kind != Read;
         if (swapped) std::swap(conflict.earlier, conflict.later);
-        findings_.add({one_core ? "race" : "race between cores", conflict.earlier.site, conflict.later.site}, 1,
-                      [&] { return describe(conflict); });
+        findings_.add({one_core ? "race" : "race between cores", conflict.earlier.site, conflict.later.site}, 1, [&] {
+            const auto party = [](const Access& access) {
+                return Race::Party{access.agent.lane(), access.site, access.kind};
+            };
+            found_.push_back({party(conflict.earlier), party(conflict.later), conflict.space});
+            return describe(conflict);
+        });
     }
     conflicts_.clear();
 }

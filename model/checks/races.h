@@ -11,8 +11,6 @@
 
 namespace davsim::model {
 
-enum class AccessKind : uint8_t { Read, Write, Atomic, Poll };
-
 class Races {
 public:
     Races(uint32_t clusters, uint32_t line_bytes, const GlobalMemory& gm, Ordering& ordering, Findings& findings);
@@ -22,6 +20,7 @@ public:
     void scalar(const Actor& actor, const isa::Region& region, AccessKind kind, bool auto_synchronised);
 
     CachedLines& cached_lines() { return lines_; }
+    const std::vector<Race>& found() const { return found_; }
 
 private:
     struct Access {
@@ -63,6 +62,7 @@ private:
     CachedLines lines_;
     std::vector<RangeMap<History>> memories_;
     std::vector<Conflict> conflicts_;  // of the instruction in hand
+    std::vector<Race> found_;
 };
 
 }  // namespace davsim::model

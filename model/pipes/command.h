@@ -13,10 +13,11 @@ namespace davsim::model {
 
 struct Barrier {};
 
-using OperationCall = std::unique_ptr<const isa::Operation>;
+using OperationCall = std::shared_ptr<const isa::Operation>;
 
 struct VectorCall {
     std::shared_ptr<const VectorFunction> function;
+    Cycles cycles;
     isa::Ctrl ctrl;
     bool executed;  // already, for scalar code inside it; only its time is left
 };
@@ -24,7 +25,8 @@ struct VectorCall {
 struct Command {
     const isa::Site* site;
     std::variant<Post, Wait, Barrier, OperationCall, VectorCall> action;
-    bool polls = false;  // a copy from GM that a loop repeats until it brings what scalar code is waiting for
+    bool polls = false;
+    bool ideal = false;  // for advice: a copy that is timed by its bytes alone
 
     // Whether a scalar access to these bytes must keep its order with this command. It may err towards true.
     bool conflicts_with(isa::Space space, uint64_t address, uint64_t bytes, bool write) const;

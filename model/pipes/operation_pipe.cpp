@@ -4,12 +4,12 @@
 
 namespace davsim::model {
 
-std::optional<QueuedPipe::Schedule> OperationPipe::try_start(const Command& command) {
+std::optional<Schedule> OperationPipe::try_start(const Command& command) {
     const isa::Operation& operation = *std::get<OperationCall>(command.action);
     const Settings& settings = core().chip.settings;
     const PathInfo& path = info(operation.work.path);
     check_bounds(operation);
-    const double cycles = holding_cycles(operation.work, settings);
+    const double cycles = command.ideal ? ideal_cycles(operation.work, settings) : holding_cycles(operation, settings);
     if (cycles > static_cast<double>(settings.limits.block_cycles)) {
         throw isa::Fault(isa::FaultKind::Runaway,
                          fmt::format("{} would take {:.0f} cycles, more than limits.block_cycles allows; check the "
@@ -17,13 +17,17 @@ std::optional<QueuedPipe::Schedule> OperationPipe::try_start(const Command& comm
                                      path.subject, cycles));
     }
 
-    Cycles through = now() + static_cast<Cycles>(std::ceil(cycles));
+    const Cycles unhindered = now() + static_cast<Cycles>(std::ceil(cycles));
+    Cycles through = unhindered;
     if (operation.unit_flag != isa::UnitFlag::Off) {
         const std::optional<Cycles> ready = core().unit_flags.ready_at(operation);
         if (!ready) return std::nullopt;
         through = std::max(through, *ready + 1);
     }
-    if (path.reaches_gm) through = std::max(through, core().chip.gm.transfer(operation.work.bytes));
+    if (path.reaches_gm) {
+        const uint64_t bytes = command.ideal ? operation.work.bytes : gm_traffic(operation, settings);
+        through = std::max(through, core().chip.gm.transfer(bytes));
+    }
     const Cycles done = std::max(through + settings.path(path.path).latency, work_done());
 
     if (operation.unit_flag == isa::UnitFlag::CheckAndFlip) {
@@ -31,11 +35,12 @@ std::optional<QueuedPipe::Schedule> OperationPipe::try_start(const Command& comm
         core().signals.news_for(pipe() == isa::Pipe::M ? isa::Pipe::FIX : isa::Pipe::M).notify(sc_core::SC_ZERO_TIME);
     }
     core().chip.checkers.started(lane(), command.site, operation, command.polls);
-    return Schedule{through, done};
+    return Schedule{unhindered, through, done};
 }
 
 void OperationPipe::finish(const Command& command) {
     const isa::Operation& operation = *std::get<OperationCall>(command.action);
+    if (core().chip.launch.effects == Effects::None) return;
     operation.run(core().memories);
     core().chip.checkers.finished(lane(), command.site, operation);
 }

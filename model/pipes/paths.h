@@ -9,11 +9,13 @@
 
 namespace davsim::model {
 
+struct CubeSettings;
 struct Settings;
 
 struct PathInfo {
     isa::Path path;
     std::string_view key;  // its table in a config
+    std::string_view mnemonic;
     bool on_cube;
     isa::Pipe pipe;
     bool reaches_gm;
@@ -25,6 +27,12 @@ std::span<const PathInfo> path_table();
 inline const PathInfo& info(isa::Path path) { return path_table()[static_cast<size_t>(path)]; }
 
 // The cycles for which work holds its pipe when nothing else competes. In floating point, since operands can be absurd.
-double holding_cycles(const isa::Work& work, const Settings& settings);
+double holding_cycles(const isa::Operation& operation, const Settings& settings);
+// The same, without what a short copy, or a short or misaligned burst, costs.
+double ideal_cycles(const isa::Work& work, const Settings& settings);
+// The bytes that it moves to or from GM, in whole lines.
+uint64_t gm_traffic(const isa::Operation& operation, const Settings& settings);
+// The terms of each sum that Mmad adds in a cycle.
+uint32_t mmad_depth(const isa::Work& work, const CubeSettings& cube);
 
 }  // namespace davsim::model

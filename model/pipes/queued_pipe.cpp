@@ -17,6 +17,7 @@ QueuedPipe::QueuedPipe(const sc_core::sc_module_name& name, const CoreContext& c
 
 void QueuedPipe::push(Command command) {
     core_.chip.checkers.issued(lane());
+    if (core_.chip.profiler) core_.chip.profiler->issued(lane(), command);
     queue_.push_back(std::move(command));
     if (queue_.size() == 1) wake_.notify(sc_core::SC_ZERO_TIME);
 }
@@ -42,16 +43,18 @@ void QueuedPipe::advance() {
 
 bool QueuedPipe::try_take(Command& command) {
     site_ = command.site;
-    if (const auto* wait = std::get_if<Wait>(&command.action)) return core_.try_wait(pipe_, *wait);
+    if (std::holds_alternative<Wait>(command.action)) return core_.try_wait(pipe_, command);
     if (std::holds_alternative<Barrier>(command.action)) {
-        if (drained()) core_.chip.checkers.passed_barrier(lane());
-        return drained();
+        if (!drained()) return false;
+        core_.chip.checkers.passed_barrier(lane());
+        if (core_.chip.profiler) core_.chip.profiler->passed(lane(), command, {});
+        return true;
     }
     if (!std::holds_alternative<Post>(command.action)) return try_take_work(command);
 
     // It follows the earlier work, and holds up none of the later.
     const Cycles done = std::max(now(), work_done_) + core_.chip.settings.flag_latency;
-    posted_.push_back({std::get<Post>(command.action), core_.posting(pipe_, site_), done});
+    posted_.push_back({std::get<Post>(command.action), core_.posting(pipe_, command, done), done});
     return true;
 }
 
@@ -61,6 +64,8 @@ bool QueuedPipe::try_take_work(Command& command) {
     const Cycles done = std::max(schedule->done, work_done_);
     result_.busy_cycles += done - std::max(now(), work_done_);
     ++result_.instructions;
+    if (core_.chip.profiler)
+        core_.chip.profiler->started(lane(), command, {schedule->unhindered, schedule->next_start, done});
     next_start_ = schedule->next_start;
     work_done_ = done;
     under_way_.push_back({std::move(command), done});

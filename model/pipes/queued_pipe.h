@@ -31,11 +31,6 @@ public:
     const PipeResult& result() const { return result_; }
 
 protected:
-    struct Schedule {
-        Cycles next_start;  // when the pipe can take more work
-        Cycles done;
-    };
-
     // For the pipe's own kind of work, which takes effect in finish(). Both may throw isa::Fault. Work that waits
     // for unit flags has no schedule yet.
     virtual std::optional<Schedule> try_start(const Command& command) = 0;

@@ -13,8 +13,8 @@ public:
 private:
     std::optional<Schedule> try_start(const Command& command) override {
         const auto* call = std::get_if<VectorCall>(&command.action);
-        const Cycles done = call != nullptr ? now() + call->function->cycles : OperationPipe::try_start(command)->done;
-        return Schedule{done, done};
+        const Cycles done = call != nullptr ? now() + call->cycles : OperationPipe::try_start(command)->done;
+        return Schedule{done, done, done};
     }
 
     void finish(const Command& command) override {
@@ -24,7 +24,7 @@ private:
         Checkers& checkers = core().chip.checkers;
         const VectorFunction& function = *call->function;
         try {
-            if (!call->executed) {
+            if (!call->executed && core().chip.launch.effects != Effects::None) {
                 function.program.run(core().memories.ub(), call->ctrl, functions.registers(),
                                      checkers.watch(core().id, function));
             }
@@ -33,7 +33,7 @@ private:
             throw;
         }
         checkers.executed(core().id, function);
-        functions.count_call(function);
+        functions.count_call(call->function);
     }
 };
 

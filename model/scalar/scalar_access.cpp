@@ -44,6 +44,10 @@ std::byte* ScalarUnit::reach(Place place, uint64_t bytes, Access access) {
     }
     std::byte* const data = checked(place, bytes, access);
     if (place.auto_synchronised && !recorder_.recording()) wait_for_conflicts(place, bytes, access);
+    const Access kind = polls ? Access::Poll : access;
+    if (profiler_ && !recorder_.recording()) {
+        profiler_->accessed(core_.id, {site_, place.space, kind, place.auto_synchronised, place.address, bytes});
+    }
     for (const Access part : {Access::Read, Access::Write}) {
         if (access != part && access != Access::Atomic) continue;
         place.space == Space::GM ? spend_in_gm(place.address, bytes, part) : spend_on_chip(part);
@@ -53,8 +57,7 @@ std::byte* ScalarUnit::reach(Place place, uint64_t bytes, Access access) {
     if (recorder_.recording() && place.space == Space::UB) {
         core_.chip.checkers.read_in_vector_function(core_.id, site_, region);
     } else {
-        core_.chip.checkers.scalar_access(core_.id, site_, region, polls ? Access::Poll : access,
-                                          place.auto_synchronised);
+        core_.chip.checkers.scalar_access(core_.id, site_, region, kind, place.auto_synchronised);
     }
     return data;
 }

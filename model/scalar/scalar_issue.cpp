@@ -67,15 +67,13 @@ QueuedPipe& ScalarUnit::queue_of(Pipe pipe) const { return **std::ranges::find(p
 
 void ScalarUnit::push(Pipe pipe, Command command) {
     QueuedPipe& queue = queue_of(pipe);
-    awaited_ = &queue;
     held_ = std::move(command);
-    wait_until(queue.progress(), [&] { return !queue.full(); });
+    wait_on(queue, "full queue", [&] { return !queue.full(); });
     queue.push(*std::exchange(held_, std::nullopt));
 }
 
 void ScalarUnit::drain(QueuedPipe& pipe) {
-    awaited_ = &pipe;
-    wait_until(pipe.progress(), [&] { return pipe.idle(); });
+    wait_on(pipe, name_of(pipe.pipe()), [&] { return pipe.idle(); });
 }
 
 void ScalarUnit::begin_vector_function() {
@@ -104,12 +102,14 @@ void ScalarUnit::end_vector_function() {
     spend(settings_.scalar.vector_function_cycles);
     ++result_.instructions;
     site_ = recorder_.result().site;
-    push(Pipe::V, {site_, VectorCall{std::move(function), registers_.ctrl(), recorder_.partly_executed()}});
+    const Cycles cycles = function->cycles;
+    push(Pipe::V, {site_, VectorCall{std::move(function), cycles, registers_.ctrl(), recorder_.partly_executed()}});
 }
 
 // Brings UB up to date with the vector function that is being recorded, once all before it on V is done.
 void ScalarUnit::execute_recording() {
     drain(queue_of(Pipe::V));
+    if (profiler_) profiler_->drained({core_.id, Pipe::V}, site_);
     try {
         recorder_.execute_so_far(core_.memories.ub(), registers_.ctrl(),
                                  core_.chip.checkers.watch(core_.id, recorder_.result()));

@@ -1,4 +1,5 @@
 // How the scalar unit issues flags, locks and barriers. S has no queue, so what names it happens here and now.
+#include "model/clock.h"
 #include "model/scalar/scalar_unit.h"
 
 namespace davsim::model {
@@ -55,19 +56,24 @@ bool ScalarUnit::synchronise(ScalarOp op, std::span<const uint64_t> operands) {
 void ScalarUnit::post(Pipe pipe, const Post& what) {
     if (pipe != Pipe::S) return push(pipe, {site_, what});
     catch_up();
-    core_.signals.post(what, core_.posting(pipe, site_));
+    const Command command{site_, what};
+    if (profiler_) profiler_->issued({core_.id, pipe}, command);
+    core_.signals.post(what, core_.posting(pipe, command, now()));
 }
 
 void ScalarUnit::wait_for(Pipe pipe, const Wait& what) {
-    if (pipe != Pipe::S) return push(pipe, {site_, what});
+    const Command command{site_, what};
+    if (pipe != Pipe::S) return push(pipe, command);
     awaited_ = what;
-    wait_until(core_.signals.news_for(Pipe::S), [&] { return core_.try_wait(Pipe::S, what); });
+    wait_until(core_.signals.news_for(pipe), [&] { return core_.try_wait(pipe, command); });
+    if (profiler_) profiler_->issued({core_.id, pipe}, command);
 }
 
 void ScalarUnit::barrier(uint64_t pipe) {
     if (pipe == static_cast<uint64_t>(Pipe::All)) {
         for (const auto& queue : pipes_) drain(*queue);
         core_.chip.checkers.drained(core_.id);
+        if (profiler_) profiler_->drained({core_.id, Pipe::All}, site_);
     } else if (core_.signals.pipe(pipe) == Pipe::S) {
         throw Fault(FaultKind::IllegalInstruction, "pipe_barrier(PIPE_S) is illegal; scalar code is always in order");
     } else {
@@ -79,11 +85,10 @@ void ScalarUnit::barrier(uint64_t pipe) {
 void ScalarUnit::wait_for_conflicts(Place place, uint64_t bytes, Access access) {
     for (const auto& pipe : pipes_) {
         const auto clear = [&] {
-            return !pipe->conflicts_with(place.space, place.address, bytes, access != Access::Read);
+            return !pipe->conflicts_with(place.space, place.address, bytes,
+                                         access == Access::Write || access == Access::Atomic);
         };
-        if (clear()) continue;
-        awaited_ = pipe.get();
-        wait_until(pipe->progress(), clear);
+        if (!clear()) wait_on(*pipe, name_of(pipe->pipe()), clear);
     }
 }
 

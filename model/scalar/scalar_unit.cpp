@@ -6,6 +6,7 @@ namespace {
 
 // Room for the model's frames, and for those of the function that is about to be called.
 constexpr uint64_t kLeastStackRoom = 256 << 10;
+constexpr uint32_t kPausesBetweenProgress = 64;
 
 }  // namespace
 
@@ -15,6 +16,7 @@ ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, const CoreContext& c
       settings_(core.chip.settings),
       pipes_(pipes),
       team_(team),
+      profiler_(core.chip.profiler),
       recorder_(settings_.limits.vector_function_instructions),
       cache_(settings_.scalar.cache_bytes, settings_.scalar.cache_line_bytes) {
     SC_THREAD(run);
@@ -47,16 +49,18 @@ void ScalarUnit::run_block(uint32_t index) {
     core_.unit_flags.clear();
     local_.forget_globals();
     core_.chip.checkers.block_started(id);
-    ++blocks_run_;
+    if (blocks_run_++ == 0) first_block_ = index;
     in_block_ = true;
 
     wait(duration(settings_.block_start_cycles));
     block_start_ = now();
+    if (profiler_) profiler_->block_started(id, index);
     current_ = this;
     id.is_cube ? launch.cube_program() : launch.vector_program();
     site_ = nullptr;
     for (const auto& pipe : pipes_) drain(*pipe);
     core_.chip.checkers.block_ended(id);
+    if (profiler_) profiler_->drained({id, isa::Pipe::S}, nullptr);
     end_cycle_ = now();
     in_block_ = false;
 }
@@ -75,6 +79,9 @@ void ScalarUnit::catch_up() {
     result_.busy_cycles += cycles;
     result_.instructions += pending_ops_;
     pending_cycles_ = pending_ops_ = 0;
+    if (profiler_) profiler_->spends(core_.id, site_, cycles);
+    const Launch& launch = core_.chip.launch;
+    if (launch.progress && ++pauses_ % kPausesBetweenProgress == 0) launch.progress(now(), team_.blocks().taken);
     wait(duration(cycles));
     current_ = this;
 }

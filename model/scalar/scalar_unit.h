@@ -53,6 +53,9 @@ public:
     void poll() { polling_ = true; }
     void* global(const void* variable, uint64_t bytes) { return local_.global(variable, bytes); }
 
+    // scalar_replay.cpp. Does what the script has for this block and core.
+    void replay(const Script& script);
+
     void enter();
     void leave() { calls_.leave(); }
     void long_loop(uint64_t iterations);
@@ -60,6 +63,7 @@ public:
     // Once nothing more can happen: what the program is stuck on, unless it has ended.
     std::optional<Blockage> blockage() const;
     bool in_block() const { return in_block_; }
+    uint32_t first_block() const { return first_block_; }
     uint32_t blocks_run() const { return blocks_run_; }
     Cycles end_cycle() const { return end_cycle_; }
     const PipeResult& result() const { return result_; }
@@ -86,6 +90,13 @@ private:
     QueuedPipe& queue_of(isa::Pipe pipe) const;
     void push(isa::Pipe pipe, Command command);
     void drain(QueuedPipe& pipe);
+    template <typename Condition>
+    void wait_on(QueuedPipe& pipe, std::string_view cause, Condition condition) {
+        awaited_ = &pipe;
+        wait_until(pipe.progress(), condition);
+        if (profiler_) profiler_->resumed(pipe.lane(), site_, cause);
+    }
+    void replay(isa::Pipe pipe, const Command& command);
     void issue_operation(isa::ScalarOp op, std::span<const uint64_t> operands, bool polls);
     uint64_t read_register(isa::SpecialRegister name) const;
     void blame_vector_instruction(const isa::Fault& fault);
@@ -110,6 +121,7 @@ private:
     const Settings& settings_;
     const Pipes& pipes_;
     Team& team_;
+    Profiler* profiler_;
 
     isa::SpecialRegisters registers_;
     VectorRecorder recorder_;
@@ -125,7 +137,9 @@ private:
     Cycles pending_cycles_ = 0;
     Cycles block_start_ = 0;
     Cycles end_cycle_ = 0;
+    uint32_t first_block_ = 0;
     uint32_t blocks_run_ = 0;
+    uint32_t pauses_ = 0;
     bool read_cached_gm_ = false;
     bool polling_ = false;
     bool in_block_ = false;

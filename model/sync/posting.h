@@ -7,6 +7,7 @@
 #include "davsim/site.h"
 #include "model/checks/knowledge.h"
 #include "model/core_id.h"
+#include "model/profile/path.h"
 
 namespace davsim::model {
 
@@ -14,6 +15,7 @@ struct Posting {
     Lane lane;
     const isa::Site* site;
     Knowledge known;  // carried for the race checker, which alone reads it
+    Path path;        // and this for the profiler
 };
 
 // A cross-core count, or a buffer, may take several to come.

@@ -44,7 +44,12 @@ std::string Signals::Counts::describe() const {
 }
 
 Signals::Signals(const sc_core::sc_module_name& name, CoreId core, const Settings& settings, CrossCore& network)
-    : sc_module(name), core_(core), network_(network), flag_ids_(settings.flag_ids), buffers_(settings.buffer_ids) {
+    : sc_module(name),
+      core_(core),
+      network_(network),
+      flag_ids_(settings.flag_ids),
+      most_counts_(settings.most_counts),
+      buffers_(settings.buffer_ids) {
     network.join(core, *this);
 }
 
@@ -131,10 +136,10 @@ Blockage Signals::explain(Pipe waiter, const isa::Site* site, const Wait& wait) 
 
 void Signals::raise(Counter counter, const Postings& sets) {
     Counts& counts = counters_[counter];
-    if (counts.pending.size() == Counter::kMostCounts) {
+    if (counts.pending.size() == most_counts_) {
         throw Fault(FaultKind::FlagMisuse,
                     fmt::format("{} is set again on {} with {} counts not yet waited for, which is all that it holds",
-                                name_of(counter), core_.name(), Counter::kMostCounts));
+                                name_of(counter), core_.name(), most_counts_));
     }
     counts.pending.push_back(sets);
     tell_all_pipes();

@@ -38,7 +38,6 @@ struct BufferTicket {
 // A cross-core flag at its receiver. Modes 0, 1 and 2 share their ids, and mode 4 has its own.
 struct Counter {
     static constexpr uint32_t kIds = 16;
-    static constexpr uint32_t kMostCounts = 15;
 
     bool intra_block;
     uint32_t id;  // in mode 4, a cube core adds kIds to mean the second vector core
@@ -107,6 +106,7 @@ private:
     CoreId core_;
     CrossCore& network_;
     uint32_t flag_ids_;
+    uint32_t most_counts_;
     std::map<Flag, Counts> flags_;
     std::map<Counter, Counts> counters_;
     std::vector<Buffer> buffers_;

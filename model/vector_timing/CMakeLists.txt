@@ -1,4 +1,5 @@
 add_library(davsim_vector_timing STATIC
+    analysis.cpp
     banks.cpp
     dataflow.cpp
     execution_units.cpp

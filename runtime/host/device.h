@@ -9,6 +9,7 @@
 #include "model/memory/global_memory.h"
 #include "model/settings.h"
 #include "runtime/host/process.h"
+#include "runtime/host/profiling.h"
 #include "runtime/host/status.h"
 #include "runtime/host/streams.h"
 
@@ -28,6 +29,7 @@ struct Device {
     model::GlobalMemory gm{settings.gm_bytes};
     std::map<uintptr_t, size_t> host_allocations;  // sizes by address
     Streams streams;
+    Profiling profiling;
 };
 
 // Runs the body of the ACL call `name` with the device locked, and turns a CallError into its status.

@@ -8,8 +8,8 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "runtime/host/library_code.h"
 #include "runtime/host/process.h"
+#include "runtime/host/profile_json.h"
 #include "runtime/host/protocol.h"
 #include "runtime/host/results.h"
 
@@ -17,15 +17,8 @@ namespace davsim::model {
 
 using Json = nlohmann::ordered_json;
 
-static void to_json(Json& json, const Frame& frame) {
-    json = {{"file", frame.file},
-            {"line", frame.line},
-            {"function", frame.function},
-            {"library", host::is_library_file(frame.file, host::installation())}};
-}
-
 static void to_json(Json& json, const FindingSite& site) {
-    json = {{"core", site.core}, {"pipe", site.pipe}, {"note", site.note}, {"frames", site.frames}};
+    json = {{"core", site.core}, {"pipe", site.pipe}, {"note", site.note}, {"frames", host::json_of(site.frames)}};
 }
 
 static void to_json(Json& json, const Finding& finding) {
@@ -39,11 +32,15 @@ static void to_json(Json& json, const PipeResult& pipe) {
 }
 
 static void to_json(Json& json, const CoreResult& core) {
-    json = {{"name", core.name}, {"blocks", core.blocks}, {"cycles", core.cycles}, {"pipes", core.pipes}};
+    json = {{"name", core.name},
+            {"first_block", core.first_block},
+            {"blocks", core.blocks},
+            {"cycles", core.cycles},
+            {"pipes", core.pipes}};
 }
 
 static void to_json(Json& json, const VectorFunctionResult& function) {
-    json = {{"frames", function.frames},
+    json = {{"frames", host::json_of(function.frames)},
             {"calls", function.calls},
             {"cycles", function.cycles},
             {"instructions", function.instructions}};
@@ -94,6 +91,8 @@ void journal_start(const std::string& kernel) {
 void journal_launch(const model::LaunchResult& launch, const Suppressions& suppressions) {
     if (!journal_path()) return;
     Json record = {{"launch", launch}};
+    if (launch.profile) add_profile(launch, record["launch"]);
+    if (launch.profile && launch.profile->has_timeline) record["detail"] = detail_of(*launch.profile);
     for (const model::Finding& finding : launch.findings) {
         Json entry = finding;
         const std::vector<std::string> matches = matching(suppressions, finding);

@@ -10,6 +10,8 @@
 #include "runtime/host/crash_notice.h"
 #include "runtime/host/device.h"
 #include "runtime/host/journal.h"
+#include "runtime/host/progress.h"
+#include "runtime/host/protocol.h"
 #include "runtime/host/publish.h"
 #include "runtime/host/results.h"
 
@@ -81,9 +83,20 @@ model::LaunchResult run(Device& device, const Kernel& kernel, const void* argume
             if (entry == nullptr) return nullptr;
             return [=] { entry(arguments); };
         };
-        return model::simulate(device.settings, device.gm,
-                               {kernel.name, static_cast<uint32_t>(request->blocks), program(kernel.vector_entry),
-                                program(kernel.cube_entry), kernel.vectors_per_block, device.checks});
+        const auto blocks = static_cast<uint32_t>(request->blocks);
+        Progress progress(kernel.name, blocks);
+        model::Launch launch{
+            kernel.name,  blocks, program(kernel.vector_entry), program(kernel.cube_entry), kernel.vectors_per_block,
+            device.checks};
+        launch.profiles = std::getenv(kProfileVariable) != nullptr;
+        launch.wants_advice = [&](const model::LaunchResult& result) {
+            progress.show_analysis();
+            return device.profiling.wants_detail(result);
+        };
+        if (Progress::is_wanted()) launch.progress = std::bind_front(&Progress::show, &progress);
+        model::LaunchResult result = model::simulate(device.settings, device.gm, launch);
+        device.profiling.trim(result);
+        return result;
     } catch (const std::exception& error) {
         // The caller is a kernel's host stub, through which nothing may be thrown.
         return stopped_by(

@@ -19,9 +19,12 @@ inline constexpr const char* kSuppressVariable = "DAVSIM_SUPPRESS";
 // A file to which the runtime appends one JSON object per line, with any of these members:
 //   "started": the name of a kernel that is about to run
 //   "launch": the kernel's results, as report.json has them
+//   "detail": that launch's timeline, and its instructions core by core
 //   "findings": a list of findings, which belong to "launch" if the line has one
 //   "suppressed": likewise, each with the suppressions that match it in "suppressed_by"
 inline constexpr const char* kJournalVariable = "DAVSIM_JOURNAL";
+// If it is set, launches are profiled.
+inline constexpr const char* kProfileVariable = "DAVSIM_PROFILE";
 
 // The top of the tree that holds `binary`, which is in its bin/ or lib/.
 inline std::filesystem::path installation_of(const std::filesystem::path& binary) {

@@ -18,6 +18,7 @@ model::Config round_figures(const std::vector<std::string>& overrides) {
         "chip.system_counter=1000",
         "launch.block_start_cycles=0",
         "gm.bytes_per_cycle=100000",
+        "gm.line_bytes=1",
         "scalar.ops_per_cycle=1",
         "scalar.issue_cycles=0",
         "scalar.vector_function_cycles=0",
@@ -59,15 +60,21 @@ Bench::Bench(const std::vector<std::string>& overrides)
       memory_(settings_.gm_bytes),
       buffer_(static_cast<std::byte*>(memory_.allocate(1 << 20))) {}
 
-model::LaunchResult Bench::run(const std::function<void()>& program, uint32_t blocks) {
+model::LaunchResult Bench::simulate(model::Launch launch) {
     sites.clear();
-    return model::simulate(settings_, memory_, {"program", blocks, program, nullptr, 1, checks});
+    launch.checks = checks;
+    launch.profiles = profiles;
+    launch.wants_advice = [](const model::LaunchResult&) { return true; };
+    return model::simulate(settings_, memory_, launch);
+}
+
+model::LaunchResult Bench::run(const std::function<void()>& program, uint32_t blocks) {
+    return simulate({"program", blocks, program});
 }
 
 model::LaunchResult Bench::run_mixed(const std::function<void()>& cube, const std::function<void()>& vector,
                                      uint32_t blocks) {
-    sites.clear();
-    return model::simulate(settings_, memory_, {"program", blocks, vector, cube, 2, checks});
+    return simulate({"program", blocks, vector, cube, 2});
 }
 
 model::Cycles Bench::cycles(const std::function<void()>& program, uint32_t blocks) {

@@ -24,7 +24,8 @@ public:
     // Of a run that must have no findings.
     model::Cycles cycles(const std::function<void()>& program, uint32_t blocks = 1);
 
-    model::Checks checks;  // none, unless a test chooses some
+    model::Checks checks;   // none, unless a test chooses some
+    bool profiles = false;  // with advice
 
     std::byte* gm() const { return buffer_; }
 
@@ -52,6 +53,8 @@ public:
     static model::Cycles clock();
 
 private:
+    model::LaunchResult simulate(model::Launch launch);
+
     model::Settings settings_;
     model::GlobalMemory memory_;
     std::byte* buffer_;

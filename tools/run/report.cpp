@@ -113,6 +113,15 @@ void count(const Findings& findings, const Findings& suppressed, Summary& summar
     }
 }
 
+void keep(Json& record, report::RunRecord& kept) {
+    constexpr size_t kMostInDetail = 16;  // each process of the program may bring as many
+    Json& launches = kept.report["launches"];
+    Json& brief = launches.emplace_back();
+    for (const char* key : {"kernel", "blocks", "completed", "cycles", "time_us"}) brief[key] = record["launch"][key];
+    if (!record.contains("detail") || kept.detailed.size() == kMostInDetail) return;
+    kept.detailed.push_back({launches.size() - 1, std::move(record["launch"]), std::move(record["detail"])});
+}
+
 Outcome conclude(Summary summary, const RunFacts& facts) {
     constexpr int kExitMissed = 1;
     Outcome outcome{std::move(summary), std::nullopt, facts.ending.status};
@@ -130,10 +139,11 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
     if (report) *report << "{\n  \"version\": " << kReportVersion << ",\n  \"launches\": [";
 
     Summary summary;
+    report::RunRecord kept{{{"launches", Json::array()}}, {}};
     Findings findings;
     Findings suppressed;
     for (std::string line; std::getline(lines, line);) {
-        const Json record = Json::parse(line, nullptr, /*allow_exceptions=*/false);
+        Json record = Json::parse(line, nullptr, /*allow_exceptions=*/false);
         if (!record.is_object()) continue;  // the program was killed in the middle of a line
         if (record.contains("started")) summary.unfinished_kernel = record["started"];
 
@@ -143,6 +153,7 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
             launch_index = summary.launches.size();
             summary.launches.push_back(summary_of(record["launch"]));
             summary.unfinished_kernel.clear();
+            if (report) keep(record, kept);
         }
         for (const Json& finding : record.value("findings", Json::array())) findings.add(finding, launch_index);
         for (const Json& finding : record.value("suppressed", Json::array())) suppressed.add(finding, launch_index);
@@ -164,6 +175,8 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
     for (const auto& member : rest.items())
         *report << ",\n  \"" << member.key() << "\": " << text_of(member.value(), 1);
     *report << "\n}\n";
+    kept.report.update(rest);
+    outcome.record = std::move(kept);
     return outcome;
 }
 

@@ -8,6 +8,7 @@
 
 #include "model/checks/selection.h"
 #include "model/config/config.h"
+#include "tools/report/run_record.h"
 #include "tools/run/child.h"
 #include "tools/run/verdict.h"
 
@@ -24,7 +25,8 @@ struct RunFacts {
 struct Outcome {
     Summary summary;
     std::optional<Verdict> verdict;
-    int status = 0;  // of `davsim run`
+    int status = 0;                                          // of `davsim run`
+    std::optional<report::RunRecord> record = std::nullopt;  // if a report is written
 };
 
 // Writes the report to `report`, unless that is null, a launch at a time: a long run's would not fit in memory.

@@ -43,6 +43,7 @@ void pass_to_runtime(const Options& options, const fs::path& bundled, const std:
     setenv(host::kOverridesVariable, fmt::to_string(fmt::join(options.overrides, "\n")).c_str(), 1);
     setenv(host::kChecksVariable, list_of(options.checks).c_str(), 1);
     setenv(host::kSuppressVariable, lines_of(options.suppressions).c_str(), 1);
+    options.report_folder ? setenv(host::kProfileVariable, "1", 1) : unsetenv(host::kProfileVariable);
     setenv(host::kJournalVariable, journal.c_str(), 1);
 }
 

@@ -1,0 +1,67 @@
+// Finds copies to and from GM that take longer than their bytes need.
+#include "model/advice/advisers.h"
+#include "model/findings.h"
+#include "model/pipes/paths.h"
+
+namespace davsim::model {
+namespace {
+
+struct Waste {
+    const isa::Site* site = nullptr;
+    const isa::Operation* example = nullptr;
+    double cycles = 0;
+    double in_lines = 0;  // of those, for the unused parts of GM's lines
+};
+
+}  // namespace
+
+Proposals advise_on_copies(const Subject& subject) {
+    const Settings& settings = subject.retimer.settings();
+    std::map<const isa::Site*, std::string> places;
+    std::map<std::string, Waste> wastes;
+    for_each_command(subject.script, [&](const Command& command) {
+        const auto* call = std::get_if<OperationCall>(&command.action);
+        if (call == nullptr || !info((*call)->work.path).reaches_gm) return;
+        const isa::Operation& operation = **call;
+        const double extra = holding_cycles(operation, settings) - ideal_cycles(operation.work, settings);
+        if (extra < 1) return;
+        const auto [place, is_new] = places.try_emplace(command.site);
+        if (is_new) place->second = place_of(command.site);
+        Waste& waste = wastes.try_emplace(place->second, Waste{command.site, &operation}).first->second;
+        waste.cycles += extra;
+        waste.in_lines += static_cast<double>(gm_traffic(operation, settings) - operation.work.bytes) /
+                          settings.path(operation.work.path).bytes_per_cycle;
+    });
+
+    Proposals proposals;
+    for (const auto& entry : wastes) {
+        const auto& [place, waste] = entry;
+        if (waste.cycles * 100 < static_cast<double>(subject.cycles)) continue;
+        const Script changed = with_each_command(subject.script, [&](Command& command) {
+            const auto known = places.find(command.site);
+            command.ideal = known != places.end() && known->second == entry.first;
+        });
+        const isa::Work& work = waste.example->work;
+        const PathSettings& path = settings.path(work.path);
+        const uint64_t burst = work.bytes / std::max<uint64_t>(1, work.bursts);
+        const Cycles saved = saving(subject.cycles, subject.retimer.cycles(changed));
+        if (2 * waste.in_lines < waste.cycles) {
+            proposals.push_back(
+                {"small-copies", waste.site,
+                 fmt::format("Each of these copies moves {} bytes, and takes as long as one of {:.0f}. Join "
+                             "them into fewer copies, with bursts if the rows lie apart.",
+                             work.bytes, path.least_cycles * path.bytes_per_cycle),
+                 saved});
+        } else {
+            proposals.push_back(
+                {burst < settings.gm_line_bytes ? "small-copies" : "misaligned-copies", waste.site,
+                 fmt::format("This copy's bursts of {0} bytes use only part of the {1}-byte lines of GM that "
+                             "they touch. Start and end them on multiples of {1}, or make them longer.",
+                             burst, settings.gm_line_bytes),
+                 saved});
+        }
+    }
+    return proposals;
+}
+
+}  // namespace davsim::model

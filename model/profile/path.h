@@ -1,0 +1,42 @@
+// The chain of causes that leads from the start of a launch to some event. That of its end is the critical path.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "model/profile/profile.h"
+
+namespace davsim::model {
+
+enum class Cause : uint8_t { Launch, Scalar, Work, Latency, Bandwidth, Synchronisation };
+
+// Paths share their beginnings, and a long one is folded into totals, so that memory stays bounded.
+class Path {
+public:
+    using Part = std::pair<uint32_t, Cause>;  // an instruction, and what it spent the time on
+
+    // The parts add up to this.
+    Cycles end() const { return last_ ? last_->end : 0; }
+
+    // Goes on to `end`, if that is later.
+    Path until(Cycles end, uint32_t lane, Part part) const;
+
+    std::map<Part, Cycles> parts() const;
+    // Empty if it has been folded.
+    std::vector<CriticalSpan> spans() const;
+
+private:
+    struct Link {
+        std::shared_ptr<const Link> before;
+        std::unique_ptr<const std::map<Part, Cycles>> folded;  // all up to `end`, in place of the rest
+        Cycles end;
+        Part part;
+        uint32_t lane;
+        uint32_t depth;
+    };
+
+    std::shared_ptr<const Link> last_;
+};
+
+}  // namespace davsim::model

@@ -1,0 +1,43 @@
+// All that a launch's scalar units did that takes time or orders anything, so that it can be changed and timed again.
+#pragma once
+
+#include <array>
+#include <variant>
+#include <vector>
+
+#include "model/checks/access_kind.h"
+#include "model/pipes/command.h"
+
+namespace davsim::model {
+
+struct Step {
+    // S waits for the pipe to finish. Pipe::All is pipe_barrier(PIPE_ALL), and Pipe::S waits for nothing.
+    struct Drain {
+        const isa::Site* site;
+    };
+
+    struct ScalarAccess {
+        const isa::Site* site;
+        isa::Space space;
+        AccessKind kind;
+        bool auto_synchronised;
+        uint64_t address, bytes;
+    };
+
+    Cycles scalar_cycles;  // that come before it
+    isa::Pipe pipe;
+    std::variant<Command, Drain, ScalarAccess> action;
+};
+
+using Steps = std::vector<Step>;
+
+struct Script {
+    // A block's cube core, and then its vector cores.
+    using Block = std::array<Steps, kCoresPerCluster>;
+
+    static size_t role_of(CoreId core, bool mixed) { return core.is_cube ? 0 : 1 + (mixed ? core.sub_block : 0); }
+
+    std::vector<Block> blocks;
+};
+
+}  // namespace davsim::model

@@ -1,0 +1,102 @@
+// Each kind of advice names its line, and predicts the cycles of the program that follows it.
+#include <catch2/catch.hpp>
+
+#include "tests/model/bench.h"
+
+using namespace davsim;
+using enum isa::Pipe;
+using test::Bench;
+
+namespace {
+
+void at_line(uint32_t line) {
+    static std::map<uint32_t, isa::Site> sites;
+    Bench::go_to(&sites.try_emplace(line, isa::Site{"advised.asc", "program", nullptr, line, 1}).first->second);
+}
+
+void order(isa::Pipe from, isa::Pipe to, uint64_t id = 0) {
+    Bench::set(from, to, id);
+    Bench::wait(from, to, id);
+}
+
+// Copies tiles through UB. Lines 1 to 5 are the load, the hand-over, the store, the buffer's release and a barrier.
+struct Relay {
+    uint32_t blocks = 1;
+    uint64_t tiles = 16, tile_bytes = 6400, buffers = 2, offset = 0;
+    uint64_t tiles_of_first_block = 0;  // if it has more
+    bool hands_over_by_barrier = false, barrier_after_load = false;
+
+    model::LaunchResult run(const std::vector<std::string>& overrides) const {
+        Bench bench(overrides);
+        bench.checks.race = bench.profiles = true;
+        model::LaunchResult result = bench.run([&] { play(bench); }, blocks);
+        for (const model::Finding& finding : result.findings) FAIL(finding.message);
+        return result;
+    }
+
+    void play(const Bench& bench) const {
+        const uint64_t block = Bench::block(), own = block == 0 ? std::max(tiles, tiles_of_first_block) : tiles;
+        const uint64_t first = block == 0 ? 0 : std::max(tiles, tiles_of_first_block) + (block - 1) * tiles;
+        for (uint64_t tile = 0; tile < own; ++tile) {
+            const uint64_t slot = tile % buffers, gm = (first + tile) * ((tile_bytes + 127) / 128 * 128);
+            at_line(4);
+            if (tile >= buffers) Bench::wait(MTE3, MTE2, slot);
+            at_line(1);
+            bench.load(slot * 0x2000, tile_bytes, gm + offset);
+            at_line(5);
+            if (barrier_after_load) Bench::barrier(MTE2);
+            at_line(2);
+            hands_over_by_barrier ? Bench::barrier(All) : order(MTE2, MTE3, slot);
+            at_line(3);
+            bench.store(slot * 0x2000, tile_bytes, 0x80000 + gm);
+            if (tile + buffers < own) Bench::set(MTE3, MTE2, slot);
+        }
+    }
+};
+
+void check_advice(const std::string& kind, uint32_t line, const Relay& before, const Relay& after,
+                  std::vector<std::string> overrides = {}) {
+    overrides.emplace_back("chip.clusters=2");
+    const model::LaunchResult given = before.run(overrides), changed = after.run(overrides);
+    const auto advice = std::ranges::find(given.profile->advice, kind, &model::Advice::kind);
+    REQUIRE(advice != given.profile->advice.end());
+    CHECK(advice->frames.at(0).line == line);
+    CHECK(given.cycles - advice->cycles == Approx(given.cycles - changed.cycles).epsilon(0.05));
+    CHECK(std::ranges::count(changed.profile->advice, kind, &model::Advice::kind) == 0);
+}
+
+}  // namespace
+
+TEST_CASE("advice on single buffering") { check_advice("single-buffering", 1, {.buffers = 1}, {}); }
+
+TEST_CASE("advice on a barrier that orders nothing") {
+    check_advice("needless-sync", 5, {.buffers = 4, .barrier_after_load = true}, {.buffers = 4});
+}
+
+TEST_CASE("advice on a barrier that orders too much") {
+    check_advice("broad-barrier", 2, {.buffers = 4, .hands_over_by_barrier = true}, {.buffers = 4});
+}
+
+TEST_CASE("advice on idle cores") { check_advice("idle-cores", 3, {}, {.blocks = 4, .tiles = 4}); }
+
+TEST_CASE("advice on unbalanced cores") {
+    check_advice("unbalanced-cores", 3, {.blocks = 4, .tiles = 2, .tiles_of_first_block = 14},
+                 {.blocks = 4, .tiles = 5});
+}
+
+TEST_CASE("advice on misaligned copies") {
+    check_advice("misaligned-copies", 1, {.tile_bytes = 256, .buffers = 8, .offset = 32},
+                 {.tile_bytes = 256, .buffers = 8}, {"gm.line_bytes=128", "gm_to_ub.bytes_per_cycle=1"});
+}
+
+TEST_CASE("advice on small copies") {
+    const model::LaunchResult result = Relay{.tile_bytes = 32, .buffers = 8}.run({"gm_to_ub.least_cycles=50"});
+    const auto advice = std::ranges::find(result.profile->advice, "small-copies", &model::Advice::kind);
+    REQUIRE(advice != result.profile->advice.end());
+    CHECK(advice->cycles == Relay{.tile_bytes = 32, .buffers = 8}.run({}).cycles);
+}
+
+TEST_CASE("flags that are needed, and changes worth under 1%, get no advice") {
+    CHECK(Relay{.blocks = 4, .buffers = 4}.run({"chip.clusters=2"}).profile->advice.empty());
+    CHECK(Relay{.buffers = 1}.run({"launch.block_start_cycles=1000000"}).profile->advice.empty());
+}
