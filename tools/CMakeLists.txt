@@ -2,6 +2,7 @@ add_subdirectory(binary)
 add_subdirectory(case)
 add_subdirectory(cc)
 add_subdirectory(data)
+add_subdirectory(report)
 add_subdirectory(run)
 add_subdirectory(test)
 
