@@ -4,4 +4,4 @@ target_compile_definitions(davsim_run PUBLIC DAVSIM_VERSION="${PROJECT_VERSION}"
 target_link_libraries(davsim_run
     PUBLIC fmt::fmt
     PRIVATE davsim_binary davsim_case davsim_choices davsim_config davsim_data davsim_model davsim_report
-        Boost::program_options nlohmann_json::nlohmann_json)
+        davsim_page Boost::program_options nlohmann_json::nlohmann_json)

@@ -10,6 +10,7 @@
 #include "model/settings.h"
 #include "runtime/host/check_names.h"
 #include "runtime/host/protocol.h"
+#include "tools/report/page.h"
 #include "tools/run/report.h"
 #include "tools/run/report_folder.h"
 #include "tools/run/run_case.h"
@@ -23,6 +24,7 @@ Outcome write_report(const fs::path& folder, const fs::path& journal, const RunF
     prepare_report_folder(folder);  // again, since test scripts often clear their output folder
     Outcome outcome;
     write_report_file(folder, kReportName, [&](std::ostream& out) { outcome = digest_journal(journal, facts, &out); });
+    write_report_file(folder, report::kPageName, [&](std::ostream& out) { report::write_page(*outcome.record, out); });
     return outcome;
 }
 

@@ -1,0 +1,151 @@
+// Chooses the page's data, and shares the room out among its parts.
+#include "tools/report/page.h"
+
+#include <algorithm>
+
+#include "tools/report/page_frame.h"
+#include "tools/report/page_room.h"
+#include "tools/report/page_sources.h"
+#include "tools/report/page_timeline.h"
+
+namespace davsim::report {
+namespace {
+
+// With five short lists these come to 9.4 MB.
+constexpr size_t kLaunchBytes = 6'500'000, kSourceBytes = 1'200'000, kFindingBytes = 1'000'000;
+constexpr size_t kShortListBytes = 140'000;
+
+constexpr size_t kMostTextBytes = 4096;  // which any path fits
+
+void clip_texts(Json& json) {
+    if (json.is_string()) json = clipped(json, kMostTextBytes);
+    if (!json.is_structured()) return;
+    for (Json& part : json) clip_texts(part);
+}
+
+// Leaves a row the calls in the user's code that led to its line.
+void keep_callers(Json& row) {
+    constexpr size_t kMostFrames = 4;
+    Json own = Json::array();
+    for (const Json& frame : row["frames"]) {
+        if (frame["library"] == false && own.size() < kMostFrames)
+            own.push_back({{"file", frame["file"]}, {"line", frame["line"]}});
+    }
+    if (!own.empty()) own.erase(0);
+    row["callers"] = std::move(own);
+    row.erase("frames");
+}
+
+void sort_falling(Json& list, const char* key) {
+    std::vector<size_t> order(list.size());
+    for (size_t at = 0; at < order.size(); ++at) order[at] = at;
+    std::ranges::stable_sort(order, std::greater<>(), [&](size_t at) { return list[at][key].get<uint64_t>(); });
+    Json sorted = Json::array();
+    for (const size_t at : order) sorted.push_back(std::move(list[at]));
+    list = std::move(sorted);
+}
+
+Json launch_of(const DetailedLaunch& detailed, size_t bytes) {
+    Json launch = detailed.launch;
+    launch["index"] = detailed.index;
+    launch["timeline"] = nullptr;
+    clip_texts(launch);
+    Json& profile = launch["profile"];
+    Json& left_out = profile["left_out"];
+    for (Json* list : {&profile["instructions"], &profile["advice"], &launch["vector_functions"]}) {
+        for (Json& row : *list) keep_callers(row);
+    }
+    sort_falling(launch["vector_functions"], "cycles");
+    sort_falling(profile["lines"], "cycles");
+
+    const size_t part = bytes / 20;
+    fit(launch["cores"], 6 * part, "cores in the table of pipes", left_out);
+    fit(profile["instructions"], 5 * part, "instructions' names and lines", left_out);
+    fit(launch["vector_functions"], 2 * part, "vector functions", left_out);
+    fit(profile["lines"], 2 * part, "lines' totals", left_out);
+    fit(profile["critical_path"], part, "parts of the critical path", left_out);
+    fit(profile["advice"], part, "pieces of advice", left_out);
+    fit(profile["ub"], part, "ranges of UB", left_out);
+    launch["timeline"] = timeline_of(detailed.detail, bytes - std::min(bytes, script_text(launch).size()), left_out);
+    return launch;
+}
+
+// Small launches go first, so that large ones get the room that they leave.
+Json launches_of(const std::vector<DetailedLaunch>& detailed) {
+    std::multimap<size_t, const DetailedLaunch*> by_size;
+    for (const DetailedLaunch& launch : detailed) by_size.emplace(launch.detail.dump().size(), &launch);
+    Json launches = Json::array();
+    size_t room = kLaunchBytes;
+    for (const auto& [size, launch] : by_size) {
+        launches.push_back(launch_of(*launch, room / (detailed.size() - launches.size())));
+        room -= std::min(room, script_text(launches.back()).size());
+    }
+    return launches;
+}
+
+// What the verdict needs, counted before any list is cut.
+Json totals_of(const Json& report) {
+    const auto count = [](const Json& list, const char* key, const Json& value) {
+        return std::count_if(list.begin(), list.end(), [&](const Json& item) { return item[key] == value; });
+    };
+    uint64_t cycles = 0, compared = 0, mismatches = 0;
+    for (const Json& launch : report["launches"]) cycles += launch["cycles"].get<uint64_t>();
+    for (const Json& argument : report.contains("case") ? report["case"]["arguments"] : Json::array()) {
+        compared += argument["elements"].get<uint64_t>();
+        mismatches += argument["mismatches"].get<uint64_t>();
+    }
+    return {{"errors", count(report["findings"], "severity", "error")},
+            {"warnings", count(report["findings"], "severity", "warning")},
+            {"suppressed", report["suppressed"].size()},
+            {"launches", report["launches"].size()},
+            {"incomplete", count(report["launches"], "completed", false)},
+            {"cycles", cycles},
+            {"compared", compared},
+            {"mismatches", mismatches}};
+}
+
+Json errors_first(const Json& findings) {
+    Json sorted = Json::array();
+    for (const bool errors : {true, false}) {
+        for (const Json& finding : findings) {
+            if ((finding["severity"] == "error") == errors) sorted.push_back(finding);
+        }
+    }
+    return sorted;
+}
+
+Json figures_of(const Json& config) {
+    Json figures = Json::array();
+    for (const auto& [key, figure] : config["figures"].items()) {
+        figures.push_back({{"key", key},
+                           {"value", figure["value"]},
+                           {"unit", figure["unit"]},
+                           {"basis", figure["basis"]},
+                           {"origin", figure["origin"]}});
+    }
+    return figures;
+}
+
+}  // namespace
+
+void write_page(const RunRecord& record, std::ostream& out) {
+    Json data = record.report, left_out = Json::array();
+    data["totals"] = totals_of(record.report);
+    data["findings"] = errors_first(record.report["findings"]);
+    data["config"]["figures"] = figures_of(record.report["config"]);
+    if (data.contains("case")) data["case"].erase("variant");  // its names are the user's, and could pass for a place
+    clip_texts(data);
+
+    fit(data["findings"], kFindingBytes, "findings", left_out);
+    fit(data["suppressed"], kShortListBytes, "suppressed findings", left_out);
+    fit(data["launches"], kShortListBytes, "launches in its list", left_out);
+    fit(data["command"], kShortListBytes, "words of the command", left_out);
+    fit(data["config"]["figures"], kShortListBytes, "figures of the config", left_out);
+    if (data.contains("case")) fit(data["case"]["arguments"], kShortListBytes, "compared arguments", left_out);
+    data["detailed"] = launches_of(record.detailed);
+    data["sources"] = sources_of(data, kSourceBytes, left_out);
+    data["left_out"] = std::move(left_out);
+    out << kPageBeforeData << script_text(data) << kPageAfterData;
+}
+
+}  // namespace davsim::report

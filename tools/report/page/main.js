@@ -1,0 +1,55 @@
+// Puts the sections together for the chosen launch.
+
+// A repeat of an earlier launch shares its detail.
+function detailOf(index) {
+    const brief = report.launches[index];
+    if (!brief?.completed) return undefined;
+    return report.detailed.find(launch => launch.index === index) ??
+        report.detailed.find(launch => ['kernel', 'blocks', 'cycles'].every(key => launch[key] === brief[key]));
+}
+
+const SECTION_NAMES = {
+    timeline: 'Timeline', pipes: 'Pipes', critical: 'Critical path', source: 'Source', vector: 'Vector functions',
+    ub: 'UB', findings: 'Findings', about: 'About',
+};
+const heading = el('h1'), contents = el('nav');
+
+function showLaunch(index) {
+    const brief = report.launches[index], launch = detailOf(index);
+    const isWrong = report.totals.errors + report.totals.mismatches > 0;
+    const main = document.querySelector('main');
+    main.replaceChildren(el('div',
+        verdictSection(brief, launch),
+        isWrong && findingsSection(),
+        launch && [
+            launch.timeline && timelineSection(launch),
+            el('div.pair', pipesSection(launch), rooflineSection(launch)),
+            criticalSection(launch)],
+        sources.size > 0 && sourceSection(launch),
+        launch && [launch.vector_functions.length > 0 && vectorSection(launch),
+            launch.profile.ub.length > 0 && ubSection(launch)],
+        !isWrong && findingsSection(),
+        aboutSection(launch)));
+    heading.textContent = brief?.kernel || baseName(report.command[0] ?? '');
+    document.title = `${heading.textContent} · davsim`;
+    contents.replaceChildren(...[...main.querySelectorAll('section')].filter(({id}) => id in SECTION_NAMES)
+        .map(({id}) => set(el('a', SECTION_NAMES[id]), {href: `#${id}`})));
+}
+
+// A link that ends in #launch=2 opens at that launch.
+function start() {
+    const asked = Number(location.hash.match(/^#launch=(\d+)$/)?.[1]) - 1;
+    const first = report.launches[asked] ? asked : Math.max(0, report.launches.findIndex(launch => !launch.completed));
+    const choice = el('select', report.launches.map((launch, index) => el('option',
+        `Launch ${index + 1} of ${whole(report.totals.launches)}: ${launch.kernel}, ` +
+        (launch.completed ? counted(launch.cycles, 'cycle') : 'did not complete'))));
+    set(choice, {id: 'launch', ariaLabel: 'Launch', selectedIndex: first, hidden: report.launches.length < 2});
+    choice.onchange = () => {
+        location.replace(`#launch=${choice.selectedIndex + 1}`);
+        showLaunch(choice.selectedIndex);
+    };
+    document.querySelector('header').append(heading, choice, el('span.dim', `davsim · ${report.config.name}`), contents);
+    showLaunch(first);
+}
+
+start();

@@ -1,0 +1,68 @@
+// What a reader wants first: whether the run was right, how long it took, why, and what to change.
+
+// A tone, a headline and its grounds. They are about the whole run.
+function correctness() {
+    const {errors, warnings, suppressed, incomplete, compared, mismatches, launches, cycles} = report.totals;
+    const found = [errors && counted(errors, 'error'), warnings && counted(warnings, 'warning'),
+        suppressed && counted(suppressed, 'suppressed finding')].filter(Boolean).join(', ') || 'no findings';
+    const checks = report.checks.length === 0 ? 'Checks were off' :
+        report.checks.length < 4 ? `Checked only for ${report.checks.join(', ')}` : 'All checks ran';
+    const grounds = [`${checks}: ${found}.`];
+    if (mismatches) grounds.push(`${whole(mismatches)} of ${counted(compared, 'element')} differ from the expected.`);
+    else if (compared) grounds.push(`${counted(compared, 'element')} compared, and all match.`);
+    else grounds.push('davsim compared no output.');
+    if (incomplete) grounds.push(`${counted(incomplete, 'launch', 'launches')} did not complete.`);
+    const tooSlow = report.case?.max_cycles != null && cycles > report.case.max_cycles;
+    if (tooSlow) grounds.push(`The case allows ${counted(report.case.max_cycles, 'cycle')}.`);
+    if (report.signal) grounds.push(`Signal ${report.signal} killed the program.`);
+    else if (!errors && !report.case) grounds.push(`The program exited with ${report.exit_status}.`);
+
+    const verdict = (tone, headline) => [tone, headline, grounds.join(' ')];
+    if (errors || mismatches || incomplete) return verdict('bad', 'Not correct');
+    if (report.signal) return verdict('bad', 'Killed');
+    if (tooSlow) return verdict('bad', 'Too slow');
+    if (report.exit_status !== 0) return verdict('bad', 'Failed');
+    if (!launches) return verdict('warn', 'Nothing launched');
+    if (compared) return verdict('good', 'Correct');
+    return report.checks.length ? verdict('good', 'No errors found') : verdict('warn', 'Not checked');
+}
+
+const RESOURCES = new Map(Object.entries({
+    S: 'scalar code', V: 'vector work', M: 'matrix work', MTE2: 'copies from GM', MTE1: 'copies into L0',
+    MTE3: 'copies out of UB', FIX: 'copies out of L0C', launch: 'the start of blocks',
+}));
+
+function adviceCard(advice) {
+    return el('div.advice',
+        el('div', el('strong.good', `−${(100 * advice.gain).toFixed(1)}%`),
+            el('span.dim', `to ${whole(advice.predicted_cycles)} cycles`)),
+        el('div', el('p', advice.message), quote(advice)));
+}
+
+function verdictSection(brief, launch) {
+    const fact = (label, tone, headline, text) =>
+        el('div', el('div.dim', label), el(tone ? `strong.${tone}` : 'strong', headline), text);
+    const facts = el('div.facts', fact('Run', ...correctness()));
+    const box = section('verdict', null, facts);
+    if (!brief) return box;
+
+    facts.append(fact(brief.completed ? 'Launch' : 'Launch, until it was stopped', '', counted(brief.cycles, 'cycle'),
+        `${brief.time_us.toFixed(3)} µs, ${counted(brief.blocks, 'block')}` +
+        (launch ? ` on ${counted(launch.timeline ? groups(launch.timeline.lanes, lane => lane.core).size :
+            launch.cores.length, 'core')}` : '')));
+    if (!launch) {
+        box.append(el('p.dim', brief.completed ? 'This page has detail only for the first launches that differ.' :
+            'A launch that did not complete has no profile. The findings say what stopped it.'));
+        return box;
+    }
+    const {bound, advice} = launch.profile;
+    const meaning = RESOURCES.get(bound.resource);
+    facts.append(fact('Bound by', '', meaning && bound.resource !== 'launch' ? `${bound.resource}, ${meaning}` :
+        meaning ?? bound.resource, `${percent(bound.share)} of the critical path`));
+    if (report.launches[launch.index] !== brief) {
+        box.append(el('p.dim', `Shown is launch ${launch.index + 1}, which has the same kernel, blocks and cycles.`));
+    }
+    box.append(advice.length ? shortened(advice, 3, list => list.map(adviceCard)) :
+        el('p.dim', 'davsim has no advice for this launch.'));
+    return box;
+}
