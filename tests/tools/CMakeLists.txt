@@ -1,6 +1,7 @@
 add_subdirectory(binary)
 add_subdirectory(case)
 add_subdirectory(cc)
+add_subdirectory(page)
 add_subdirectory(run)
 add_subdirectory(data)
 add_subdirectory(test)

@@ -2,6 +2,7 @@
 #include "tools/report/page.h"
 
 #include <algorithm>
+#include <map>
 
 #include "tools/report/page_frame.h"
 #include "tools/report/page_room.h"
@@ -37,11 +38,10 @@ void keep_callers(Json& row) {
 }
 
 void sort_falling(Json& list, const char* key) {
-    std::vector<size_t> order(list.size());
-    for (size_t at = 0; at < order.size(); ++at) order[at] = at;
-    std::ranges::stable_sort(order, std::greater<>(), [&](size_t at) { return list[at][key].get<uint64_t>(); });
+    std::multimap<uint64_t, Json*, std::greater<>> order;
+    for (Json& item : list) order.emplace(item[key].get<uint64_t>(), &item);
     Json sorted = Json::array();
-    for (const size_t at : order) sorted.push_back(std::move(list[at]));
+    for (const auto& [value, item] : order) sorted.push_back(std::move(*item));
     list = std::move(sorted);
 }
 
