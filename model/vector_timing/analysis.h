@@ -29,7 +29,7 @@ struct VectorAnalysis {
         Cycles cycles;        // of the function, timed again with the change
     };
 
-    // Such as "dependencies", "load ports", "store port", "bank conflicts", "unit lnexp", "barriers" or "start-up".
+    // Such as "dependencies", "store port", "bank conflicts" or "unit of vexp.f32". docs/vector-timing.md has all.
     std::string limit;
     Cycles conflict_cycles = 0;
     uint32_t live_vectors = 0;  // at most, at one time

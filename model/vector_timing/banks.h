@@ -13,6 +13,15 @@ struct BankUse {
     uint32_t cycles = 1;  // more if the access conflicts with itself
 };
 
+// One cycle in which an access had a port and a slot, but another had its banks.
+struct BankClash {
+    uint32_t waiter;
+    uint32_t holder;
+};
+
+// Ideal banks never conflict.
+enum class Banks { Real, Ideal };
+
 BankUse bank_use(const isa::VectorFootprint& footprint, bool write, const BankGeometry& geometry);
 
 // Whether some group would have to serve more than `limit` of these banks in one cycle.

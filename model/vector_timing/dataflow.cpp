@@ -47,13 +47,7 @@ void Dataflow::decode(uint32_t instruction) {
     if (!is_timed_by_table(node.op_class)) return;
     node.timing_class = settings_.instructions.class_of(recording_[instruction]);
     for (const Value value : operands_of(recording_[instruction])) {
-        if (value == isa::kUnwritten) continue;
-        if (isa::producer_of(value) >= instruction || kind_of(value) == RegisterKind::None) {
-            throw isa::Fault(isa::FaultKind::IllegalInstruction,
-                             isa::describe(recording_[instruction]) +
-                                 " reads a register that no earlier instruction of this vector function wrote");
-        }
-        ++nodes_[isa::producer_of(value)].readers[value % 2];
+        if (value != isa::kUnwritten) ++nodes_[isa::producer_of(value)].readers[value % 2];
     }
 }
 

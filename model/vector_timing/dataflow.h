@@ -27,7 +27,7 @@ public:
         bool issued = false;
     };
 
-    // Throws isa::Fault for an instruction that has no timing, or an operand that no earlier instruction gave.
+    // Throws isa::Fault for an instruction that has no timing.
     Dataflow(std::span<const isa::VectorInstruction> recording, const VectorSettings& settings, Calendar& calendar);
 
     // Instructions are dispatched in program order. Each is then woken through the calendar.

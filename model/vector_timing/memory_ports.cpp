@@ -5,7 +5,8 @@
 
 namespace davsim::model {
 
-MemoryPorts::MemoryPorts(const VectorSettings& settings) : settings_(settings) {
+MemoryPorts::MemoryPorts(const VectorSettings& settings, Banks banks, std::vector<BankClash>* clashes)
+    : settings_(settings), banks_(banks), clashes_(clashes) {
     loads_.ports.resize(settings.ports.loads);
     stores_.ports.resize(settings.ports.stores);
 }
@@ -16,7 +17,7 @@ void MemoryPorts::add(uint32_t instruction, const isa::VectorInstruction& access
     isa::VectorFootprint footprint = isa::footprint(access);
     // The bytes of a block that an unaligned store does not complete stay in its align register.
     if (store && info.first_result == isa::RegisterKind::Align) footprint.bytes -= footprint.bytes % isa::kBlockBytes;
-    const BankUse use = bank_use(footprint, store, settings_.banks);
+    const BankUse use = banks_ == Banks::Ideal ? BankUse{} : bank_use(footprint, store, settings_.banks);
     const uint32_t registers_filled = info.second_result == isa::RegisterKind::Vector ? 2 : 1;
     Side& side = store ? stores_ : loads_;
     side.ready.add({.instruction = instruction,
@@ -46,7 +47,10 @@ bool MemoryPorts::try_oldest(Side& side, Cycles now, std::vector<Issued>& issued
     for (size_t number = access.first_port_only ? 1 : side.ports.size(); number-- > 0;) {
         Port& port = side.ports[number];
         if (port.free_at > now) continue;
-        if (!fits(access, side, now)) return false;
+        if (!fits(access, side, now)) {
+            if (clashes_ != nullptr) note_clash(access, now);
+            return false;
+        }
         port = {now + access.port_cycles, access};
         // The table's latency already covers as many cycles as its interval.
         issued.push_back({access.instruction, access.port_cycles - access.interval});
@@ -54,6 +58,21 @@ bool MemoryPorts::try_oldest(Side& side, Cycles now, std::vector<Issued>& issued
         return true;
     }
     return false;
+}
+
+// For an access that does not fit. If slots are not what it lacks, banks are.
+void MemoryPorts::note_clash(const Access& access, Cycles now) {
+    uint32_t slots = access.slots;
+    const Access* holder = nullptr;
+    for (const Side* side : {&loads_, &stores_}) {
+        for (const Port& port : side->ports) {
+            if (port.free_at <= now) continue;
+            slots += port.access.slots;
+            if (holder == nullptr || (port.access.use.banks & access.use.banks) != 0) holder = &port.access;
+        }
+    }
+    if (holder != nullptr && slots <= settings_.ports.ub_slots)
+        clashes_->push_back({access.instruction, holder->instruction});
 }
 
 // Whether the accesses under way leave enough slots, and every bank that this one needs.

@@ -13,7 +13,8 @@ namespace davsim::model {
 
 class MemoryPorts {
 public:
-    explicit MemoryPorts(const VectorSettings& settings);
+    // Appends to `clashes` if there is such a list.
+    MemoryPorts(const VectorSettings& settings, Banks banks, std::vector<BankClash>* clashes);
 
     // Takes a load or store whose operands are ready.
     void add(uint32_t instruction, const isa::VectorInstruction& access, const isa::VectorOpInfo& info,
@@ -52,8 +53,11 @@ private:
 
     bool try_oldest(Side& side, Cycles now, std::vector<Issued>& issued);
     bool fits(const Access& access, const Side& side, Cycles now) const;
+    void note_clash(const Access& access, Cycles now);
 
     const VectorSettings& settings_;
+    Banks banks_;
+    std::vector<BankClash>* clashes_;
     Side loads_;
     Side stores_;
 };

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
+#include "isa/fault.h"
 #include "model/vector_timing/calendar.h"
+#include "model/vector_timing/compiled_function.h"
 #include "model/vector_timing/dataflow.h"
 #include "model/vector_timing/execution_units.h"
 #include "model/vector_timing/loop_pacer.h"
@@ -35,13 +37,16 @@ Resources needs_of(const isa::VectorOpInfo& info) {
 
 class Scheduler {
 public:
-    Scheduler(std::span<const isa::VectorInstruction> recording, const VectorSettings& settings)
+    // Fills in `detail` if there is one.
+    Scheduler(std::span<const isa::VectorInstruction> recording, const VectorSettings& settings, Banks banks,
+              Schedule* detail)
         : recording_(recording),
           settings_(settings),
+          detail_(detail),
           dataflow_(recording, settings, calendar_),
           loops_(settings.loop),
           units_(settings.units),
-          ports_(settings),
+          ports_(settings, banks, detail != nullptr ? &detail->clashes : nullptr),
           free_(resources_of(settings)),
           now_(settings.startup_cycles),
           last_completion_(now_) {}
@@ -59,8 +64,6 @@ public:
         }
         return last_completion_ + settings_.drain_cycles;
     }
-
-    Cycles issue_cycle(uint32_t instruction) const { return dataflow_.node(instruction).cycle; }
 
 private:
     // Everything dispatched has issued, and everything that can be freed has been.
@@ -102,7 +105,12 @@ private:
     }
 
     void issue(uint32_t instruction, uint32_t conflict_cycles) {
-        last_completion_ = std::max(last_completion_, dataflow_.issue(instruction, now_, conflict_cycles));
+        complete(instruction, dataflow_.issue(instruction, now_, conflict_cycles), conflict_cycles);
+    }
+
+    void complete(uint32_t instruction, Cycles completion, uint32_t conflict_cycles) {
+        last_completion_ = std::max(last_completion_, completion);
+        if (detail_ != nullptr) detail_->instructions[instruction] = {now_, completion, conflict_cycles};
     }
 
     Resources& released_entries() { return calendar_.at(now_ + settings_.dispatch.queue_release_cycles).freed; }
@@ -115,7 +123,7 @@ private:
             const isa::VectorOpInfo& info = dataflow_.info(next_);
             if (info.op_class == VectorClass::Marker) {
                 loop_allows_ = loops_.pass(recording_[next_], now_);
-                last_completion_ = std::max(last_completion_, loop_allows_);
+                complete(next_, loop_allows_, 0);
             } else {
                 if (room-- == 0) return true;
                 if (!take(needs_of(info))) return false;
@@ -129,7 +137,8 @@ private:
         if (needs.shared_entries > free_.shared_entries || needs.load_entries > free_.load_entries) return false;
         const bool lacks_registers = (needs.vectors > 0 && needs.vectors > free_.vectors) ||
                                      (needs.predicates > 0 && needs.predicates > free_.predicates);
-        // With more live values than registers, waiting would never end. The unit then empties, and lends one.
+        // A config may have fewer registers than there are live values, and waiting would never end. The unit then
+        // empties, and lends one.
         if (lacks_registers && !at_rest()) return false;
         free_.vectors -= needs.vectors;
         free_.predicates -= needs.predicates;
@@ -140,6 +149,7 @@ private:
 
     std::span<const isa::VectorInstruction> recording_;
     const VectorSettings& settings_;
+    Schedule* detail_;
     Calendar calendar_;
     Dataflow dataflow_;
     LoopPacer loops_;
@@ -158,17 +168,24 @@ private:
 }  // namespace
 
 VectorTiming time_vector_function(std::span<const isa::VectorInstruction> recording, const VectorSettings& settings) {
-    return {.cycles = Scheduler(recording, settings).run()};
+    const CompiledFunction compiled(recording);
+    try {
+        return {.cycles = cycles_of(compiled.code(), settings)};
+    } catch (isa::Fault& fault) {
+        fault.instruction = compiled.origin(fault.instruction).instruction;
+        throw;
+    }
 }
 
-std::vector<Cycles> issue_cycles(std::span<const isa::VectorInstruction> recording, const VectorSettings& settings) {
-    Scheduler scheduler(recording, settings);
-    scheduler.run();
-    std::vector<Cycles> cycles(recording.size());
-    for (uint32_t instruction = 0; instruction < cycles.size(); ++instruction) {
-        cycles[instruction] = scheduler.issue_cycle(instruction);
-    }
-    return cycles;
+Schedule schedule_of(std::span<const isa::VectorInstruction> code, const VectorSettings& settings) {
+    Schedule schedule;
+    schedule.instructions.resize(code.size());
+    schedule.cycles = Scheduler(code, settings, Banks::Real, &schedule).run();
+    return schedule;
+}
+
+Cycles cycles_of(std::span<const isa::VectorInstruction> code, const VectorSettings& settings, Banks banks) {
+    return Scheduler(code, settings, banks, nullptr).run();
 }
 
 }  // namespace davsim::model

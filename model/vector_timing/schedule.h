@@ -6,6 +6,7 @@
 
 #include "davsim/encoding.h"
 #include "model/results.h"
+#include "model/vector_timing/banks.h"
 #include "model/vector_timing/vector_settings.h"
 
 namespace davsim::model {
@@ -14,10 +15,26 @@ struct VectorTiming {
     Cycles cycles = 0;  // with start-up and drain
 };
 
-// Throws isa::Fault, with `instruction` set, for an instruction that the config has no figures for.
+// Compiles the recording as the vendor's compiler would, and times the result. Throws isa::Fault, with `instruction`
+// set, for an instruction that the config has no figures for, or an operand that no earlier instruction gave.
 VectorTiming time_vector_function(std::span<const isa::VectorInstruction> recording, const VectorSettings& settings);
 
-// The cycle in which each instruction issues, counted from the start of the function. Throws likewise.
-std::vector<Cycles> issue_cycles(std::span<const isa::VectorInstruction> recording, const VectorSettings& settings);
+// Cycles count from the start of the function.
+struct Schedule {
+    struct Instruction {
+        Cycles issue = 0;
+        Cycles completion = 0;
+        uint32_t conflict_cycles = 0;  // with itself
+    };
+
+    Cycles cycles = 0;
+    std::vector<Instruction> instructions;
+    std::vector<BankClash> clashes;
+};
+
+// These two are the hardware alone: they take compiled code, and run it as it stands.
+Schedule schedule_of(std::span<const isa::VectorInstruction> code, const VectorSettings& settings);
+Cycles cycles_of(std::span<const isa::VectorInstruction> code, const VectorSettings& settings,
+                 Banks banks = Banks::Real);
 
 }  // namespace davsim::model

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "isa/vector_table.h"
+#include "model/vector_timing/compiled_function.h"
 #include "tests/model/vector_timing/recording.h"
 
 namespace davsim::test {
@@ -147,14 +148,15 @@ TEST_CASE("any recording ends on any settings, with every instruction after its 
                   "vector.class.load.latency=120", "vector.class.shuffle_pair.latency=120",
                   "vector.barrier.after_stores.release_cycles=120", "vector.barrier.after_stores.resume_cycles=120"}));
     const Recording code = random_recording(GENERATE(1, 2, 3));
-    const std::vector<Cycles> issued = model::issue_cycles(code.instructions, settings);
-    const Cycles total = model::time_vector_function(code.instructions, settings).cycles;
-    for (size_t position = 0; position < issued.size(); ++position) {
-        const isa::VectorInstruction& instruction = code.instructions[position];
-        REQUIRE(issued[position] + settings.drain_cycles <= total);
+    const model::CompiledFunction compiled(code.instructions);
+    const model::VectorCode run = GENERATE(false, true) ? compiled.code() : code.instructions;
+    const auto [total, timed, clashes] = model::schedule_of(run, settings);
+    for (size_t position = 0; position < timed.size(); ++position) {
+        const isa::VectorInstruction& instruction = run[position];
+        REQUIRE(timed[position].issue + settings.drain_cycles <= total);
         if (instruction.op == MemBar || instruction.op == LoopBegin || instruction.op == LoopNext) continue;
         for (const Value operand : {instruction.a, instruction.b, instruction.mask}) {
-            if (operand != kUnwritten) REQUIRE(issued[isa::producer_of(operand)] < issued[position]);
+            if (operand != kUnwritten) REQUIRE(timed[isa::producer_of(operand)].issue < timed[position].issue);
         }
     }
 }

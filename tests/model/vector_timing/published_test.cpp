@@ -18,11 +18,6 @@ Cycles map_registers(uint32_t registers, Step step) {
     return code.cycles();
 }
 
-Value chain(Recording& code, VectorOp op, int links, Value value) {
-    for (int link = 0; link < links; ++link) value = code.compute(op, value);
-    return value;
-}
-
 Value silu(Recording& code, Value x) {
     const Value below = code.compute(Vadds, code.compute(Vexp, code.compute(Vmuls, x)));
     const Value above = code.compute(Vadds, code.compute(Vmuls, x));

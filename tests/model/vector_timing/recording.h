@@ -79,10 +79,10 @@ public:
         return model::time_vector_function(instructions, vector_settings(overrides)).cycles;
     }
 
-    // Cycles from the issue of one instruction to the issue of another.
+    // Cycles from the issue of one instruction to the issue of another, if they run in source order.
     int64_t gap(Value from, Value to, const std::vector<std::string>& overrides = {}) const {
-        const std::vector<Cycles> issued = model::issue_cycles(instructions, vector_settings(overrides));
-        return static_cast<int64_t>(issued[isa::producer_of(to)] - issued[isa::producer_of(from)]);
+        const auto timed = model::schedule_of(instructions, vector_settings(overrides)).instructions;
+        return static_cast<int64_t>(timed[isa::producer_of(to)].issue - timed[isa::producer_of(from)].issue);
     }
 
     std::vector<isa::VectorInstruction> instructions;
@@ -91,5 +91,17 @@ private:
     Value mask_ = kUnwritten;
     uint8_t depth_ = 0;
 };
+
+inline Value chain(Recording& code, VectorOp op, int links, Value value) {
+    for (int link = 0; link < links; ++link) value = code.compute(op, value);
+    return value;
+}
+
+// Loads so many registers before it stores the first.
+inline void hold_registers(Recording& code, uint64_t count) {
+    std::vector<Value> values;
+    for (uint64_t at = 0; at < count; ++at) values.push_back(code.load(at * isa::kRegisterBytes));
+    for (uint64_t at = 0; at < count; ++at) code.store(kOutput + at * isa::kRegisterBytes, values[at]);
+}
 
 }  // namespace davsim::test

@@ -1,0 +1,30 @@
+// Counts live registers, and keeps in UB the values for which there is no register name.
+#pragma once
+
+#include "model/vector_timing/listing.h"
+
+namespace davsim::model {
+
+struct RegisterCounts {
+    uint32_t vectors = 0;
+    uint32_t predicates = 0;
+};
+
+// What the vendor's compiler hands out: V0 to V31, and P1 to P7.
+inline constexpr RegisterCounts kRegisterNames{32, 7};
+
+struct Pressure {
+    RegisterCounts live;  // at most, at one time
+    // Instructions after which that many are live.
+    uint32_t vectors_at = 0;
+    uint32_t predicates_at = 0;
+
+    bool spills() const { return live.vectors > kRegisterNames.vectors || live.predicates > kRegisterNames.predicates; }
+};
+
+Pressure pressure_of(VectorCode code);
+
+// Adds stores, loads and the barriers between them. The value that is needed last is the one to go.
+Listing with_spills(VectorCode code);
+
+}  // namespace davsim::model
