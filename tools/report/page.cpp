@@ -66,7 +66,8 @@ Json launch_of(const DetailedLaunch& detailed, size_t bytes) {
     fit(profile["critical_path"], part, "parts of the critical path", left_out);
     fit(profile["advice"], part, "pieces of advice", left_out);
     fit(profile["ub"], part, "ranges of UB", left_out);
-    launch["timeline"] = timeline_of(detailed.detail, bytes - std::min(bytes, script_text(launch).size()), left_out);
+    launch["timeline"] =
+        fitted_timeline(detailed.detail, bytes - std::min(bytes, script_text(launch).size()), left_out);
     return launch;
 }
 

@@ -61,7 +61,7 @@ bool widen_slices(Json& detail, size_t fewest) {
 
 }  // namespace
 
-Json timeline_of(Json detail, size_t bytes, Json& left_out) {
+Json fitted_timeline(Json detail, size_t bytes, Json& left_out) {
     for (Json& lane : detail["lanes"]) lane.erase("instructions");
     const auto fits = [&] { return script_text(detail).size() <= bytes; };
     if (fits()) return detail;

@@ -6,6 +6,6 @@
 namespace davsim::report {
 
 // `detail` is as host::detail_of makes it. Gives null if not even its outline fits.
-Json timeline_of(Json detail, size_t bytes, Json& left_out);
+Json fitted_timeline(Json detail, size_t bytes, Json& left_out);
 
 }  // namespace davsim::report

@@ -63,10 +63,13 @@ struct Page : ScratchFolder {
         return browser().evaluate("(hue => {" + std::string(R"(
             const canvas = document.querySelector('canvas'), box = canvas.getBoundingClientRect();
             const wanted = parseInt(getComputedStyle(canvas).getPropertyValue(hue).slice(1) + 'ff', 16);
-            const pixels = new DataView(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+            const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+            copy.drawImage(canvas, 0, 0);
+            const pixels = new DataView(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
             for (let at = 0, run = 0; at < pixels.byteLength / 4; ++at) {
                 run = pixels.getUint32(4 * at) === wanted ? run + 1 : 0;
-                if (run === 5) return {x: box.left + at % canvas.width - 2, y: box.top + Math.floor(at / canvas.width) + 3};
+                if (run < 5) continue;
+                return {x: box.left + at % canvas.width - 2, y: box.top + Math.floor(at / canvas.width) + 3};
             }
             throw new Error('nothing has this colour');
         })") + ")('--" + hue + "')");
@@ -156,7 +159,7 @@ TEST_CASE_METHOD(Page, "a run that goes wrong has a page that says so") {
         {{SCRIPTED_HOST, "open", "store", "stray"}, "Not correct", "did not complete has no profile"},
         {{SCRIPTED_HOST, "race"}, "Not correct", "two pipes meet"},
         {{SCRIPTED_HOST, "open", "store", "die"}, "Killed", "Signal 9"},
-        {{SCRIPTED_HOST, "open", "store", "exit=7"}, "Failed", "exited with 7"},
+        {{SCRIPTED_HOST, "open", "store", "exit=7"}, "Failed", "Exit status 7"},
         {{"--checks", "off", SCRIPTED_HOST, "open", "store"}, "Not checked", "Checks were off"},
     }));
     run(arguments);
@@ -203,6 +206,7 @@ TEST_CASE_METHOD(Page, "a huge run's page is under 10 MB, and says what it left 
     report::RunRecord record{json, {}};
     Json launch = json["launches"][0], warning = json["findings"][0];
     launch["cycles"] = 256 * 512;
+    launch["profile"]["lines"][0]["file"] = path() / "helper.h";
     warning.update({{"severity", "warning"}, {"message", std::string(1000, '<')}});
     record.report["findings"] = std::vector(3000, warning);
     record.report["findings"].push_back(json["findings"][0]);
@@ -219,7 +223,14 @@ TEST_CASE_METHOD(Page, "a huge run's page is under 10 MB, and says what it left 
     CHECK_THAT(text(".finding"), Contains("two pipes meet"));
     CHECK_THAT(text("#about"), Contains("of 3001 findings") && Contains("less detail") && Contains("file is cut"));
     CHECK_THAT(text("#source"), Contains("the third line"));
-    CHECK(patch_of("compute").is_object());
+
+    on("canvas", "scrollIntoView()");
+    const Json start = on("canvas", "getBoundingClientRect().toJSON()");
+    mouse("mouseWheel", {{"x", start["x"].get<double>() + 140}, {"y", start["y"].get<double>() + 50}},
+          {{"deltaX", 0}, {"deltaY", -3000}});
+    click(patch_of("compute"));
+    CHECK_THAT(text("#picked"), Contains("core0.veccore0 V") && Contains("8 cycles"));
+    check_console();
 }
 
 }  // namespace

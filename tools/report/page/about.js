@@ -10,6 +10,7 @@ function aboutSection(launch) {
         ['Command', el('code', report.command.join(' '))],
         report.case?.variant_name && ['Variant', report.case.variant_name],
         ['Config', `${name}, in davsim ${report.davsim_version}`],
+        ['Checks', report.checks.join(', ') || 'None.'],
         ['Overrides', overrides.length ? lines(overrides.map(each => el('code', each.origin))) : 'None.'],
         ['Known error', figure('chip.known_error')],
         ['Left out', leftOut.length ? shortened(leftOut, 10, lines) : 'Nothing.'],

@@ -38,15 +38,18 @@ function showLaunch(index) {
 
 // A link that ends in #launch=2 opens at that launch.
 function start() {
+    // Even a list that was cut short leads to every launch that has detail.
+    for (const launch of report.detailed) report.launches[launch.index] ??= launch;
     const asked = Number(location.hash.match(/^#launch=(\d+)$/)?.[1]) - 1;
-    const first = report.launches[asked] ? asked : Math.max(0, report.launches.findIndex(launch => !launch.completed));
-    const choice = el('select', report.launches.map((launch, index) => el('option',
+    const failed = report.launches.findIndex(launch => launch?.completed === false);
+    const first = report.launches[asked] ? asked : Math.max(0, failed);
+    const choice = el('select', report.launches.map((launch, index) => new Option(
         `Launch ${index + 1} of ${whole(report.totals.launches)}: ${launch.kernel}, ` +
-        (launch.completed ? counted(launch.cycles, 'cycle') : 'did not complete'))));
-    set(choice, {id: 'launch', ariaLabel: 'Launch', selectedIndex: first, hidden: report.launches.length < 2});
+        (launch.completed ? counted(launch.cycles, 'cycle') : 'did not complete'), index)));
+    set(choice, {id: 'launch', ariaLabel: 'Launch', value: first, hidden: report.launches.length < 2});
     choice.onchange = () => {
-        location.replace(`#launch=${choice.selectedIndex + 1}`);
-        showLaunch(choice.selectedIndex);
+        location.replace(`#launch=${Number(choice.value) + 1}`);
+        showLaunch(Number(choice.value));
     };
     document.querySelector('header').append(heading, choice, el('span.dim', `davsim · ${report.config.name}`), contents);
     showLaunch(first);

@@ -2,9 +2,10 @@
 
 function describeSpan(launch, {lane, span}) {
     const instruction = launch.profile.instructions[span.instruction];
-    const facts = [`${lane.core} ${lane.pipe}`, `${span.waits ? 'waits ' : ''}${counted(span.length, 'cycle')} from ` +
-        whole(span.start), instruction?.bytes && !span.waits && `${size(instruction.bytes / instruction.count)} on average`,
-    instruction?.detail];
+    const facts = [`${lane.core} ${lane.pipe}`,
+        `${span.waits ? 'waits ' : ''}${counted(span.length, 'cycle')} from ${whole(span.start)}`,
+        instruction?.bytes && !span.waits && `${size(instruction.bytes / instruction.count)} on average`,
+        instruction?.detail];
     return el('div', el('b', instruction?.name ?? 'An instruction that this page has no room for'), ' ',
         el('span.dim', facts.filter(Boolean).join(' · ')),
         instruction && [instruction, ...instruction.callers].map(quote));
@@ -49,7 +50,8 @@ function timelineSection(launch) {
     const fit = () => show(0, picture.total);
 
     canvas.addEventListener('wheel', event => {
-        if (event.offsetX < GUTTER) return;  // over the names, the wheel scrolls the page
+        // Over the names, or with nothing more to zoom out to, the wheel scrolls the page.
+        if (event.offsetX < GUTTER || (event.deltaY > 0 && length() >= picture.total)) return;
         event.preventDefault();
         const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
         if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) pan(event.deltaX * unit / picture.width);
@@ -81,7 +83,7 @@ function timelineSection(launch) {
         canvas.style.cursor = found.span || (found.core && !found.lane) ? 'pointer' : 'default';
         tooltip(event, describePoint(picture, found));
     };
-    canvas.onpointerenter = () => document.activeElement.matches('select') || canvas.focus({preventScroll: true, focusVisible: false});
+    canvas.onpointerenter = () => canvas.focus({preventScroll: true, focusVisible: false});
     canvas.onpointerleave = () => tooltip();
     canvas.onpointercancel = () => drag = null;
     canvas.onpointerup = event => {
@@ -118,6 +120,6 @@ function timelineSection(launch) {
         el('div.tools', el('h2', 'Timeline'), button('+', 'Zoom in', () => zoom(2)),
             button('−', 'Zoom out', () => zoom(0.5)), button('Fit', 'Show the whole launch', fit),
             toggle('flags', 'Flags'), toggle('critical', 'Critical path'),
-            picture.cores.length > Picture.FEW_CORES && toggle('allCores', `All ${picture.cores.length} cores`), range),
+            picture.cores.length > picture.fewCores.length && toggle('allCores', `All ${picture.cores.length} cores`), range),
         canvas, keyLine, picked), {onkeydown});
 }

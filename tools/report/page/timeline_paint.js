@@ -1,5 +1,6 @@
 // Lays out the timeline's rows, and paints them on a canvas.
-const GUTTER = 132, RULER = 22, CORE_HEIGHT = 19, LANE_HEIGHT = 20, INSET = 3, MOST_ARROWS = 500;
+const GUTTER = 132, RULER = 22, CORE_HEIGHT = 19, LANE_HEIGHT = 20, INSET = 3;
+const FIRST_CORES = 6, MOST_ARROWS = 500;
 
 function unpacked(flat, keys) {
     return Array.from({length: flat.length / keys.length}, (_, item) =>
@@ -18,6 +19,8 @@ class Picture {
         this.cores = [...groups(this.lanes, lane => lane.core)].map(([name, own]) =>
             ({name, lanes: own, open: name.startsWith('core0.')}));
         this.critical = unpacked(critical, ['lane', 'start', 'length']);
+        const onPath = new Set(this.critical.map(span => lanes[span.lane].core));
+        this.fewCores = this.cores.filter((core, at) => at < FIRST_CORES || onPath.has(core.name));
         const waitEnds = this.lanes.map(lane =>
             new Set(lane.spans.filter(span => span.waits).map(span => span.start + span.length)));
         this.arrows = unpacked(arrows, ['fromLane', 'from', 'toLane', 'to'])
@@ -44,7 +47,7 @@ class Picture {
             this.height += height;
         };
         for (const lane of this.lanes) lane.top = null;
-        for (const core of this.shows.allCores ? this.cores : this.cores.slice(0, Picture.FEW_CORES)) {
+        for (const core of this.shows.allCores ? this.cores : this.fewCores) {
             const stripe = Math.floor((CORE_HEIGHT - 4) / core.lanes.length), top = this.height + 3;
             add(core, null, CORE_HEIGHT);
             core.lanes.forEach((lane, at) => {
@@ -151,8 +154,10 @@ class Picture {
             const room = Math.min(width, (all[at + 1]?.left ?? Infinity) - left);
             if (room > 3) pen.fillRect(left - 0.5, lane.top, 1, lane.height);
             if (room < 30) return;
-            const name = this.launch.profile.instructions[span.instruction]?.name ?? '';
-            if (pen.measureText(name).width + 8 < room) pen.fillText(name, left + 4, lane.top + lane.height / 2 + 1);
+            const {name = '', function: caller} = this.launch.profile.instructions[span.instruction] ?? {};
+            const label = (name === 'VF' ? [caller, name] : [name, name.split('_')[0]])
+                .find(text => pen.measureText(text).width + 8 < room);
+            if (label) pen.fillText(label, left + 4, lane.top + lane.height / 2 + 1);
         });
     }
 
@@ -179,14 +184,14 @@ class Picture {
             const x0 = this.x(arrow.from), y0 = from.top + (down ? from.height : 0);
             const x1 = this.x(arrow.to), y1 = to.top + (down ? 0 : to.height);
             const angle = Math.atan2(y1 - y0, x1 - x0);
-            pen.globalAlpha = !arrow.held ? 0.16 : shown.length > MOST_ARROWS / 5 ? 0.4 : 0.7;
+            pen.globalAlpha = !arrow.held ? 0.16 : shown.length > MOST_ARROWS / 5 ? 0.3 : 0.65;
             pen.beginPath();
             pen.moveTo(x0, y0);
             pen.lineTo(x1, y1);
             pen.stroke();
             pen.beginPath();
             pen.moveTo(x1, y1);
-            for (const turn of [-0.45, 0.45]) pen.lineTo(x1 - 5 * Math.cos(angle + turn), y1 - 5 * Math.sin(angle + turn));
+            for (const side of [angle - 0.45, angle + 0.45]) pen.lineTo(x1 - 5 * Math.cos(side), y1 - 5 * Math.sin(side));
             pen.fill();
         }
         return shown.length === all.length;
@@ -201,6 +206,4 @@ class Picture {
             span.waits === waits && span.start - slack <= cycle && cycle <= span.start + span.length + slack);
         return {...row, cycle, span: near(0, 0) ?? near(2 / this.scale, 0) ?? near(0, 1)};
     }
-
-    static FEW_CORES = 6;
 }

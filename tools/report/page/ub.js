@@ -22,10 +22,9 @@ function ubSection(launch) {
     const used = sum(ub, range => range.bytes);
     return section('ub', 'UB',
         el('p.dim', `The first vector core writes ${size(used)} of ${size(capacity)} (${percent(used / capacity)}).`),
-        map, el('div.ticks.dim', [0, 1, 2, 3, 4].map(quarter => el('span', size(capacity * quarter / 4)))),
+        map, el('div.ticks.dim', [0, 1, 2, 3, 4, 5, 6, 7].map(part => el('span', size(capacity * part / 8)))),
         legend([solid('load'), 'copied in'], [solid('compute'), 'computed'], [solid('store'), 'from the cube'],
             [solid('scalar'), 'scalar'], [hatched, `reserved, ${size(reserved)}`]),
-        el('details', el('summary', counted(ub.length, 'range')),
-            table(['Address', '#Size', 'Pipe', '*First written by'], ub.map(range =>
-                [el('code', hex(range.address)), size(range.bytes), writer(range).pipe, quote(writer(range))]))));
+        shortened(ub, 8, list => table(['Address', '#Size', 'Pipe', '*First written by'], list.map(range =>
+            [el('code', hex(range.address)), size(range.bytes), writer(range).pipe, quote(writer(range))]))));
 }

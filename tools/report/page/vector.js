@@ -1,5 +1,8 @@
 // Each vector function, and what limits its longest call.
 
+const vectorName = each => [el('code', each.function), ' ', linkTo(each),
+    each.callers.slice(0, 1).map(caller => [el('span.dim', ' from '), linkTo(caller)])];
+
 function vectorLines(call) {
     const lines = call.lines.toSorted((a, b) => b.cycles - a.cycles), most = largest(lines, line => line.cycles) || 1;
     return shortened(lines, 8, list => table(['#Cycles', '', '#Bank conflicts', '#Count', 'Instruction', '*Line'],
@@ -11,7 +14,7 @@ function vectorSection(launch) {
     const functions = launch.vector_functions;
     const row = each => {
         const call = each.longest_call;
-        return [[el('code', each.function), ' ', linkTo(each)], whole(each.calls), whole(each.cycles),
+        return [vectorName(each), whole(each.calls), whole(each.cycles),
             each.instructions_per_cycle.toFixed(2), ...call ? [whole(call.cycles), call.limit,
                 counted(call.bank_conflict_cycles, 'cycle'), whole(call.live_vector_registers),
                 whole(call.live_predicate_registers), el(call.spills ? 'span.bad' : 'span', whole(call.spills))] :
@@ -21,6 +24,6 @@ function vectorSection(launch) {
         table(['*Function', '#Calls', '#Cycles', '#IPC', '#Longest call', 'Its limit', '#Bank conflicts',
             '#Live vectors', '#Live predicates', '#Spills'], list.map(row)),
         list.filter(each => each.longest_call?.lines.length).map((each, at) => set(el('details',
-            el('summary', 'The longest call of ', el('code', each.function), ' at ', linkTo(each), ', by line'),
+            el('summary', 'By line: ', vectorName(each)),
             vectorLines(each.longest_call)), {open: at === 0}))]));
 }

@@ -5,8 +5,7 @@ function correctness() {
     const {errors, warnings, suppressed, incomplete, compared, mismatches, launches, cycles} = report.totals;
     const found = [errors && counted(errors, 'error'), warnings && counted(warnings, 'warning'),
         suppressed && counted(suppressed, 'suppressed finding')].filter(Boolean).join(', ') || 'no findings';
-    const checks = report.checks.length === 0 ? 'Checks were off' :
-        report.checks.length < 4 ? `Checked only for ${report.checks.join(', ')}` : 'All checks ran';
+    const checks = report.checks.length ? `${counted(report.checks.length, 'check')} ran` : 'Checks were off';
     const grounds = [`${checks}: ${found}.`];
     if (mismatches) grounds.push(`${whole(mismatches)} of ${counted(compared, 'element')} differ from the expected.`);
     else if (compared) grounds.push(`${counted(compared, 'element')} compared, and all match.`);
@@ -15,7 +14,7 @@ function correctness() {
     const tooSlow = report.case?.max_cycles != null && cycles > report.case.max_cycles;
     if (tooSlow) grounds.push(`The case allows ${counted(report.case.max_cycles, 'cycle')}.`);
     if (report.signal) grounds.push(`Signal ${report.signal} killed the program.`);
-    else if (!errors && !report.case) grounds.push(`The program exited with ${report.exit_status}.`);
+    else if (!errors && !report.case) grounds.push(`Exit status ${report.exit_status}.`);
 
     const verdict = (tone, headline) => [tone, headline, grounds.join(' ')];
     if (errors || mismatches || incomplete) return verdict('bad', 'Not correct');
@@ -35,7 +34,7 @@ const RESOURCES = new Map(Object.entries({
 function adviceCard(advice) {
     return el('div.advice',
         el('div', el('strong.good', `−${(100 * advice.gain).toFixed(1)}%`),
-            el('span.dim', `to ${whole(advice.predicted_cycles)} cycles`)),
+            el('span.dim', `to about ${whole(advice.predicted_cycles)}`)),
         el('div', el('p', advice.message), quote(advice)));
 }
 
@@ -62,7 +61,7 @@ function verdictSection(brief, launch) {
     if (report.launches[launch.index] !== brief) {
         box.append(el('p.dim', `Shown is launch ${launch.index + 1}, which has the same kernel, blocks and cycles.`));
     }
-    box.append(advice.length ? shortened(advice, 3, list => list.map(adviceCard)) :
-        el('p.dim', 'davsim has no advice for this launch.'));
+    box.append(el('p.dim.label', advice.length ? 'Advice, with the cycles predicted for each change alone' :
+        'davsim has no advice for this launch.'), shortened(advice, 3, list => list.map(adviceCard)));
     return box;
 }
