@@ -22,10 +22,12 @@ function comparisonTable(comparisons) {
     const tolerance = argument => ['rtol', 'atol', 'ulps'].filter(key => argument[key] !== null)
         .map(key => `${key} ${argument[key]}`).join(', ') || 'exact';
     const worst = ({worst: one, mismatches, pattern}) => one && mismatches ?
-        el('div.wraps', `at ${JSON.stringify(one.index)}, got ${one.got} and expected ${one.expected}. ${pattern}`) : '';
+        el('div.wraps', `at ${JSON.stringify(one.index)}, got ${one.got} and expected ${one.expected}. `, pattern) :
+        '';
     return table(['Output', '#Elements', '#Wrong', 'Tolerance', '*Worst'], comparisons.map(argument => [
         el('code', argument.name), whole(argument.elements),
-        el(argument.mismatches ? 'span.bad' : 'span', whole(argument.mismatches)), tolerance(argument), worst(argument)]));
+        el(argument.mismatches ? 'span.bad' : 'span', whole(argument.mismatches)),
+        tolerance(argument), worst(argument)]));
 }
 
 function findingsSection() {

@@ -51,7 +51,8 @@ function start() {
         location.replace(`#launch=${Number(choice.value) + 1}`);
         showLaunch(Number(choice.value));
     };
-    document.querySelector('header').append(heading, choice, el('span.dim', `davsim · ${report.config.name}`), contents);
+    const chip = el('span.dim', `davsim · ${report.config.name}`);
+    document.querySelector('header').append(heading, choice, chip, contents);
     showLaunch(first);
 }
 

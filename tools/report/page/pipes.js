@@ -14,7 +14,8 @@ function pipeRow(label, pipes, cycles) {
     const top = stalls.toSorted((a, b) => b.cycles - a.cycles).slice(0, 2);
     return [el('span.dim', label), name, whole(busy), percent(busy / cycles),
         bar([busy / cycles, solid(hueOf(name)), `busy: ${whole(busy)} cycles`], ...stalls.map(stall =>
-            [stall.cycles / cycles, stallPaint(stall.cause), `${stallName(stall.cause)}: ${whole(stall.cycles)} cycles`])),
+            [stall.cycles / cycles, stallPaint(stall.cause),
+                `${stallName(stall.cause)}: ${whole(stall.cycles)} cycles`])),
         el('span.dim', top.map(stall => `${stallName(stall.cause)} ${percent(stall.cycles / cycles)}`).join(', '))];
 }
 
@@ -37,8 +38,9 @@ function pipesSection(launch) {
 function criticalSection(launch) {
     const parts = launch.profile.critical_path, most = largest(parts, part => part.cycles);
     return section('critical', 'Critical path',
-        el('p.dim', `The chain of work that ends last. Its parts add up to the launch's ${whole(launch.cycles)} cycles.`),
+        el('p.dim', `The chain of work that ends last. Its parts add up to ${whole(launch.cycles)} cycles.`),
         shortened(parts, 8, list => table(['#Cycles', '#', '', 'Pipe', 'Cause', '*Line'], list.map(part => [
-            whole(part.cycles), percent(part.cycles / launch.cycles), bar([part.cycles / most, solid(hueOf(part.pipe))]),
+            whole(part.cycles), percent(part.cycles / launch.cycles),
+            bar([part.cycles / most, solid(hueOf(part.pipe))]),
             part.pipe, part.cause, part.cause === 'launch' ? el('span.dim', 'the start of a block') : quote(part)]))));
 }

@@ -11,7 +11,8 @@ function rooflineChart(units, bandwidth) {
     const left = 44, right = 490, top = 16, bottom = 176;
     // A logarithmic axis of whole decades around `values`.
     const axis = (values, start, end) => {
-        const low = Math.floor(Math.log10(Math.min(...values) / 2)), high = Math.ceil(Math.log10(Math.max(...values) * 2));
+        const low = Math.floor(Math.log10(Math.min(...values) / 2));
+        const high = Math.ceil(Math.log10(Math.max(...values) * 2));
         return {
             at: value => start + (end - start) * (Math.log10(value) - low) / (high - low),
             ticks: Array.from({length: high - low + 1}, (_, step) => 10 ** (low + step)),
@@ -42,11 +43,13 @@ function rooflineSection(launch) {
     const {gm_bytes, gm_peak_per_cycle, units} = launch.profile.roofline;
     const working = units.filter(unit => unit.operations > 0 && unit.peak_per_cycle > 0).map(unit =>
         ({...unit, rate: unit.operations / launch.cycles, intensity: unit.operations / gm_bytes}));
-    const row = (name, total, rate, peak) => [name, total, rounded(rate), rounded(peak), peak ? percent(rate / peak) : ''];
+    const row = (name, total, rate, peak) =>
+        [name, total, rounded(rate), rounded(peak), peak ? percent(rate / peak) : ''];
     return section('roofline', 'Roofline',
         working.length && gm_bytes && gm_peak_per_cycle ? rooflineChart(working, gm_peak_per_cycle) :
             el('p.dim', 'There is no chart, since the launch does not both compute and move data through GM.'),
         table(['*', '#Total', '#Per cycle', '#Peak', '#Of peak'], [
-            ...working.map(unit => row(`${unit.name} operations`, whole(unit.operations), unit.rate, unit.peak_per_cycle)),
+            ...working.map(unit =>
+                row(`${unit.name} operations`, whole(unit.operations), unit.rate, unit.peak_per_cycle)),
             row('GM bytes', whole(gm_bytes), gm_bytes / launch.cycles, gm_peak_per_cycle)]));
 }

@@ -7,7 +7,7 @@ let showSource = () => {};
 function listingRows(source, launch) {
     const here = list => groups((list ?? []).filter(item => item.file === source.file), item => item.line);
     const totals = here(launch?.profile.lines), instructions = here(launch?.profile.instructions);
-    const inVector = here(launch?.vector_functions.flatMap(each => each.longest_call?.lines ?? []));
+    const inVector = (launch?.vector_functions ?? []).map(each => here(each.longest_call?.lines));
     const most = largest(launch?.profile.lines ?? [], line => line.cycles) || 1;
     const cell = (number, kind = '') => el(`td.number${kind}`, number ? whole(number) : '');
     const rows = new Map();
@@ -18,8 +18,8 @@ function listingRows(source, launch) {
         rows.set(number, el('tr.code', cell(line.critical_cycles, '.bad'), cell(line.stall_cycles, '.dim'),
             cell(line.cycles), el('td', bar(...byPipe.map(([pipe, own]) =>
                 [sum(own, each => each.cycles) / most, solid(hueOf(pipe)), pipe]))),
-            cell(sum(inVector.get(number) ?? [], each => each.cycles), '.good'), cell(number, '.dim'),
-            el('td.text', text)));
+            cell(largest(inVector, call => sum(call.get(number) ?? [], each => each.cycles)), '.good'),
+            cell(number, '.dim'), el('td.text', text)));
     }
     return rows;
 }
@@ -27,7 +27,8 @@ function listingRows(source, launch) {
 function sourceSection(launch) {
     const lines = launch?.profile.lines ?? [], byFile = groups(lines, line => line.file);
     const weight = file => sum(byFile.get(file) ?? [], line => line.critical_cycles);
-    const files = [...sources.keys()].sort((a, b) => weight(b) - weight(a));
+    const isEmpty = file => sources.get(file).lines.size === 0;
+    const files = [...sources.keys()].sort((a, b) => isEmpty(a) - isEmpty(b) || weight(b) - weight(a));
     const choice = set(el('select', files.map(file => el('option', baseName(file)))), {ariaLabel: 'File'});
     const path = el('span.dim'), note = el('p.warn'), listing = el('div.listing');
     const heads = [['Critical', 'Cycles on the critical path'], ['Stalled', 'Cycles that pipes waited, over all cores'],

@@ -120,6 +120,7 @@ function timelineSection(launch) {
         el('div.tools', el('h2', 'Timeline'), button('+', 'Zoom in', () => zoom(2)),
             button('−', 'Zoom out', () => zoom(0.5)), button('Fit', 'Show the whole launch', fit),
             toggle('flags', 'Flags'), toggle('critical', 'Critical path'),
-            picture.cores.length > picture.fewCores.length && toggle('allCores', `All ${picture.cores.length} cores`), range),
+            picture.cores.length > picture.fewCores.length && toggle('allCores', `All ${picture.cores.length} cores`),
+            range),
         canvas, keyLine, picked), {onkeydown});
 }

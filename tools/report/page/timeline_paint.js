@@ -191,7 +191,9 @@ class Picture {
             pen.stroke();
             pen.beginPath();
             pen.moveTo(x1, y1);
-            for (const side of [angle - 0.45, angle + 0.45]) pen.lineTo(x1 - 5 * Math.cos(side), y1 - 5 * Math.sin(side));
+            for (const side of [angle - 0.45, angle + 0.45]) {
+                pen.lineTo(x1 - 5 * Math.cos(side), y1 - 5 * Math.sin(side));
+            }
             pen.fill();
         }
         return shown.length === all.length;

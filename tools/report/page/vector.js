@@ -4,7 +4,8 @@ const vectorName = each => [el('code', each.function), ' ', linkTo(each),
     each.callers.slice(0, 1).map(caller => [el('span.dim', ' from '), linkTo(caller)])];
 
 function vectorLines(call) {
-    const lines = call.lines.toSorted((a, b) => b.cycles - a.cycles), most = largest(lines, line => line.cycles) || 1;
+    const weight = line => line.cycles + line.bank_conflict_cycles;
+    const lines = call.lines.toSorted((a, b) => weight(b) - weight(a)), most = largest(lines, line => line.cycles) || 1;
     return shortened(lines, 8, list => table(['#Cycles', '', '#Bank conflicts', '#Count', 'Instruction', '*Line'],
         list.map(line => [whole(line.cycles), bar([line.cycles / most, solid('compute')]),
             whole(line.bank_conflict_cycles), whole(line.count), el('code', line.name), quote(line)])));
