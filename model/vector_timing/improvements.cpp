@@ -151,10 +151,13 @@ private:
             if (one->second.begin < other->second.begin) std::swap(high, low);
             pairs.add({function_.sites[high.instruction], function_.sites[low.instruction]}, high.instruction, 1);
         }
+        std::vector<Extent> moved;
         for (const auto& entry : pairs.heaviest()) {
             const isa::Site* site = entry.key.first;
             if (std::ranges::count(found_, site, &Improvement::site) > 0) continue;
             const Extent high = reach.at(site), low = reach.at(entry.key.second);
+            if (std::ranges::any_of(moved, [&](const Extent& other) { return other.overlaps(high); })) continue;
+            moved.push_back(high);
             Cycles best = function_.schedule.cycles;
             uint32_t padding = 0;
             for (uint32_t bytes = banks_.groups * banks_.row_bytes; bytes >= isa::kBlockBytes; bytes /= 2) {

@@ -98,6 +98,15 @@ TEST_CASE("two operands in the same banks get padding between them") {
     CHECK(analyse(with_padding(256)).conflict_cycles == 0);
 }
 
+TEST_CASE("a buffer that clashes on several lines is moved once") {
+    const VectorAnalysis analysis = analyse(loop_of([](Recording& code, uint64_t at) {
+        for (const uint64_t address : {2 * at, kOutput + 2 * at, 2 * at + 512, kOutput + 2 * at + 512})
+            code.load(address);
+    }));
+    REQUIRE(analysis.improvements.size() == 1);
+    CHECK_THAT(analysis.improvements[0].message, Contains("of padding before the buffer at 0x10"));
+}
+
 TEST_CASE("a long chain gets unrolled, but only as far as the registers go") {
     const auto [held, factor] = GENERATE(table<uint64_t, uint32_t>({{0, 4}, {10, 2}, {20, 1}}));
     const auto body = [count = held](Recording& code, uint64_t at) {

@@ -99,8 +99,8 @@ inline Value chain(Recording& code, VectorOp op, int links, Value value) {
 
 // Loads so many registers before it stores the first.
 inline void hold_registers(Recording& code, uint64_t count) {
-    std::vector<Value> values;
-    for (uint64_t at = 0; at < count; ++at) values.push_back(code.load(at * isa::kRegisterBytes));
+    std::vector<Value> values(count);
+    for (uint64_t at = 0; at < count; ++at) values[at] = code.load(at * isa::kRegisterBytes);
     for (uint64_t at = 0; at < count; ++at) code.store(kOutput + at * isa::kRegisterBytes, values[at]);
 }
 
