@@ -11,10 +11,10 @@ using enum VectorOp;
 Approx near(double published) { return Approx(published).epsilon(0.05); }
 
 template <typename Step>
-Cycles map_registers(uint32_t registers, Step step) {
+Cycles map_registers(uint32_t registers, Step step, uint32_t unroll = 1) {
     Recording code;
     code.pset();
-    code.loop(registers, [&](uint64_t offset) { code.store(kOutput + offset, step(code, code.load(offset))); });
+    code.loop(registers, [&](uint64_t offset) { code.store(kOutput + offset, step(code, code.load(offset))); }, unroll);
     return code.cycles();
 }
 
@@ -28,6 +28,28 @@ TEST_CASE("SiLU, which keeps the units busy") {
     CHECK(map_registers(16, silu) == near(160));
     CHECK(map_registers(64, silu) == near(386));
     CHECK(map_registers(96, silu) == near(538));
+}
+
+// Four steps of Horner's rule.
+Value polynomial(Recording& code, Value sum, Value x) {
+    for (int step = 0; step < 4; ++step) sum = code.compute(Vadds, code.compute(Vmul, sum, x));
+    return sum;
+}
+
+Value polynomial_gelu(Recording& code, Value x) {
+    const Value half = code.compute(Vmuls, x);
+    const Value clamped = code.compute(Vmaxs, code.compute(Vmins, code.compute(Vmuls, x)));
+    const Value square = code.compute(Vmul, clamped, clamped);
+    const Value above =
+        code.compute(Vmul, polynomial(code, code.compute(Vadds, code.compute(Vmuls, square)), square), clamped);
+    const Value below = polynomial(code, code.compute(Vadds, square), square);
+    return code.compute(Vmul, code.compute(Vadds, code.compute(Vdiv, above, below)), half);
+}
+
+TEST_CASE("polynomial GELU, recorded in source order and unrolled") {
+    CHECK(map_registers(96, polynomial_gelu, 2) == near(2021));
+    CHECK(map_registers(96, polynomial_gelu, 4) == near(1712));
+    CHECK(map_registers(96, polynomial_gelu, 8) == near(1718));
 }
 
 TEST_CASE("long chains, whose iterations overlap only as far as the queue reaches") {
