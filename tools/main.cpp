@@ -7,7 +7,9 @@
 
 #include "runtime/host/protocol.h"
 #include "tools/binary/info.h"
+#include "tools/diff/diff.h"
 #include "tools/run/run.h"
+#include "tools/sweep/sweep.h"
 #include "tools/test/test.h"
 
 namespace {
@@ -19,6 +21,8 @@ Usage:
   davsim info FILE                     list the kernels of a kernel binary
   davsim run [OPTIONS] PROGRAM [ARGS]  run a program, and show its cycles and findings
   davsim test [OPTIONS] PATHS          run a suite of cases
+  davsim sweep [OPTIONS] CASE.toml     rank the variants of a case's matrix
+  davsim diff DIR_A DIR_B              compare the reports of two runs
   davsim COMMAND --help
   davsim --version
 
@@ -46,6 +50,8 @@ int dispatch(int argc, char** argv) {
     if (command == "info") return davsim::binary::info({argv + 2, argv + argc});
     if (command == "run") return davsim::run::run(installation, {argv + 2, argv + argc});
     if (command == "test") return davsim::suite::test(installation, {argv + 2, argv + argc});
+    if (command == "sweep") return davsim::sweep::sweep(installation, {argv + 2, argv + argc});
+    if (command == "diff") return davsim::diff::diff({argv + 2, argv + argc});
     if (command == "--help" || command == "-h" || command == "help") {
         fmt::print(kUsage);
     } else if (command == "--version") {

@@ -63,7 +63,9 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
         "all (the default), off, or some of race,flag-misuse,out-of-bounds,uninitialized");
     add("suppress", po::value(&suppressions)->value_name("KIND:FILE[:LINE]"), "hide a known finding; may be repeated");
     add("suppressions", po::value(&suppression_files)->value_name("FILE"), "the same from a file, one to a line");
-    add("report", po::value<std::string>()->value_name("DIR"), "write DIR/report.json");
+    add("report", po::value<std::string>()->value_name("DIR"), "profile, and write report.html, report.json and more");
+    add("no-profile", "write only report.json, without a profile");
+    add("vcd", "also write a waveform, trace.vcd");
     add("variant", po::value<int64_t>()->value_name("N"), "run only the N-th variant of a case's matrix, from 1");
     add("help,h", "show this text");
     add("version", "show the version");
@@ -113,6 +115,10 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     options.checks_given = values.contains("checks") || (checks && *checks);
     options.config_given = !values["config"].defaulted();
     if (values.contains("report")) options.report_folder = values["report"].as<std::string>();
+    options.profiles = options.report_folder && !values.contains("no-profile");
+    options.waveform = values.contains("vcd");
+    if (options.waveform && !options.profiles)
+        throw std::runtime_error("--vcd needs --report DIR, without --no-profile");
     options.checks = values.contains("checks") ? host::parse_checks(values["checks"].as<std::string>(), "--checks")
                                                : host::checks_from_environment();
     options.suppressions = gather_suppressions(suppressions, suppression_files);

@@ -17,6 +17,8 @@ struct Options {
     model::Checks checks;
     host::Suppressions suppressions;
     std::optional<std::filesystem::path> report_folder;
+    bool profiles = false;
+    bool waveform = false;
     std::vector<std::string> command;  // the program and its arguments, or a case file
     std::optional<int64_t> variant;
     bool config_given = false;  // these win over a case's

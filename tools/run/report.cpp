@@ -80,6 +80,15 @@ LaunchSummary summary_of(const Json& launch) {
     for (const Json& pipe : launch.at("pipes")) {
         summary.busy_cycles.emplace_back(pipe.at("name"), pipe.at("max_busy_cycles"));
     }
+    if (!launch.contains("profile")) return summary;
+    const Json& profile = launch.at("profile");
+    summary.bound = profile.at("bound").at("resource");
+    summary.bound_share = profile.at("bound").at("share");
+    for (const Json& advice : profile.at("advice")) {
+        const std::string file = advice.at("file");
+        const std::string place = file.empty() ? "" : file + ':' + advice.at("line").dump();
+        summary.advice.push_back({place, advice.at("message"), advice.at("gain")});
+    }
     return summary;
 }
 

@@ -1,4 +1,4 @@
-// Files that readers see whole or not at all.
+// A report's folder. Readers see its files whole or not at all, and none of an earlier run.
 #pragma once
 
 #include <filesystem>
@@ -24,10 +24,17 @@ private:
     std::string path_;
 };
 
+// Removes the files that davsim wrote there and nobody has changed, and the folders that this leaves empty.
+void clear_report_folder(const std::filesystem::path& folder);
+
 // Finds out before a long run that its report could not be written. An old report goes, lest it pass for this run's.
 void prepare_report_folder(const std::filesystem::path& folder);
 
-void write_report_file(const std::filesystem::path& folder, const char* name,
+// The same for a matrix, whose reports go into 1/, 2/ and so on.
+void prepare_variant_folders(const std::filesystem::path& folder, size_t variants);
+
+// `name` may have folders in it.
+void write_report_file(const std::filesystem::path& folder, const std::filesystem::path& name,
                        const std::function<void(std::ostream&)>& write);
 
 }  // namespace davsim::run

@@ -11,6 +11,7 @@
 #include "runtime/host/check_names.h"
 #include "runtime/host/protocol.h"
 #include "tools/report/page.h"
+#include "tools/run/profile_files.h"
 #include "tools/run/report.h"
 #include "tools/run/report_folder.h"
 #include "tools/run/run_case.h"
@@ -20,11 +21,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Outcome write_report(const fs::path& folder, const fs::path& journal, const RunFacts& facts) {
+Outcome write_report(const fs::path& folder, const Options& options, const fs::path& journal, const RunFacts& facts) {
     prepare_report_folder(folder);  // again, since test scripts often clear their output folder
     Outcome outcome;
     write_report_file(folder, kReportName, [&](std::ostream& out) { outcome = digest_journal(journal, facts, &out); });
+    if (!options.profiles || !outcome.record) return outcome;
     write_report_file(folder, report::kPageName, [&](std::ostream& out) { report::write_page(*outcome.record, out); });
+    write_profile_files(folder, *outcome.record, options.waveform);
     return outcome;
 }
 
@@ -45,7 +48,7 @@ void pass_to_runtime(const Options& options, const fs::path& bundled, const std:
     setenv(host::kOverridesVariable, fmt::to_string(fmt::join(options.overrides, "\n")).c_str(), 1);
     setenv(host::kChecksVariable, list_of(options.checks).c_str(), 1);
     setenv(host::kSuppressVariable, lines_of(options.suppressions).c_str(), 1);
-    options.report_folder ? setenv(host::kProfileVariable, "1", 1) : unsetenv(host::kProfileVariable);
+    options.profiles ? setenv(host::kProfileVariable, "1", 1) : unsetenv(host::kProfileVariable);
     setenv(host::kJournalVariable, journal.c_str(), 1);
 }
 
@@ -64,7 +67,7 @@ std::string describe_unused_suppressions(const Summary& summary, const host::Sup
 void print_summary(const Summary& summary, const Options& options, const Ending& ending) {
     std::string text;
     if (!summary.launches.empty() || summary.unfinished_kernel.empty()) {
-        text = describe_launches(summary.launches, options.config);
+        text = describe_launches(summary.launches, options.config) + describe_tuning(summary.launches);
     }
     const std::string during =
         summary.unfinished_kernel.empty() ? "" : " while running kernel " + summary.unfinished_kernel;
@@ -77,7 +80,9 @@ void print_summary(const Summary& summary, const Options& options, const Ending&
     text += describe_unused_suppressions(summary, options.suppressions);
     text += "davsim: " + describe_findings(summary);
     if (options.checks != model::Checks::all()) text += " (checks: " + list_of(options.checks) + ")";
-    if (options.report_folder) text += "; the report is " + (*options.report_folder / kReportName).string();
+    if (options.report_folder)
+        text += "; the report is " +
+                (*options.report_folder / (options.profiles ? report::kPageName : kReportName)).string();
     fmt::print(stderr, "{}\n", text);
 }
 
@@ -96,7 +101,7 @@ int run_and_report(const fs::path& installation, const Options& options, const m
     pass_to_runtime(options, host::bundled_configs(installation), journal.path());
     const RunFacts facts{options.command, config, options.checks, run_child(command), judge};
 
-    const Outcome outcome = options.report_folder ? write_report(*options.report_folder, journal.path(), facts)
+    const Outcome outcome = options.report_folder ? write_report(*options.report_folder, options, journal.path(), facts)
                                                   : digest_journal(journal.path(), facts, nullptr);
     print_summary(outcome.summary, options, facts.ending);
     if (outcome.verdict) fmt::print(stderr, "{}", outcome.verdict->describe(outcome.status));

@@ -13,6 +13,7 @@
 #include "tools/data/files.h"
 #include "tools/run/child.h"
 #include "tools/run/kernel_cache.h"
+#include "tools/run/report_folder.h"
 #include "tools/run/run.h"
 
 namespace davsim::run {
@@ -137,6 +138,7 @@ int run_all(const fs::path& installation, const Options& options, const std::vec
             throw BadInput(fmt::format("{}\n  in variant {} ({})", error.what(), variant.variant, variant.name));
         }
     }
+    if (options.report_folder) prepare_variant_folders(*options.report_folder, variants.size());
     int worst = 0;
     std::vector<size_t> failed;
     for (const Case& variant : variants) {

@@ -6,13 +6,16 @@
 #include <algorithm>
 #include <span>
 
+#include "tools/report/table.h"
+
 namespace davsim::run {
 namespace {
 
 constexpr size_t kMostRows = 16;
+constexpr size_t kMostTuned = 3;
 constexpr size_t kLongestName = 48;
 
-using Row = std::vector<std::string>;
+using report::Row;
 
 std::string counted(uint64_t count, std::string_view one, std::string_view many) {
     return fmt::format("{} {}", count, count == 1 ? one : many);
@@ -36,29 +39,18 @@ std::string busy_cell(const LaunchSummary& launch, const std::string& pipe) {
     return "-";
 }
 
+// Template arguments can make a name as long as a paragraph.
+std::string short_name(const std::string& kernel) {
+    return kernel.size() > kLongestName ? fmt::format("{:.{}}...", kernel, kLongestName - 3) : kernel;
+}
+
 Row row_of(const LaunchSummary& launch, const std::vector<std::string>& pipes) {
-    // Template arguments can make a name as long as a paragraph.
-    std::string name = launch.kernel;
-    if (name.size() > kLongestName) name = fmt::format("{:.{}}...", name, kLongestName - 3);
+    std::string name = short_name(launch.kernel);
     if (!launch.completed) name += " (failed)";
     Row row = {name, std::to_string(launch.blocks), std::to_string(launch.cycles),
                fmt::format("{:.3f}", launch.time_us)};
     for (const std::string& pipe : pipes) row.push_back(busy_cell(launch, pipe));
     return row;
-}
-
-std::string align(const std::vector<Row>& rows) {
-    std::vector<size_t> widths(rows.front().size());
-    for (const Row& row : rows) {
-        for (size_t at = 0; at < row.size(); ++at) widths[at] = std::max(widths[at], row[at].size());
-    }
-    std::string text;
-    for (const Row& row : rows) {
-        text += fmt::format("  {:<{}}", row[0], widths[0]);
-        for (size_t at = 1; at < row.size(); ++at) text += fmt::format("   {:>{}}", row[at], widths[at]);
-        text += '\n';
-    }
-    return text;
 }
 
 }  // namespace
@@ -80,8 +72,31 @@ std::string describe_launches(const std::vector<LaunchSummary>& launches, const 
     std::vector<Row> rows = {{"kernel", "blocks", "cycles", "us"}};
     for (const std::string& pipe : pipes) rows.front().push_back(pipe + " busy");
     for (const LaunchSummary& launch : shown) rows.push_back(row_of(launch, pipes));
-    text += align(rows);
+    text += report::align(rows);
     if (launches.size() > shown.size()) text += fmt::format("  ... and {} more\n", launches.size() - shown.size());
+    return text;
+}
+
+std::string describe_tuning(const std::vector<LaunchSummary>& launches) {
+    std::vector<const LaunchSummary*> longest;
+    for (const LaunchSummary& launch : launches) {
+        if (!launch.bound.empty()) longest.push_back(&launch);
+    }
+    std::ranges::sort(longest, [](const LaunchSummary* a, const LaunchSummary* b) {
+        return a->cycles != b->cycles ? a->cycles > b->cycles : a < b;
+    });
+    longest.resize(std::min(longest.size(), kMostTuned));
+
+    std::string text;
+    for (const LaunchSummary* launch : longest) {
+        const std::string which = launches.size() > 1 ? fmt::format(" (launch {})", launch - launches.data()) : "";
+        text += fmt::format("davsim: {}{} is bound by {}, with {:.0f}% of the critical path\n",
+                            short_name(launch->kernel), which, launch->bound, 100 * launch->bound_share);
+        if (launch->advice.empty()) continue;
+        const AdviceSummary& best = launch->advice.front();
+        text += fmt::format("  {}to save {:.0f}%: {}\n", best.place.empty() ? "" : best.place + ": ", 100 * best.gain,
+                            best.message);
+    }
     return text;
 }
 

@@ -9,6 +9,11 @@
 
 namespace davsim::run {
 
+struct AdviceSummary {
+    std::string place, message;
+    double gain = 0;
+};
+
 struct LaunchSummary {
     std::string kernel;
     uint64_t blocks = 0;
@@ -16,6 +21,9 @@ struct LaunchSummary {
     uint64_t cycles = 0;
     double time_us = 0;
     std::vector<std::pair<std::string, uint64_t>> busy_cycles;  // by pipe, on the core where it was busiest
+    std::string bound = {};                                     // empty without a profile
+    double bound_share = 0;
+    std::vector<AdviceSummary> advice = {};  // the best first
 };
 
 struct Summary {
@@ -29,6 +37,9 @@ struct Summary {
 
 // A table of the launches. Its length is bounded, however many there are.
 std::string describe_launches(const std::vector<LaunchSummary>& launches, const std::string& config);
+
+// What bounds the longest few of the launches that have a profile, and the best advice for each.
+std::string describe_tuning(const std::vector<LaunchSummary>& launches);
 
 // Such as "1 error, 2 warnings, 1 suppressed".
 std::string describe_findings(const Summary& summary);

@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "runtime/host/check_names.h"
-#include "tools/bad_input.h"
+#include "tools/test/command_line.h"
 
 namespace davsim::suite {
 namespace {
@@ -58,73 +58,72 @@ size_t parse_jobs(std::string_view text) {
     return jobs;
 }
 
+auto text_value(const char* name) { return po::value<std::string>()->value_name(name); }
+
 po::options_description describe_options() {
     po::options_description described("Options", 100);
+    describe_run_options(described);
     auto add = described.add_options();
-    const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
-    add("jobs,j", text("N"), "how many run at once; by default one for each processor");
-    add("timeout", po::value<double>()->value_name("SECONDS")->default_value(300), "for each test; 0 for no limit");
-    add("shard", text("I/N"), "run only the I-th of N parts, from 1");
-    add("junit", text("FILE"), "write the results as JUnit XML");
+    add("shard", text_value("I/N"), "run only the I-th of N parts, from 1");
+    add("junit", text_value("FILE"), "write the results as JUnit XML");
     add("merge", "run nothing, and join the JUnit files of all shards");
-    add("report", text("DIR"), "keep each test's report in a folder under DIR");
-    add("config", text("NAME_OR_FILE"), "the chip, as for `davsim run`");
-    add("set", po::value<Words>()->value_name("KEY=VALUE"), "change one figure; may be repeated");
-    add("checks", text("LIST"), "all, off, or some of them, as for `davsim run`");
     add("help,h", "show this text");
     return described;
 }
 
 }  // namespace
 
-std::optional<Options> parse_options(const std::vector<std::string>& arguments) {
-    const po::options_description described = describe_options();
-    Options options;
-    po::variables_map values;
-    try {
-        const po::parsed_options parsed =
-            po::command_line_parser(arguments)
-                .options(described)
-                .style(po::command_line_style::default_style & ~po::command_line_style::allow_guessing)
-                .run();
-        po::store(parsed, values);
-        options.paths = po::collect_unrecognized(parsed.options, po::include_positional);
-    } catch (const po::error& error) {
-        throw BadInput(std::string(error.what()) + "; see `davsim test --help`");
-    }
-    if (values.contains("help")) {
-        std::cout << kUsage << described << kNotes;
-        return std::nullopt;
-    }
-    if (options.paths.empty()) throw BadInput("no files or folders are named; see `davsim test --help`");
+void describe_run_options(po::options_description& described) {
+    auto add = described.add_options();
+    add("jobs,j", text_value("N"), "how many run at once; by default one for each processor");
+    add("timeout", po::value<double>()->value_name("SECONDS")->default_value(300), "for each run; 0 for no limit");
+    add("report", text_value("DIR"), "profile each run, and keep its report in a folder under DIR");
+    add("config", text_value("NAME_OR_FILE"), "the chip, as for `davsim run`");
+    add("set", po::value<Words>()->value_name("KEY=VALUE"), "change one figure; may be repeated");
+    add("checks", text_value("LIST"), "all, off, or some of them, as for `davsim run`");
+}
 
-    options.merge = values.contains("merge");
-    for (const auto& [name, value] : values) {
-        if (options.merge && name != "merge" && name != "junit" && !value.defaulted())
-            throw BadInput(fmt::format("--merge runs nothing, so it takes no --{}", name));
-    }
-
-    const auto text = [&](const char* name) {
-        return values.contains(name) ? std::optional(values[name].as<std::string>()) : std::nullopt;
-    };
-    options.limits.jobs = text("jobs") ? parse_jobs(*text("jobs")) : std::max(1U, std::thread::hardware_concurrency());
-    options.limits.seconds = values["timeout"].as<double>();
+RunOptions read_run_options(const CommandLine& line) {
+    RunOptions options;
+    const auto jobs = line.text("jobs");
+    options.limits.jobs = jobs ? parse_jobs(*jobs) : std::max(1U, std::thread::hardware_concurrency());
+    options.limits.seconds = line.values["timeout"].as<double>();
     if (!(options.limits.seconds >= 0)) throw BadInput("--timeout must be a number of seconds, or 0 for no limit");
-    if (text("shard")) options.shard = parse_shard(*text("shard"));
-    options.junit = text("junit");
-    // Above all, `--junit *.toml` must not replace a case.
-    if (options.junit && options.junit->extension() == ".toml")
-        throw BadInput(fmt::format("--junit is '{}'; expected the name of an XML file", options.junit->string()));
-    options.report_folder = text("report");
-    options.config = text("config");
+    options.report_folder = line.text("report");
+    options.config = line.text("config");
     if (options.config) options.for_run.push_back("--config=" + *options.config);
-    if (const auto checks = text("checks")) {
+    if (const auto checks = line.text("checks")) {
         host::parse_checks(*checks, "--checks");
         options.for_run.push_back("--checks=" + *checks);
     }
-    if (values.contains("set")) {
-        for (const std::string& setting : values["set"].as<Words>()) options.for_run.push_back("--set=" + setting);
+    if (line.values.contains("set")) {
+        for (const std::string& setting : line.values["set"].as<Words>()) options.for_run.push_back("--set=" + setting);
     }
+    return options;
+}
+
+std::optional<Options> parse_options(const std::vector<std::string>& arguments) {
+    const po::options_description described = describe_options();
+    const CommandLine line("test", described, arguments);
+    if (line.values.contains("help")) {
+        std::cout << kUsage << described << kNotes;
+        return std::nullopt;
+    }
+    Options options;
+    options.paths = line.paths;
+    if (options.paths.empty()) throw BadInput("no files or folders are named; see `davsim test --help`");
+
+    options.merge = line.values.contains("merge");
+    for (const auto& [name, value] : line.values) {
+        if (options.merge && name != "merge" && name != "junit" && !value.defaulted())
+            throw BadInput(fmt::format("--merge runs nothing, so it takes no --{}", name));
+    }
+    if (const auto shard = line.text("shard")) options.shard = parse_shard(*shard);
+    options.junit = line.text("junit");
+    // Above all, `--junit *.toml` must not replace a case.
+    if (options.junit && options.junit->extension() == ".toml")
+        throw BadInput(fmt::format("--junit is '{}'; expected the name of an XML file", options.junit->string()));
+    options.runs = read_run_options(line);
     return options;
 }
 

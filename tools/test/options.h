@@ -1,19 +1,32 @@
 // The command line of `davsim test`.
 #pragma once
 
+#include <boost/program_options/options_description.hpp>
+
 #include "tools/test/pool.h"
 #include "tools/test/suite.h"
 
 namespace davsim::suite {
 
+struct CommandLine;
+
+// Those that `davsim sweep` has too.
+struct RunOptions {
+    pool::Limits limits;
+    std::optional<std::filesystem::path> report_folder;
+    std::optional<std::string> config;
+    std::vector<std::string> for_run;  // the words that every `davsim run` gets
+};
+
+void describe_run_options(boost::program_options::options_description& described);
+RunOptions read_run_options(const CommandLine& line);
+
 struct Options {
     std::vector<std::string> paths;  // of cases, or of JUnit files to merge
     bool merge = false;
     Shard shard;
-    pool::Limits limits;
-    std::optional<std::filesystem::path> junit, report_folder;
-    std::optional<std::string> config;
-    std::vector<std::string> for_run;  // the words that every `davsim run` gets
+    std::optional<std::filesystem::path> junit;
+    RunOptions runs;
 };
 
 // Empty after answering --help. Throws for wrong usage.

@@ -127,8 +127,9 @@ TEST_CASE_METHOD(Shell, "the report, the summary and the program's queries agree
     CHECK(busiest == scalar);
 
     CHECK_THAT(result.err, Contains("1 launch on ascend950pr, " + std::to_string(cycles) + " cycles"));
-    CHECK_THAT(result.err, Contains("MTE2 busy") && Contains("no findings; the report is out/报 告/report.json"));
-    CHECK(std::distance(std::filesystem::directory_iterator(folder.path() / "out/报 告"), {}) == 1);
+    CHECK_THAT(result.err, Contains("MTE2 busy") && Contains("no findings; the report is out/报 告/report.html"));
+    // No draft is left: five files, a folder for each core, and their list.
+    CHECK(std::distance(std::filesystem::directory_iterator(folder.path() / "out/报 告"), {}) == 9);
 }
 
 TEST_CASE_METHOD(Shell, "a config file and options reach a program that changes folder") {
@@ -198,9 +199,10 @@ TEST_CASE_METHOD(Shell, "a thousand launches from several threads are all report
     const CommandResult result = run({"open", "repeat=250", "threads=4"});
     CHECK(result.status == 0);
     const json& launches = report["launches"];
-    CHECK(std::count(launches.begin(), launches.end(), launches.at(0)) == 1000);
+    CHECK(launches.at(0).contains("profile"));
+    CHECK(std::count(launches.begin(), launches.end(), launches.at(1)) == 999);
     CHECK_THAT(result.err, Contains("1000 launches") && Contains("and 984 more"));
-    CHECK(std::ranges::count(result.err, '\n') == 20);
+    CHECK(std::ranges::count(result.err, '\n') == 21);
 }
 
 TEST_CASE_METHOD(Shell, "odd bytes in names stay valid JSON text") {

@@ -59,6 +59,9 @@ TEST_CASE_METHOD(Suite, "every variant of every case runs once, in order") {
                                EndsWith("davsim: 3 passed, 0 failed\n"));
     CHECK_THAT(read("calls"), Contains("run --checks=race --set=a=1 --variant 2 --report "));
     CHECK(fs::exists(path() / "out/0003-b/report.json"));
+    CHECK_THAT(read("calls"), !Contains("--no-profile"));
+    run({"cases/b.toml"});
+    CHECK_THAT(read("calls"), Contains("run --no-profile --variant 2 --report "));
 }
 
 TEST_CASE_METHOD(Suite, "failures, crashes and malformed cases do not stop the others") {

@@ -1,0 +1,60 @@
+// A launch's detail as plain data, with the vendor's names, for the writers of traces, tables and waveforms.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "tools/report/run_record.h"
+
+namespace davsim::report {
+
+struct Timeline {
+    struct Instruction {
+        std::string name, detail;
+        std::string code;  // "path:line", or empty
+        uint32_t line;
+    };
+
+    // Where work overlaps in a pipe, the earlier has the time, as in the totals. So only spans without length overlap.
+    struct Span {
+        uint64_t start, end;
+        uint64_t began;  // the start, with the overlap
+        size_t instruction;
+        bool waits;
+    };
+
+    struct Total {
+        size_t instruction;
+        uint64_t count;
+        uint64_t cycles;  // busy or waiting
+    };
+
+    struct Lane {
+        std::string core, name;
+        size_t rank;  // in the vendor's order of lanes
+        std::vector<Span> spans;
+        std::optional<uint64_t> spans_end;  // if they were cut short
+        std::vector<Total> totals;
+    };
+
+    struct Arrow {
+        size_t from_lane;
+        uint64_t from;
+        size_t to_lane;
+        uint64_t to;
+    };
+
+    double clock_mhz;
+    uint64_t cycles;
+    std::vector<Instruction> instructions;
+    std::vector<Lane> lanes;  // a core's are together
+    std::vector<Arrow> arrows;
+
+    double microseconds(uint64_t count) const { return static_cast<double>(count) / clock_mhz; }
+};
+
+double clock_mhz_of(const RunRecord& record);
+
+Timeline timeline_of(const DetailedLaunch& launch, double clock_mhz);
+
+}  // namespace davsim::report
