@@ -36,7 +36,7 @@ struct Page : ScratchFolder {
         check_console();
     }
 
-    static void check_console() { CHECK(browser().take_complaints() == Words{}); }
+    static void check_console() { CHECK_THAT(browser().take_complaints(), Catch::Equals(Words{})); }
 
     static Json on(const std::string& selector, const std::string& member) {
         return browser().evaluate(fmt::format("document.querySelector('{}').{}", selector, member));
