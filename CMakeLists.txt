@@ -1,15 +1,19 @@
 cmake_minimum_required(VERSION 3.25)
-project(davsim VERSION 0.1.0 LANGUAGES C CXX)
+project(davsim VERSION 0.1.0 DESCRIPTION "Simulator of the Ascend 950 AI core" LANGUAGES C CXX)
 
 option(DAVSIM_WERROR "Treat compiler warnings as errors" OFF)
 option(DAVSIM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DAVSIM_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(DAVSIM_INSTALL "Add davsim's install rules" ${PROJECT_IS_TOP_LEVEL})
+option(DAVSIM_SANITIZE "Build with Clang's AddressSanitizer and UBSan" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 
 set(DAVSIM_WARNINGS -Wall -Wextra -Wshadow)
 if(DAVSIM_WERROR)
@@ -17,20 +21,29 @@ if(DAVSIM_WERROR)
 endif()
 # A fused multiply-add would make results depend on the host.
 add_compile_options(${DAVSIM_WARNINGS} -ffp-contract=off)
+# A project that names no build type should not get a slow simulator.
+add_compile_options($<$<CONFIG:>:-O2>)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/isa/include)
 
 include(cmake/dependencies.cmake)
 include(cmake/layout.cmake)
 include(cmake/kernels.cmake)
+if(DAVSIM_SANITIZE)
+    include(cmake/sanitizers.cmake)
+endif()
 
 add_subdirectory(isa)
 add_subdirectory(model)
 add_subdirectory(runtime/host)
 add_subdirectory(tools)
 
-# Everything but the tests.
-add_custom_target(product)
-add_dependencies(product davsim davsim_case_host davsim_cc davsim_runtime)
+include(cmake/product.cmake)
+if(DAVSIM_INSTALL)
+    include(cmake/install.cmake)
+endif()
+if(DAVSIM_INSTALL AND PROJECT_IS_TOP_LEVEL)
+    include(cmake/deb.cmake)
+endif()
 
 if(DAVSIM_BUILD_EXAMPLES)
     add_subdirectory(examples)

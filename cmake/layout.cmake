@@ -3,7 +3,15 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(DAVSIM_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 
-# Links each file under `from` to the same place under `to`.
+# A project that holds this one must not rename, move or hide those parts.
+set(CMAKE_DEBUG_POSTFIX "")
+set(CMAKE_CXX_VISIBILITY_PRESET default)
+get_property(several_configs GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(several_configs)
+    message(FATAL_ERROR "davsim cannot be built with ${CMAKE_GENERATOR}; use Ninja or Unix Makefiles")
+endif()
+
+# Links each file under `from` to the same place under `to`, and installs a copy there.
 function(davsim_link_tree from to)
     file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/${from} ${PROJECT_SOURCE_DIR}/${from}/*)
     foreach(name IN LISTS names)
@@ -12,6 +20,9 @@ function(davsim_link_tree from to)
         file(MAKE_DIRECTORY ${folder})
         file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${from}/${name} ${link} SYMBOLIC)
     endforeach()
+    if(DAVSIM_INSTALL)
+        install(DIRECTORY ${PROJECT_SOURCE_DIR}/${from}/ DESTINATION ${to})
+    endif()
 endfunction()
 
 file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/share)

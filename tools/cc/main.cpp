@@ -48,6 +48,12 @@ void add_installation(Flags& flags) {
     flags.clang.insert(flags.clang.end(),
                        {flags.tidy.empty() ? "-isystem" : "-I", root / "include", "-Qunused-arguments"});
     if (!flags.tidy.empty()) return;
+#ifdef DAVSIM_SANITIZER_RUNTIME
+    // A sanitized libdavsim needs this to be loaded before any other library.
+    const std::filesystem::path sanitizer = DAVSIM_SANITIZER_RUNTIME;
+    flags.clang.insert(flags.clang.begin(),
+                       {"-Xlinker", sanitizer, "-Xlinker", "-rpath", "-Xlinker", sanitizer.parent_path()});
+#endif
     // The instruction selector that LLVM 19 uses at -O0 gets the low bits of some bfloat16 results wrong.
     flags.clang.insert(flags.clang.end(), {"-mllvm", "-fast-isel=false"});
     flags.clang.insert(flags.clang.end(), {"-L", libraries, "-ldavsim", "-Xlinker", "-rpath", "-Xlinker", libraries,

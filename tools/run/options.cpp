@@ -33,6 +33,7 @@ Examples:
   davsim run --set gm_to_ub.latency=600 --report report ./softmax
   davsim run --checks race --suppress race:softmax.asc:40 ./softmax
   davsim run --variant 2 cases/softmax.toml
+  davsim run --kernel build/add.so add.toml
 )";
 
 bool is_case_name(const std::string& word) { return boost::algorithm::iends_with(word, ".toml"); }
@@ -65,6 +66,8 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     add("suppressions", po::value(&suppression_files)->value_name("FILE"), "the same from a file, one to a line");
     add("report", po::value<std::string>()->value_name("DIR"), "write DIR/report.json");
     add("variant", po::value<int64_t>()->value_name("N"), "run only the N-th variant of a case's matrix, from 1");
+    add("kernel", po::value<std::string>()->value_name("FILE"),
+        "run a case on this kernel binary, in place of its own");
     add("help,h", "show this text");
     add("version", "show the version");
 
@@ -109,6 +112,8 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     }
     if (values.contains("variant")) options.variant = values["variant"].as<int64_t>();
     if (options.variant && !options.names_case()) throw std::runtime_error("--variant needs a case file, CASE.toml");
+    if (values.contains("kernel")) options.kernel = values["kernel"].as<std::string>();
+    if (options.kernel && !options.names_case()) throw std::runtime_error("--kernel needs a case file, CASE.toml");
     const char* checks = std::getenv(host::kChecksVariable);
     options.checks_given = values.contains("checks") || (checks && *checks);
     options.config_given = !values["config"].defaulted();

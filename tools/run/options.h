@@ -19,7 +19,8 @@ struct Options {
     std::optional<std::filesystem::path> report_folder;
     std::vector<std::string> command;  // the program and its arguments, or a case file
     std::optional<int64_t> variant;
-    bool config_given = false;  // these win over a case's
+    std::optional<std::filesystem::path> kernel;  // a kernel binary in place of a case's kernel
+    bool config_given = false;                    // these win over a case's
     bool checks_given = false;
 
     bool names_case() const;

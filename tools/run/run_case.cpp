@@ -73,6 +73,18 @@ binary::KernelBinary read_binary(const fs::path& file, const Case& launch) {
     }
 }
 
+// The binary stands in for the case's kernel and for the flags that would compile it.
+void replace_kernel(std::vector<Case>& variants, const fs::path& file) {
+    binary::read_kernel_binary(file);  // so that a bad file is not blamed on the case
+    const Case first = variants.front();
+    for (Case& variant : variants) {
+        if (variant.flags != first.flags || variant.kernel.string() != first.kernel.string())
+            variant.kernel.refuse(
+                "the matrix varies the kernel, its flags or its defines, so --kernel cannot replace it");
+        variant.kernel.letters = fs::absolute(file);
+    }
+}
+
 // One variant. The constructor refuses all bad input, and simulates nothing.
 class Launch {
 public:
@@ -157,7 +169,8 @@ int run_all(const fs::path& installation, const Options& options, const std::vec
 
 int run_case(const fs::path& installation, const Options& options) {
     const std::string& file = options.command.front();
-    const std::vector<Case> variants = cases::read_case(file);
+    std::vector<Case> variants = cases::read_case(file);
+    if (options.kernel) replace_kernel(variants, *options.kernel);
     if (!options.variant && !variants.front().name.empty()) return run_all(installation, options, variants);
     const int64_t number = options.variant.value_or(1);
     if (number < 1 || number > std::ssize(variants)) {
