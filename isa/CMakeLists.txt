@@ -28,7 +28,3 @@ target_link_libraries(davsim_isa PUBLIC fmt::fmt hwy::hwy)
 target_compile_options(davsim_isa PRIVATE -fno-strict-aliasing)
 # These targets would add compile time and no speed over their neighbours.
 target_compile_definitions(davsim_isa PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
-if(DAVSIM_SANITIZE)
-    # Optimising the instrumented vector kernels takes many minutes for each file.
-    target_compile_options(davsim_isa PRIVATE -O0)
-endif()
