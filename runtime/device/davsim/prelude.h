@@ -2,6 +2,7 @@
 #pragma once
 
 #include <davsim/intrinsics/arithmetic.h>
+#include <davsim/intrinsics/atomic.h>
 #include <davsim/intrinsics/copy.h>
 #include <davsim/intrinsics/cube.h>
 #include <davsim/intrinsics/debug.h>
