@@ -25,6 +25,7 @@ Decoded decode_square_load(const Operands& operands);
 Decoded decode_scale_load(Space to, const Operands& operands);
 
 // cube/
+Decoded decode_img2col(Space to, const Operands& operands, const SpecialRegisters& registers);
 Decoded decode_mmad(const Operands& operands, Ctrl ctrl);
 Decoded decode_fixpipe(Space to, const Operands& operands, const SpecialRegisters& registers);
 

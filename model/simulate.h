@@ -12,8 +12,9 @@
 
 namespace davsim::model {
 
-// What a launch does to memory. Without its effects it is still timed.
-enum class Effects { All, None };
+// What a launch does to memory. Without its effects it is still timed. AllButMmad spares the host the
+// products, which leaves L0C as it was.
+enum class Effects { All, None, AllButMmad };
 
 struct Launch {
     std::string kernel;

@@ -40,8 +40,9 @@ std::optional<Schedule> OperationPipe::try_start(const Command& command) {
 
 void OperationPipe::finish(const Command& command) {
     const isa::Operation& operation = *std::get<OperationCall>(command.action);
-    if (core().chip.launch.effects == Effects::None) return;
-    operation.run(core().memories);
+    const Effects effects = core().chip.launch.effects;
+    if (effects == Effects::None) return;
+    if (effects != Effects::AllButMmad || operation.work.path != isa::Path::Mmad) operation.run(core().memories);
     core().chip.checkers.finished(lane(), command.site, operation);
 }
 

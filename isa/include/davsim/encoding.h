@@ -103,10 +103,18 @@ enum class ScalarOp : uint16_t {
     FixpipeToGm,
     FixpipeToL1,
     FixpipeToUb,
+
+    // L0, L1, k extent, m extent, k start, m start, then for width and height in turn the strides, the filter and the
+    // dilations, transpose, the second set of registers, channels, element bytes
+    Img2colToL0A,
+    Img2colToL0B,
 };
 
 // Loads of L0, Mmad and Fixpipe. A kernel that reaches one needs a cube core.
-constexpr bool is_matrix_work(ScalarOp op) { return op >= ScalarOp::LoadL0A && op <= ScalarOp::FixpipeToUb; }
+constexpr bool is_matrix_work(ScalarOp op) {
+    return (op >= ScalarOp::LoadL0A && op <= ScalarOp::FixpipeToUb) || op == ScalarOp::Img2colToL0A ||
+           op == ScalarOp::Img2colToL0B;
+}
 
 // Kernels name these at global scope, so they have the vendor's spellings and numbers.
 namespace quant_modes {
@@ -127,8 +135,12 @@ enum QuantMode_t : int {
     VQF322F32_PRE = 14,
     QF322F32_PRE = 15,
     F322BF16 = 16,
+    VREQ4 = 21,
+    REQ4 = 22,
     VQF322B8_PRE = 23,
     QF322B8_PRE = 24,
+    VQF322S4_PRE = 25,
+    QF322S4_PRE = 26,
     VQF322F16_PRE = 31,
     QF322F16_PRE = 32,
     VQF322BF16_PRE = 33,
@@ -174,6 +186,12 @@ enum class SpecialRegister : uint8_t {
     QuantPre,
     QuantPost,
     ReluAlpha,
+    FeatureMap,     // FMATRIX
+    Img2colRepeat,  // L3D_RPT
+    FeatureMapB,    // img2col's second set of registers
+    Img2colRepeatB,
+    PaddingB,
+    ClipRelu,  // FIX_CLIP_RELU
 };
 
 // clang-format off
