@@ -48,5 +48,8 @@ Kernel conversion_kernel(const VectorInstruction& instruction);
 Kernel comparison_kernel(const VectorInstruction& instruction);
 Kernel reduction_kernel(const VectorInstruction& instruction);
 Kernel movement_kernel(const VectorInstruction& instruction);
+Kernel compound_kernel(const VectorInstruction& instruction);
+Kernel carry_kernel(const VectorInstruction& instruction);
+Kernel counting_kernel(const VectorInstruction& instruction);
 
 }  // namespace davsim::isa

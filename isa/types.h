@@ -9,7 +9,7 @@
 
 namespace davsim::isa {
 
-// A pair of 4-bit floats counts as one byte. None and unknown types have 0.
+// A pair of 4-bit elements counts as one byte. None and unknown types have 0.
 constexpr uint32_t bytes_of(Type type) {
     using enum Type;
     switch (type) {
@@ -20,7 +20,8 @@ constexpr uint32_t bytes_of(Type type) {
         case E8M0:
         case HiF8:
         case E2M1:
-        case E1M2: return 1;
+        case E1M2:
+        case S4: return 1;
         case U16:
         case S16:
         case F16:
@@ -35,18 +36,19 @@ constexpr uint32_t bytes_of(Type type) {
 }
 
 constexpr bool is_fp4(Type type) { return type == Type::E2M1 || type == Type::E1M2; }
+constexpr bool is_nibble(Type type) { return is_fp4(type) || type == Type::S4; }
 constexpr bool is_float(Type type) { return type >= Type::F16 && type <= Type::E1M2; }
 constexpr bool is_integer(Type type) { return type >= Type::U8 && type <= Type::S64; }
 constexpr bool is_signed_integer(Type type) {
     return type == Type::S8 || type == Type::S16 || type == Type::S32 || type == Type::S64;
 }
 
-constexpr uint32_t bits_of(Type type) { return is_fp4(type) ? 4 : 8 * bytes_of(type); }
+constexpr uint32_t bits_of(Type type) { return is_nibble(type) ? 4 : 8 * bytes_of(type); }
 
 constexpr std::string_view name_of(Type type) {
     constexpr auto kNames =
         std::to_array<std::string_view>({"none", "u8", "s8", "u16", "s16", "u32", "s32", "u64", "s64", "f16", "bf16",
-                                         "f32", "e4m3", "e5m2", "e8m0", "hif8", "e2m1", "e1m2"});
+                                         "f32", "e4m3", "e5m2", "e8m0", "hif8", "e2m1", "e1m2", "s4"});
     const auto index = static_cast<size_t>(type);
     return index < kNames.size() ? kNames[index] : "unknown";
 }

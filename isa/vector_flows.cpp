@@ -39,6 +39,9 @@ public:
             case VectorFamily::Conversions: return instruction_.op == Vcvt ? convert() : lanewise(width_, Mix);
             case VectorFamily::Reductions: return reduce();
             case VectorFamily::Movement: return rearrange();
+            case VectorFamily::Compound:
+            case VectorFamily::Carries:
+            case VectorFamily::Counting: throw_unknown();
         }
     }
 

@@ -70,6 +70,9 @@ Kernel family_kernel(VectorFamily family, const VectorInstruction& instruction) 
         case VectorFamily::Comparisons: return comparison_kernel(instruction);
         case VectorFamily::Reductions: return reduction_kernel(instruction);
         case VectorFamily::Movement: return movement_kernel(instruction);
+        case VectorFamily::Compound:
+        case VectorFamily::Carries:
+        case VectorFamily::Counting:
         case VectorFamily::None: break;
     }
     return nullptr;

@@ -23,10 +23,14 @@ enum class VectorFamily : uint8_t {
     Conversions,
     Comparisons,
     Reductions,
-    Movement
+    Movement,
+    Compound,
+    Carries,
+    Counting
 };
 
-// None marks a field that the instruction does not read. A vector in c is read by the merging form alone.
+// None marks a field that the instruction does not read. A vector in c is the destination's old value, which only
+// the merging form reads, unless the instruction accumulates.
 struct OperandKinds {
     RegisterKind a = RegisterKind::None;
     RegisterKind b = RegisterKind::None;
@@ -42,6 +46,7 @@ struct VectorOpInfo {
     RegisterKind second_result = RegisterKind::None;
     OperandKinds operands = {};
     VectorFamily family = VectorFamily::None;
+    bool accumulates = false;
 };
 
 // One row for each VectorOp, in its order.

@@ -19,7 +19,7 @@ using Names = std::vector<std::string_view>;
 constexpr std::string_view kSubUnits = "vector.sub_unit.";
 constexpr std::string_view kClasses = "vector.class.";
 constexpr std::string_view kEntries = "vector.instruction.";
-constexpr size_t kTypes = static_cast<size_t>(Type::E1M2) + 1;
+constexpr size_t kTypes = static_cast<size_t>(Type::S4) + 1;
 constexpr uint8_t kNoClass = 255;
 
 size_t form_index(isa::VectorOp op, Type source_type, Type type) {

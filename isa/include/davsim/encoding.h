@@ -9,7 +9,7 @@ namespace davsim::isa {
 inline constexpr uint32_t kRegisterBytes = 256;
 inline constexpr uint32_t kBlockBytes = 32;
 
-// E2M1 and E1M2 are packed two to a byte.
+// E2M1, E1M2 and S4 are packed two to a byte.
 enum class Type : uint8_t {
     None,
     U8,
@@ -28,7 +28,8 @@ enum class Type : uint8_t {
     E8M0,
     HiF8,
     E2M1,
-    E1M2
+    E1M2,
+    S4
 };
 
 enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, All, FIX = 10 };
@@ -255,6 +256,30 @@ enum class VectorOp : uint16_t {
     Vintlv, Vdintlv,  // a, b; two results
     Vpack, Vunpack,  // a, of source_type; variant: Half
     Vselr,    // a; b: indices
+
+    // Products under mask. All but Vmull round once, and read c, the destination's value, with or without `merging`.
+    Vmula,  // a * b + c
+    Vmadd,  // a * c + b
+    Vaxpy,  // a * scalar + c; scalar: the bits of one element
+    Vmull,  // a, b; two results, the low and the high halves
+
+    // More element-wise instructions, like Vadd
+    Vabsdif, Vmod, Vprelu,  // a, b
+    Vlrelu,  // a; scalar: the bits of the slope
+
+    // Arithmetic and a conversion in one, under mask. source_type and variant are as for Vcvt.
+    Vexpdif,   // a, b
+    Vmulscvt,  // a; scalar: the bits of one source element
+
+    // Sums under mask with two results: the value, and the carry as a predicate
+    Vaddc, Vsubc,    // a, b
+    Vaddcs, Vsubcs,  // a, b; c: the predicate of incoming carries
+
+    // Across lanes, under mask
+    Vcpadd,  // a
+    Vsqz,    // a; variant: 1 with MODE_STORED
+    Vusqz,   // the mask alone
+    Chistv2, Dhistv2,  // a; c: the counts so far; variant: Half, of the 256 bins
 };
 // clang-format on
 
