@@ -107,6 +107,8 @@ private:
     void post(isa::Pipe pipe, const Post& what);
     void wait_for(isa::Pipe pipe, const Wait& what);
     void barrier(uint64_t pipe);
+    void post_armed_flags(isa::Pipe pipe, const isa::Footprint& footprint);
+    void clear_unit_flags();
     void wait_for_conflicts(Place place, uint64_t bytes, Access access);
 
     std::byte* reach(Place place, uint64_t bytes, Access access);
@@ -133,6 +135,7 @@ private:
     isa::Pipe faulting_pipe_ = isa::Pipe::S;
     std::variant<std::monostate, Wait, const QueuedPipe*> awaited_;
     std::optional<Command> held_;  // while a queue is full; a thread's locals would leak if it never woke
+    std::vector<std::pair<Flag, const isa::Site*>> armed_;  // hset_flags whose instruction has yet to come
     uint64_t pending_ops_ = 0;
     Cycles pending_cycles_ = 0;
     Cycles block_start_ = 0;

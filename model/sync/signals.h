@@ -25,6 +25,7 @@ struct Flag {
     isa::Pipe from;
     isa::Pipe to;
     uint32_t id;
+    isa::Space memory = isa::Space::Unknown;  // what an hset_flag guards; each memory has its own ids
 
     auto operator<=>(const Flag&) const = default;
 };
@@ -65,6 +66,7 @@ public:
     // These check operands as the scalar unit issues them, and throw isa::Fault.
     isa::Pipe pipe(uint64_t number) const;
     Flag flag(uint64_t from, uint64_t to, uint64_t id) const;
+    Flag memory_flag(uint64_t from, uint64_t to, uint64_t id, uint64_t memory) const;
     BufferTicket ticket_to_get(uint64_t id) const;
     BufferTicket ticket_to_release(isa::Pipe pipe, uint64_t id);
     Counter counter(bool intra_block, uint64_t id) const;

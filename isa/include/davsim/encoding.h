@@ -109,6 +109,8 @@ enum class ScalarOp : uint16_t {
     // dilations, transpose, the second set of registers, channels, element bytes
     Img2colToL0A,
     Img2colToL0B,
+    SetMemoryFlag,   // source pipe, destination pipe, id, the Space that it guards, virtual
+    WaitMemoryFlag,  // the same
 };
 
 // Loads of L0, Mmad and Fixpipe. A kernel that reaches one needs a cube core.
@@ -136,12 +138,8 @@ enum QuantMode_t : int {
     VQF322F32_PRE = 14,
     QF322F32_PRE = 15,
     F322BF16 = 16,
-    VREQ4 = 21,
-    REQ4 = 22,
     VQF322B8_PRE = 23,
     QF322B8_PRE = 24,
-    VQF322S4_PRE = 25,
-    QF322S4_PRE = 26,
     VQF322F16_PRE = 31,
     QF322F16_PRE = 32,
     VQF322BF16_PRE = 33,
