@@ -24,6 +24,12 @@ struct alignas(64) Register {
     }
 };
 
+// A vector core's registers for packing selected elements into UB. They outlive a vector function.
+struct SqueezeRegisters {
+    uint32_t squeezed = 0;  // the bytes that the latest vsqz with MODE_STORED kept
+    uint32_t ar = 0;        // the bytes that vstur has stored
+};
+
 // Results never overlap operands. An operand that the instruction does not read, such as c without merging, is zero.
 struct Call {
     const VectorInstruction* instruction;
@@ -35,6 +41,7 @@ struct Call {
     const Register* mask;
     std::span<std::byte> ub;
     Ctrl ctrl;
+    SqueezeRegisters* squeeze = nullptr;
 };
 
 using Kernel = void (*)(const Call&);
@@ -51,5 +58,8 @@ Kernel movement_kernel(const VectorInstruction& instruction);
 Kernel compound_kernel(const VectorInstruction& instruction);
 Kernel carry_kernel(const VectorInstruction& instruction);
 Kernel counting_kernel(const VectorInstruction& instruction);
+Kernel indexed_kernel(const VectorInstruction& instruction);
+Kernel predicate_move_kernel(const VectorInstruction& instruction);
+Kernel stream_kernel(const VectorInstruction& instruction);
 
 }  // namespace davsim::isa

@@ -26,7 +26,7 @@ public:
     Ctrl ctrl() const { return {(*this)[SpecialRegister::Ctrl]}; }
 
 private:
-    static constexpr size_t kCount = static_cast<size_t>(SpecialRegister::ClipRelu) + 1;
+    static constexpr size_t kCount = static_cast<size_t>(SpecialRegister::Ar) + 1;
 
     std::array<uint64_t, kCount> values_{};
 };

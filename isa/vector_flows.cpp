@@ -30,6 +30,9 @@ public:
         flows_.steering = 0;
         flows_.base = std::min<uint64_t>(instruction_.address - skew_, call_.ub.size());
         switch (row_.family) {
+            case VectorFamily::Indexed:
+            case VectorFamily::PredicateMoves:
+            case VectorFamily::Streams: throw_unknown();
             case VectorFamily::None: return;
             case VectorFamily::Loads: return load();
             case VectorFamily::Stores: return store();

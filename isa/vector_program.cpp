@@ -73,6 +73,9 @@ Kernel family_kernel(VectorFamily family, const VectorInstruction& instruction) 
         case VectorFamily::Compound:
         case VectorFamily::Carries:
         case VectorFamily::Counting:
+        case VectorFamily::Indexed:
+        case VectorFamily::PredicateMoves:
+        case VectorFamily::Streams:
         case VectorFamily::None: break;
     }
     return nullptr;
@@ -94,7 +97,7 @@ void report_if_barrier(const VectorInstruction& instruction, VectorWatcher& watc
 }
 
 Call call_of(const VectorInstruction& instruction, const Slots& slots, Register* registers, std::span<std::byte> ub,
-             Ctrl ctrl) {
+             Ctrl ctrl, SqueezeRegisters& squeeze) {
     return {&instruction,
             registers + slots.result,
             registers + slots.second_result,
@@ -103,7 +106,8 @@ Call call_of(const VectorInstruction& instruction, const Slots& slots, Register*
             registers + slots.c,
             registers + slots.mask,
             ub,
-            ctrl};
+            ctrl,
+            &squeeze};
 }
 
 class SlotPool {
@@ -169,7 +173,7 @@ void VectorProgram::run(std::span<std::byte> ub, Ctrl ctrl, RegisterFile& file, 
     const DefaultFloatEnvironment environment;
     uint32_t unreported = 0;
     for (const Step& step : steps_) {
-        const Call call = call_of(instructions_[step.instruction], step.slots, registers, ub, ctrl);
+        const Call call = call_of(instructions_[step.instruction], step.slots, registers, ub, ctrl, file.squeeze);
         try {
             step.kernel(call);
         } catch (Fault& fault) {
@@ -205,7 +209,7 @@ void VectorInterpreter::step(const VectorInstruction& instruction, std::span<std
             registers_.emplace_back();
         }
         const Slots slots{slots_[first], slots_[first + 1], slots_[a], slots_[b], slots_[c], slots_[mask]};
-        const Call call = call_of(instruction, slots, registers_.data(), ub, ctrl);
+        const Call call = call_of(instruction, slots, registers_.data(), ub, ctrl, squeeze);
         const DefaultFloatEnvironment environment;
         kernel(call);
         if (watcher != nullptr) watcher->executed(producer_of(first), call, slots);

@@ -31,8 +31,12 @@ public:
     virtual void barrier(Barrier barrier) = 0;
 };
 
-// Scratch space for VectorProgram::run. It grows on demand and carries nothing from one run to the next.
+// Scratch space for VectorProgram::run. It grows on demand, and only `squeeze` carries over from one run to the next.
 class RegisterFile {
+public:
+    SqueezeRegisters squeeze;
+
+private:
     friend class VectorProgram;
     std::vector<Register> registers_;
 };
@@ -66,6 +70,8 @@ public:
     // Takes every instruction of the function in order, markers too. Throws what VectorProgram does.
     void step(const VectorInstruction& instruction, std::span<std::byte> ub, Ctrl ctrl,
               VectorWatcher* watcher = nullptr);
+
+    SqueezeRegisters squeeze;
 
 private:
     // Both are indexed by Value.

@@ -110,6 +110,18 @@ constexpr auto kTable = std::to_array<VectorOpInfo>({
     {Vusqz,       "vusqz",        VectorClass::Compute, kV, kN, {kN, kN, kN, kP}, Counting},
     {Chistv2,     "chistv2",      VectorClass::Compute, kV, kN, {kV, kN, kV, kP}, Counting, true},
     {Dhistv2,     "dhistv2",      VectorClass::Compute, kV, kN, {kV, kN, kV, kP}, Counting, true},
+    {Vgatherb,    "vgatherb",     VectorClass::Load,    kV, kN, {kV, kN, kN, kP}, Indexed},
+    {Vgather2Bc,  "vgather2_bc",  VectorClass::Load,    kV, kN, {kV, kN, kN, kP}, Indexed},
+    {Vscatter,    "vscatter",     VectorClass::Store,   kN, kN, {kV, kV, kN, kP}, Indexed},
+    {Plds,        "plds",         VectorClass::Load,    kP, kN, {kN, kN, kN, kN}, PredicateMoves},
+    {Psts,        "psts",         VectorClass::Store,   kN, kN, {kP, kN, kN, kN}, PredicateMoves},
+    {Pstu,        "pstu",         VectorClass::Store,   kA, kN, {kP, kN, kA, kN}, Streams},
+    {Movvp,       "movvp",        VectorClass::Compute, kP, kN, {kV, kN, kN, kN}, PredicateMoves},
+    {Movp,        "movp",         VectorClass::Compute, kP, kN, {kN, kN, kN, kN}, PredicateMoves},
+    {Sprclr,      "sprclr",       VectorClass::Compute, kN, kN, {kN, kN, kN, kN}, Streams},
+    {Sprsts,      "sprsts",       VectorClass::Store,   kN, kN, {kN, kN, kN, kN}, Streams},
+    {Vstur,       "vstur",        VectorClass::Store,   kA, kN, {kV, kN, kA, kN}, Streams},
+    {Vstar,       "vstar",        VectorClass::Store,   kA, kN, {kN, kN, kA, kN}, Streams},
 });
 // clang-format on
 

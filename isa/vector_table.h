@@ -19,6 +19,9 @@ enum class VectorFamily : uint8_t {
     Predicates,
     Loads,
     Stores,
+    Indexed,
+    PredicateMoves,
+    Streams,
     Arithmetic,
     Conversions,
     Comparisons,
@@ -59,7 +62,7 @@ const VectorOpInfo& info(VectorOp op);
 std::string describe(const VectorInstruction& instruction);
 
 // The UB bytes that a load or store may touch, whatever its mask: `count` runs of `bytes`, `stride` apart.
-// It is empty for other instructions, and for a gather, whose addresses depend on data.
+// It is empty for other instructions, and for those whose addresses depend on data.
 struct VectorFootprint {
     uint64_t address = 0;
     uint32_t bytes = 0;

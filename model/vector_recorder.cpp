@@ -59,10 +59,13 @@ isa::Value VectorRecorder::add(const isa::Site* site, const isa::VectorInstructi
     return generation_ << kValueBits | isa::result_of(index);
 }
 
-void VectorRecorder::execute_so_far(std::span<std::byte> ub, isa::Ctrl ctrl, isa::VectorWatcher* watcher) {
+void VectorRecorder::execute_so_far(std::span<std::byte> ub, isa::Ctrl ctrl, isa::SqueezeRegisters& squeeze,
+                                    isa::VectorWatcher* watcher) {
     if (!interpreter_) interpreter_.emplace();
+    interpreter_->squeeze = squeeze;
     while (executed_ < recording_.instructions.size())
         interpreter_->step(recording_.instructions[executed_++], ub, ctrl, watcher);
+    squeeze = interpreter_->squeeze;
 }
 
 }  // namespace davsim::model

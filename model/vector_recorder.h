@@ -25,7 +25,8 @@ public:
     const Recording& result() const { return recording_; }
 
     // Executes what has been recorded since the last call, for scalar code that needs the outcome to go on.
-    void execute_so_far(std::span<std::byte> ub, isa::Ctrl ctrl, isa::VectorWatcher* watcher);
+    void execute_so_far(std::span<std::byte> ub, isa::Ctrl ctrl, isa::SqueezeRegisters& squeeze,
+                        isa::VectorWatcher* watcher);
     bool partly_executed() const { return interpreter_.has_value(); }
 
 private:

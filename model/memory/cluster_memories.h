@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "isa/kernel.h"
 #include "isa/operation.h"
 #include "model/core_id.h"
 #include "model/memory/global_memory.h"
@@ -42,6 +43,7 @@ public:
     }
 
     std::span<std::byte> ub() const { return cluster_.all(resolve({isa::Space::UB})); }
+    isa::SqueezeRegisters& squeeze() const { return squeeze_; }
     std::byte* at(isa::Memory memory, uint64_t address) const override;
 
     // Throws isa::Fault, starting with `access`, unless the bytes are all in the memory, or in one GM allocation.
@@ -51,6 +53,7 @@ private:
     CoreId core_;
     ClusterMemories& cluster_;
     const GlobalMemory& gm_;
+    mutable isa::SqueezeRegisters squeeze_;
 };
 
 }  // namespace davsim::model

@@ -25,8 +25,10 @@ private:
         const VectorFunction& function = *call->function;
         try {
             if (!call->executed && core().chip.launch.effects != Effects::None) {
-                function.program.run(core().memories.ub(), call->ctrl, functions.registers(),
-                                     checkers.watch(core().id, function));
+                isa::RegisterFile& file = functions.registers();
+                file.squeeze = core().memories.squeeze();
+                function.program.run(core().memories.ub(), call->ctrl, file, checkers.watch(core().id, function));
+                core().memories.squeeze() = file.squeeze;
             }
         } catch (const isa::Fault& fault) {
             blame(function.sites[fault.instruction]);

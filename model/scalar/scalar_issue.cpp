@@ -111,7 +111,7 @@ void ScalarUnit::execute_recording() {
     drain(queue_of(Pipe::V));
     if (profiler_) profiler_->drained({core_.id, Pipe::V}, site_);
     try {
-        recorder_.execute_so_far(core_.memories.ub(), registers_.ctrl(),
+        recorder_.execute_so_far(core_.memories.ub(), registers_.ctrl(), core_.memories.squeeze(),
                                  core_.chip.checkers.watch(core_.id, recorder_.result()));
     } catch (const Fault& fault) {
         blame_vector_instruction(fault);

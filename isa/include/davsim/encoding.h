@@ -191,6 +191,7 @@ enum class SpecialRegister : uint8_t {
     Img2colRepeatB,
     PaddingB,
     ClipRelu,  // FIX_CLIP_RELU
+    Ar,  // V writes it
 };
 
 // clang-format off
@@ -278,8 +279,29 @@ enum class VectorOp : uint16_t {
     Vsqz,    // a; variant: 1 with MODE_STORED
     Vusqz,   // the mask alone
     Chistv2, Dhistv2,  // a; c: the counts so far; variant: Half, of the 256 bins
+
+    // Indexed accesses from `address`, under mask
+    Vgatherb,    // a: each block's offset in bytes, in its first eight 32-bit lanes
+    Vgather2Bc,  // a: 32-bit indices; each element goes to the low end of a 32-bit lane
+    Vscatter,    // a; b: indices, as wide as the elements but at least 16 bits
+
+    // Predicates to and from `address`, and from other registers
+    Plds,   // variant: PredicateLoad
+    Psts,   // a; variant: PredicateStore
+    Pstu,   // a; c: align register; stores one bit for each lane; gives the next align register
+    Movvp,  // a; variant: which group of bits, one for each lane
+    Movp,   // scalar, address: the low and high halves of the vector mask, which has one bit for each lane
+
+    // The AR register
+    Sprclr,
+    Sprsts,  // stores it to `address`
+    Vstur,   // as Vstus, of the bytes last squeezed, to `address` + AR; variant: 1 to add them to AR
+    Vstar,   // as Vstas, at `address` + AR
 };
 // clang-format on
+
+enum class PredicateLoad : uint8_t { Normal, Upsample, Downsample };
+enum class PredicateStore : uint8_t { Normal, Pack };
 
 // The next three are numbered like the options that the vendor's libraries cast to them.
 enum class Pattern : uint8_t {
