@@ -5,12 +5,16 @@ add_library(davsim_isa STATIC
     cube/product.cpp
     cube/quantize.cpp
     formats.cpp
+    moves/atomic.cpp
     moves/bursts.cpp
     moves/fractals.cpp
     moves/move.cpp
+    moves/nd_copy.cpp
     operands.cpp
     operation.cpp
     special_registers.cpp
+    ub/sort.cpp
+    ub/transpose.cpp
     vector/arithmetic.cpp
     vector/comparisons.cpp
     vector/conversions.cpp

@@ -17,6 +17,17 @@ Decoded decode_block_load(const Operands& operands);
 Decoded decode_fill(const Operands& operands);
 Decoded decode_on_chip_copy(Path path, const Operands& operands);
 
+// moves/nd_copy.cpp
+Decoded decode_nd_copy(const Operands& operands, const SpecialRegisters& registers);
+
+// ub/
+Decoded decode_sort(const Operands& operands);
+Decoded decode_merge(const Operands& operands);
+Decoded decode_square_transpose(const Operands& operands);
+Decoded decode_block_transpose(const Operands& operands, const SpecialRegisters& registers);
+Decoded decode_address_load(const Operands& operands, const SpecialRegisters& registers);
+void set_addresses(const Operands& operands, SpecialRegisters& registers);
+
 // moves/fractals.cpp
 Decoded decode_to_nz(bool from_dn, const Operands& operands, const SpecialRegisters& registers);
 Decoded decode_fractal_load(const Operands& operands, const SpecialRegisters& registers);

@@ -12,6 +12,12 @@ std::unique_ptr<const Operation> decode(ScalarOp op, std::span<const uint64_t> o
         case CopyGmToUb: return decode_padded_load(Space::UB, copy, registers);
         case CopyGmToL1: return decode_padded_load(Space::L1, copy, registers);
         case CopyUbToGm: return decode_store(copy, registers);
+        case CopyNd: return decode_nd_copy({"the N-D copy", operands}, registers);
+        case SortGroups: return decode_sort({"the sort", operands});
+        case MergeLists: return decode_merge({"the merge", operands});
+        case TransposeSquare: return decode_square_transpose({"the transpose", operands});
+        case TransposeBlocks: return decode_block_transpose({"the transpose", operands}, registers);
+        case LoadAddresses: return decode_address_load({"ldva", operands}, registers);
         case CopyBlocksGmToL1: return decode_block_load(copy);
         case CopyNdToNz: return decode_to_nz(false, copy, registers);
         case CopyDnToNz: return decode_to_nz(true, copy, registers);

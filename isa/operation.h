@@ -41,7 +41,7 @@ struct Region {
     }
 };
 
-// Exactly the bytes that an instruction touches.
+// Exactly the bytes that an instruction touches, or may touch if that depends on its data.
 struct Footprint {
     std::vector<Region> reads;
     std::vector<Region> writes;
@@ -71,6 +71,11 @@ enum class Path : uint8_t {
     L0CToGm,
     L0CToL1,
     L0CToUb,
+    GmToUbNd,
+    Sort,
+    Merge,
+    Transpose,
+    UbToAddresses,
 };
 
 // How much there is to do, for the model to turn into time.
@@ -101,8 +106,15 @@ public:
     // takes its mark along, a computed one takes the greatest mark among its inputs, and a constant has none.
     virtual void move_marks(const Memories& marks) const = 0;
 
+    // Once it has run, puts what it found out into the registers that hold that.
+    virtual void report(SpecialRegisters& /*registers*/) const {}
+
+    // Once it has run, the bytes that it did touch.
+    virtual const Footprint& touched() const { return footprint; }
+
     Footprint footprint;
     Work work;
+    bool atomic = false;  // it combines what it writes with what GM holds, in one step
     UnitFlag unit_flag = UnitFlag::Off;
     // The part of L0C whose bits `unit_flag` tests: whole fractals, even where a Fixpipe uses only some of their rows.
     Region unit_flag_region;

@@ -25,8 +25,12 @@ public:
 
     Ctrl ctrl() const { return {(*this)[SpecialRegister::Ctrl]}; }
 
+    // VA0 to VA7, which each hold the addresses of eight blocks of UB.
+    using Addresses = std::array<uint32_t, 8>;
+    std::array<Addresses, 8> addresses{};
+
 private:
-    static constexpr size_t kCount = static_cast<size_t>(SpecialRegister::Ar) + 1;
+    static constexpr size_t kCount = static_cast<size_t>(SpecialRegister::MergeStatus) + 1;
 
     std::array<uint64_t, kCount> values_{};
 };

@@ -67,7 +67,7 @@ void Fixpipe::add(const Part& part) {
 // Takes converted rows of 16 elements to the destination's columns from `first`. Its address is within the matrix.
 Move Fixpipe::placement(const Part& part, uint64_t first, uint64_t columns) const {
     const uint64_t size = bytes_of(how_.to), pitch = kColumns * size;
-    Move move{.bytes = columns * size};
+    Move move{.bytes = columns * size, .atomic = layout_.atomic};
     if (layout_.order == Nd) {
         move.to.address = first * size;
         move.loops[0] = {part.rows, pitch, layout_.stride};

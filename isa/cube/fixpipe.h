@@ -20,6 +20,7 @@ struct FixpipeLayout {
     uint64_t source_stride = 0;  // between columns of fractals
     uint64_t stride = 0;         // between rows of ND, columns of DN, or columns of fractals of NZ
     Move::Loop matrices{};
+    std::optional<AtomicUpdate> atomic{};
 };
 
 class Fixpipe final : public Operation {

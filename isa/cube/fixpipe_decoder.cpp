@@ -152,9 +152,6 @@ void check_lines(const Operands& operands, const Fixpipe::Part& part, const Fixp
 
 Decoded decode_fixpipe(Space to, const Operands& operands, const SpecialRegisters& registers) {
     const auto fields = std::bit_cast<Fields>(operands.first<sizeof(Fields) / sizeof(uint64_t)>());
-    if (to == Space::GM && registers.ctrl().atomic_stores()) {
-        Operands::unsupported("atomic Fixpipe stores to GM, which CTRL[8:6] asks for");
-    }
     operands.at_most(fields.n, all_ones(12), "n");
     operands.at_most(fields.m, all_ones(16), "m");
     operands.at_most(fields.from_stride, all_ones(16), "source stride");
@@ -162,7 +159,8 @@ Decoded decode_fixpipe(Space to, const Operands& operands, const SpecialRegister
     const Mode mode = mode_of(operands, fields);
     const uint64_t size = bytes_of(mode.to);
     const Quantization how = quantization_of(operands, fields, mode, registers);
-    const FixpipeLayout layout = layout_of(operands, fields, size, registers);
+    FixpipeLayout layout = layout_of(operands, fields, size, registers);
+    if (to == Space::GM) layout.atomic = AtomicUpdate::chosen_by(registers.ctrl(), operands);
 
     const uint64_t parameter = registers[SpecialRegister::QuantPre];
     std::optional<Place> table;
@@ -182,6 +180,14 @@ Decoded decode_fixpipe(Space to, const Operands& operands, const SpecialRegister
                        fields.dual == 1 ? fields.m / 2 : fields.m, fields.dual == 2 ? fields.n / 2 : fields.n};
     check_lines(operands, part, layout, size);
     fixpipe->add(part);
+    if (layout.atomic) {
+        if (bits_of(layout.atomic->type) != bits_of(mode.to)) {
+            operands.refuse(fmt::format("writes {} elements while atomic stores of {} are on", name_of(mode.to),
+                                        name_of(layout.atomic->type)));
+        }
+        for (const Region& region : fixpipe->footprint.writes) layout.atomic->check(region, operands);
+        fixpipe->atomic = true;
+    }
     if (fields.dual != 0) {
         part.from =
             part.from + (fields.dual == 1 ? part.rows * kRowBytes : part.columns / kFractalRows * layout.source_stride);

@@ -113,11 +113,19 @@ Decoded decode_padded_load(Space to, const Operands& operands, const SpecialRegi
 }
 
 Decoded decode_store(const Operands& operands, const SpecialRegisters& registers) {
-    if (registers.ctrl().atomic_stores()) Operands::unsupported("atomic copies to GM, which CTRL[8:6] asks for");
     Move move =
         bursts_from_gm(Space::UB, operands, registers, {StoreLoopSize, StoreLoop1Stride, StoreLoop2Stride}, false);
     std::swap(move.from, move.to);
     for (Move::Loop& loop : move.loops) std::swap(loop.from_stride, loop.to_stride);
+    move.atomic = AtomicUpdate::chosen_by(registers.ctrl(), operands);
+    if (move.atomic && !move.empty()) {
+        // Not simplified, since bursts that touch or overlap must each be whole.
+        Region bursts{move.to.memory, move.to.address, move.bytes};
+        std::ranges::transform(move.loops, bursts.repeats.begin(), [](const Move::Loop& loop) {
+            return Region::Repeat{static_cast<uint32_t>(loop.count), loop.to_stride};
+        });
+        move.atomic->check(bursts, operands);
+    }
     return with_bursts(std::make_unique<Transfer>(Path::UbToGm), move);
 }
 

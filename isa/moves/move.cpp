@@ -99,6 +99,19 @@ void transpose_nibbles(const Move& move, const std::byte* source, std::byte* des
     });
 }
 
+void update(const Move& move, const AtomicUpdate& atomic, const std::byte* source, std::byte* destination) {
+    const uint64_t size = move.element_bits / 8;
+    for_each_piece(move, source, destination, [&](auto* from, auto* to) {
+        if (move.kind == Copy) return atomic.apply(from, to, move.bytes);
+        for (uint64_t column = 0; column < columns_of(move); ++column) {
+            for (uint64_t row = 0; row < move.rows.count; ++row) {
+                atomic.apply(from + row * move.rows.from_stride + column * size,
+                             to + column * move.rows.to_stride + row * size, size);
+            }
+        }
+    });
+}
+
 // `convert` turns 16 bits into 32.
 template <class Convert>
 void widen(const Move& move, const std::byte* source, std::byte* destination, Convert convert) {
@@ -130,6 +143,7 @@ Region Move::writes() const {
 }
 
 void Move::run(const std::byte* source, std::byte* destination) const {
+    if (atomic) return update(*this, *atomic, source, destination);
     switch (kind) {
         case Copy: return copy(*this, source, destination);
         case Fill:
@@ -174,6 +188,7 @@ void Transfer::add(const Move& move) {
         bytes *= loop.count;
     }
     moves_.push_back(move);
+    atomic = move.atomic.has_value();
     footprint.writes.push_back(move.writes());
     // Padding reads nothing but what its data does.
     if (!pads(move)) footprint.reads.push_back(move.reads());

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "isa/moves/atomic.h"
 #include "isa/operands.h"
 #include "isa/operation.h"
 
@@ -34,8 +35,9 @@ struct Move {
     uint64_t bytes = 0;           // in one row of the source; Fill and Spread: to write
     std::array<Loop, 4> loops{};  // from the innermost out
     uint64_t pattern = 0;
-    uint32_t element_bits = 8;  // Spread and Transpose
-    Loop rows{};                // Transpose; `to_stride` is between the destination's rows
+    uint32_t element_bits = 8;             // Spread and Transpose
+    Loop rows{};                           // Transpose; `to_stride` is between the destination's rows
+    std::optional<AtomicUpdate> atomic{};  // Copy, and Transpose of whole bytes
 
     bool empty() const;
     Region reads() const;

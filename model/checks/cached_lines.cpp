@@ -51,6 +51,19 @@ void CachedLines::store(const Actor& actor, uint64_t address, uint64_t bytes) {
 
 void CachedLines::flush(CoreId core, uint64_t address) { copies_.erase({address / line_bytes_, core.index()}); }
 
+void CachedLines::discard_all(CoreId core, const isa::Site* site) {
+    const Lane lane{core, isa::Pipe::S};
+    for (const auto& [key, copy] : copies_) {
+        if (key.second != core.index() || copy.generation != generations_[key.second] || copy.store == nullptr)
+            continue;
+        warn("discarded store", {lane, copy.store}, {lane, site}, "empties the cache", [] {
+            return "dci empties the data cache while a scalar store may still be in it, and that store would be lost; "
+                   "put dcci after the store";
+        });
+    }
+    flush_all(core);
+}
+
 void CachedLines::written(Lane writer, uint64_t address, uint64_t bytes) {
     for_each_copy(address, bytes, [&](uint32_t core, Copy& copy) {
         copy.stale |= core != writer.core.index() || writer.pipe != isa::Pipe::S;

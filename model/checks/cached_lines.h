@@ -24,6 +24,7 @@ public:
     void store(const Actor& actor, uint64_t address, uint64_t bytes);
     void flush(CoreId core, uint64_t address);
     void flush_all(CoreId core) { ++generations_[core.index()]; }
+    void discard_all(CoreId core, const isa::Site* site);
 
     void written(Lane writer, uint64_t address, uint64_t bytes);
     // The reader meets bytes that another core, or another pipe, wrote.

@@ -65,7 +65,7 @@ void Checkers::drained(CoreId core) {
 }
 
 void Checkers::scalar_access(CoreId core, const isa::Site* site, const isa::Region& region, AccessKind kind,
-                             bool auto_synchronised) {
+                             bool auto_synchronised, bool cached) {
     // It is a mailbox between the cores of a cluster, which they poll.
     if (region.memory.space == Space::SSBuffer) return;
     const bool writes = kind == AccessKind::Write;
@@ -73,7 +73,16 @@ void Checkers::scalar_access(CoreId core, const isa::Site* site, const isa::Regi
     if (poison_ && !writes) poison_->scalar_read({core, Pipe::S}, site, region);
     if (poison_ && (writes || kind == AccessKind::Atomic)) poison_->overwrite(core, region);
     if (!races_) return;
-    races_->scalar(ordering_->scalar_access(core, site, writes && !auto_synchronised), region, kind, auto_synchronised);
+    races_->scalar(ordering_->scalar_access(core, site, writes && !auto_synchronised), region, kind, auto_synchronised,
+                   cached);
+}
+
+void Checkers::stores_finished(CoreId core) {
+    if (ordering_) ordering_->finish_stores(core);
+}
+
+void Checkers::cache_discarded(CoreId core, const isa::Site* site) {
+    if (races_) races_->cached_lines().discard_all(core, site);
 }
 
 void Checkers::cache_flushed(CoreId core, std::optional<uint64_t> address) {

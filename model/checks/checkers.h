@@ -25,7 +25,9 @@ public:
     void flag_issued(CoreId core, const isa::Site* site, Flag flag, bool is_set);
     void drained(CoreId core);
     void scalar_access(CoreId core, const isa::Site* site, const isa::Region& region, AccessKind kind,
-                       bool auto_synchronised);
+                       bool auto_synchronised, bool cached = true);
+    void stores_finished(CoreId core);
+    void cache_discarded(CoreId core, const isa::Site* site);
     void cache_flushed(CoreId core, std::optional<uint64_t> address);
 
     // What a pipe takes from its queue, or S does at once.

@@ -47,6 +47,12 @@ void Ordering::drain(CoreId core) {
     cores_[core.index()].scalar_epoch = 0;
 }
 
+void Ordering::finish_stores(CoreId core) {
+    const Agent stores = Agent::scalar_stores(core);
+    state_of({core, Pipe::S}).known.learn(stores, agents_[stores.index].latest);
+    cores_[core.index()].scalar_epoch = 0;
+}
+
 void Ordering::issue(Lane lane) {
     State& pipe = state_of(lane);
     if (2 * pipe.taken >= pipe.queue.size()) {

@@ -27,6 +27,7 @@ public:
     void end_block(CoreId core);
     // S has waited for all pipes.
     void drain(CoreId core);
+    void finish_stores(CoreId core);
 
     // S puts a command into a queue. One of the next five follows when the pipe takes it; S itself takes at once.
     void issue(Lane lane);

@@ -76,7 +76,15 @@ bool Poison::any_in(CoreId core, const isa::Region& region) {
 }
 
 void Poison::operation(Lane lane, const isa::Site* site, const isa::Operation& operation) {
-    const isa::Footprint& footprint = operation.footprint;
+    const isa::Footprint& footprint = operation.touched();
+    if (operation.atomic) {
+        for (const isa::Region& region : footprint.writes) report_update(lane, site, region);
+    }
+    // What only reads does so for a register, where no mark can follow.
+    if (footprint.writes.empty()) {
+        for (const isa::Region& region : footprint.reads) scalar_read(lane, site, region);
+        return;
+    }
     if (std::ranges::any_of(footprint.reads, [&](const isa::Region& region) { return any_in(lane.core, region); })) {
         if (footprint.writes.front().memory.space != Space::GM) return carry(lane, site, operation);
         report_store(lane, site, operation);
@@ -92,8 +100,10 @@ void Poison::overwrite(CoreId core, const isa::Region& region) {
 
 void Poison::carry(Lane lane, const isa::Site* site, const isa::Operation& operation) {
     const Scratch scratch(operation.footprint);
-    const uint8_t added = operation.work.path == isa::Path::Mmad ? kComputed : 0;
-    for (const isa::Region& region : operation.footprint.reads) {
+    const isa::Path path = operation.work.path;
+    const uint8_t added =
+        path == isa::Path::Mmad || path == isa::Path::Sort || path == isa::Path::Merge ? kComputed : 0;
+    for (const isa::Region& region : operation.touched().reads) {
         for_each_run(region, [&](uint64_t address, uint64_t bytes) {
             marks_of(lane.core, region.memory).for_each(address, address + bytes, [&](auto at, auto end, uint8_t mark) {
                 if (mark == kUnwritten) mark = origin(lane, site, region.memory.space, at);
@@ -102,7 +112,7 @@ void Poison::carry(Lane lane, const isa::Site* site, const isa::Operation& opera
         });
     }
     operation.move_marks(scratch);
-    for (const isa::Region& region : operation.footprint.writes) gather(lane.core, region, scratch.first_of(region));
+    for (const isa::Region& region : operation.touched().writes) gather(lane.core, region, scratch.first_of(region));
 }
 
 void Poison::spread(CoreId core, const isa::Region& region, uint8_t* first) {
@@ -163,6 +173,20 @@ void Poison::report_store(Lane lane, const isa::Site* site, const isa::Operation
                return fmt::format("{} stores to GM {} bytes of {} that are {} {}{}", name_of(lane.pipe),
                                   totals[computed], name_of(space), computed ? "computed from" : "a copy of", source,
                                   computed ? "" : "; this is harmless if they are padding");
+           });
+}
+
+void Poison::report_update(Lane lane, const isa::Site* site, const isa::Region& region) {
+    if (!any_in(lane.core, region)) return;
+    uint64_t first = UINT64_MAX;
+    for_each_run(region, [&](uint64_t address, uint64_t bytes) {
+        gm_.marks().for_each(address, address + bytes,
+                             [&](uint64_t at, uint64_t, uint8_t) { first = std::min(first, at); });
+    });
+    report("atomic", Severity::Error, finding_site(lane, site, "atomically updates"), site,
+           origin(lane, site, Space::GM, first), [&](const std::string& source) {
+               return fmt::format("{} atomically updates {}; give it a starting value first", name_of(lane.pipe),
+                                  source);
            });
 }
 

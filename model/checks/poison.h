@@ -41,6 +41,7 @@ private:
     RangeMap<uint8_t>& marks_of(CoreId core, isa::Memory memory);
     void carry(Lane lane, const isa::Site* site, const isa::Operation& operation);
     void report_store(Lane lane, const isa::Site* site, const isa::Operation& operation);
+    void report_update(Lane lane, const isa::Site* site, const isa::Region& region);
     void report(const char* tag, Severity severity, FindingSite end, const isa::Site* site, uint8_t mark,
                 const std::function<std::string(const std::string&)>& message);
 

@@ -56,7 +56,8 @@ Races::Races(uint32_t clusters, uint32_t line_bytes, const GlobalMemory& gm, Ord
 
 void Races::operation(const Actor& actor, const isa::Operation& operation, bool polls) {
     for (const isa::Region& region : operation.footprint.reads) access(actor, region, polls ? Poll : Read);
-    for (const isa::Region& region : operation.footprint.writes) access(actor, region, Write);
+    for (const isa::Region& region : operation.footprint.writes)
+        access(actor, region, operation.atomic ? Atomic : Write);
     report_conflicts();
 }
 
@@ -84,9 +85,11 @@ void Races::vector_function(const Actor& actor, const VectorAccesses& accesses) 
     }
 }
 
-void Races::scalar(const Actor& actor, const isa::Region& region, AccessKind kind, bool auto_synchronised) {
+void Races::scalar(const Actor& actor, const isa::Region& region, AccessKind kind, bool auto_synchronised,
+                   bool cached) {
+    past_cache_ = !cached || kind == Atomic;
     access(actor, region, kind);
-    if (region.memory.space == isa::Space::GM && kind != Atomic) {
+    if (region.memory.space == isa::Space::GM && !past_cache_) {
         kind == Write ? lines_.store(actor, region.address, region.bytes)
                       : lines_.load(actor.agent.lane().core, region.address, region.bytes);
     }
@@ -104,7 +107,9 @@ void Races::access(const Actor& actor, const isa::Region& region, AccessKind kin
     const MemoryId memory(actor.agent.lane().core, region.memory);
     if (kind == Poll && !memory.is_gm()) kind = Read;
     for_each_run(region, [&](uint64_t address, uint64_t bytes) {
-        if (memory.is_gm() && (kind == Poll || kind == Atomic)) acquire(actor, address, bytes);
+        // An atomic copy brings nothing back, so its core learns nothing from it.
+        const bool sees_value = kind == Poll || (kind == Atomic && actor.agent.lane().pipe == Pipe::S);
+        if (memory.is_gm() && sees_value) acquire(actor, address, bytes);
         record(actor, memory, address, bytes, kind);
     });
 }
@@ -137,7 +142,7 @@ void Races::record(const Actor& actor, MemoryId memory, uint64_t address, uint64
         const Access& write = history.write;
         if (write.epoch != 0 && !overtakes_read) races_with(write);
         if (memory.is_gm() && kind != Write && write.epoch != 0 && !same_lane(write.agent, mine.agent)) {
-            lines_.check_read({write.agent.lane(), write.site}, {mine.agent.lane(), mine.site}, kind == Atomic, begin,
+            lines_.check_read({write.agent.lane(), write.site}, {mine.agent.lane(), mine.site}, past_cache_, begin,
                               end - begin);
         }
         if (kind == Poll) return;
@@ -146,7 +151,14 @@ void Races::record(const Actor& actor, MemoryId memory, uint64_t address, uint64
             history = {mine, {}, released};
             return;
         }
-        if (released) history.released = released;
+        if (released && history.released && actor.agent.lane().pipe != Pipe::S) {
+            // Whoever sees the sum has seen every update in it.
+            const auto all = std::make_shared<Knowledge>(*history.released);
+            all->learn(*released);
+            history.released = all;
+        } else if (released) {
+            history.released = released;
+        }
         const auto own = std::ranges::find_if(
             history.since, [&](const Access& other) { return other.agent == mine.agent && other.kind == kind; });
         (own == history.since.end() ? history.since.emplace_back() : *own) = mine;

@@ -17,7 +17,8 @@ public:
 
     void operation(const Actor& actor, const isa::Operation& operation, bool polls);
     void vector_function(const Actor& actor, const VectorAccesses& accesses);
-    void scalar(const Actor& actor, const isa::Region& region, AccessKind kind, bool auto_synchronised);
+    void scalar(const Actor& actor, const isa::Region& region, AccessKind kind, bool auto_synchronised,
+                bool cached = true);
 
     CachedLines& cached_lines() { return lines_; }
     const std::vector<Race>& found() const { return found_; }
@@ -62,6 +63,7 @@ private:
     CachedLines lines_;
     std::vector<RangeMap<History>> memories_;
     std::vector<Conflict> conflicts_;  // of the instruction in hand
+    bool past_cache_ = false;          // whether that is a scalar access that the data cache has no part in
     std::vector<Race> found_;
 };
 

@@ -29,6 +29,11 @@ constexpr auto kPaths = std::to_array<PathInfo>({
     {L0CToGm, "l0c_to_gm", "FIX_L0C_TO_OUT", true, FIX, true, "the Fixpipe to GM"},
     {L0CToL1, "l0c_to_l1", "FIX_L0C_TO_L1", true, FIX, false, "the Fixpipe to L1"},
     {L0CToUb, "l0c_to_ub", "FIX_L0C_TO_UB", true, FIX, false, "the Fixpipe to UB"},
+    {GmToUbNd, "gm_to_ub_nd", "NDDMA_OUT_TO_UB", false, MTE2, true, "the N-D copy"},
+    {Sort, "sort", "VBS32", false, V, false, "the sort"},
+    {Merge, "merge", "VMS4", false, V, false, "the merge"},
+    {Transpose, "transpose", "VTRANSPOSE", false, V, false, "the transpose"},
+    {UbToAddresses, "ub_to_addresses", "LDVA", false, V, false, "the load of an address register"},
 });
 static_assert(std::ranges::all_of(kPaths,
                                   [](const auto& row) { return &row == &kPaths[static_cast<size_t>(row.path)]; }));

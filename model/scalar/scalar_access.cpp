@@ -44,20 +44,22 @@ std::byte* ScalarUnit::reach(Place place, uint64_t bytes, Access access) {
     }
     std::byte* const data = checked(place, bytes, access);
     if (place.auto_synchronised && !recorder_.recording()) wait_for_conflicts(place, bytes, access);
+    const bool cached =
+        place.space != Space::GM || (std::exchange(uncached_address_, 0) != place.address && access != Access::Atomic);
     const Access kind = polls ? Access::Poll : access;
     if (profiler_ && !recorder_.recording()) {
         profiler_->accessed(core_.id, {site_, place.space, kind, place.auto_synchronised, place.address, bytes});
     }
     for (const Access part : {Access::Read, Access::Write}) {
         if (access != part && access != Access::Atomic) continue;
-        place.space == Space::GM ? spend_in_gm(place.address, bytes, part) : spend_on_chip(part);
+        place.space == Space::GM ? spend_in_gm(place.address, bytes, part, cached) : spend_on_chip(part);
     }
 
     const isa::Region region{{place.space}, place.address, bytes};
     if (recorder_.recording() && place.space == Space::UB) {
         core_.chip.checkers.read_in_vector_function(core_.id, site_, region);
     } else {
-        core_.chip.checkers.scalar_access(core_.id, site_, region, kind, place.auto_synchronised);
+        core_.chip.checkers.scalar_access(core_.id, site_, region, kind, place.auto_synchronised, cached);
     }
     return data;
 }
@@ -79,10 +81,12 @@ void ScalarUnit::spend_on_chip(Access access) {
     catch_up();
 }
 
-void ScalarUnit::spend_in_gm(uint64_t address, uint64_t bytes, Access access) {
+void ScalarUnit::spend_in_gm(uint64_t address, uint64_t bytes, Access access, bool cached) {
     const ScalarSettings& scalar = settings_.scalar;
     if (access == Access::Write) {
         spend(scalar.gm_store_cycles);
+    } else if (!cached) {
+        spend(scalar.cache_miss_latency);
     } else if (const uint64_t misses = cache_.load(address, bytes); misses > 0) {
         spend(misses * scalar.cache_miss_latency);
     } else {

@@ -1,6 +1,7 @@
 // How the scalar unit runs its own instructions and issues the other pipes'.
 #include <algorithm>
 
+#include "isa/decoders.h"
 #include "model/pipes/paths.h"
 #include "model/scalar/scalar_unit.h"
 
@@ -41,6 +42,18 @@ uint64_t ScalarUnit::issue(ScalarOp op, std::span<const uint64_t> operands) {
             core_.chip.checkers.cache_flushed(core_.id, address);
             break;
         }
+        case ScalarOp::DiscardCache:
+            cache_.clear();
+            core_.chip.checkers.cache_discarded(core_.id, site_);
+            break;
+        case ScalarOp::BypassCache: uncached_address_ = isa::without_hint(operands[0]); break;
+        case ScalarOp::Prefetch: cache_.load(isa::without_hint(operands[0]), 1); break;
+        case ScalarOp::DataBarrier:
+            spend(settings_.scalar.gm_store_cycles);
+            catch_up();
+            core_.chip.checkers.stores_finished(core_.id);
+            break;
+        case ScalarOp::SetAddresses: isa::set_addresses({"set_va_reg_sb", operands}, registers_); break;
         default:
             if (!synchronise(op, operands)) issue_operation(op, operands, polls);
     }
@@ -54,10 +67,20 @@ void ScalarUnit::issue_operation(ScalarOp op, std::span<const uint64_t> operands
     }
     const PathInfo& path = info(operation->work.path);
     if (path.on_cube != core_.id.is_cube) throw wrong_core(path.subject, path.pipe, core_.id);
-    push(path.pipe, {site_, std::move(operation), polls});
+    push(path.pipe, {site_, operation, polls});
+    if (op == ScalarOp::MergeLists) unreported_ = operation;
+    // The transposes that follow are decoded as they are issued, and need the addresses by then.
+    if (op == ScalarOp::LoadAddresses) take_report(operation);
 }
 
-uint64_t ScalarUnit::read_register(isa::SpecialRegister name) const {
+void ScalarUnit::take_report(OperationCall& operation) {
+    drain(queue_of(Pipe::V));
+    if (profiler_) profiler_->drained({core_.id, Pipe::V}, site_);
+    std::exchange(operation, nullptr)->report(registers_);
+}
+
+uint64_t ScalarUnit::read_register(isa::SpecialRegister name) {
+    if (name == isa::SpecialRegister::MergeStatus && unreported_) take_report(unreported_);
     if (name != isa::SpecialRegister::SystemCounter) return registers_[name];
     return static_cast<uint64_t>(static_cast<double>(now() + lead()) * settings_.system_counter_mhz /
                                  settings_.clock_mhz);

@@ -45,6 +45,8 @@ void ScalarUnit::run_block(uint32_t index) {
     registers_[Register::SubBlockIndex] = shares_a_block ? id.sub_block : 0;
     registers_[Register::SubBlockCount] = shares_a_block ? launch.vectors_per_block : 1;
     registers_[Register::CoreId] = id.is_cube ? id.cluster : id.cluster * kVectorsPerCluster + id.sub_block;
+    registers_[Register::UbBytes] = settings_.memory_bytes.at(isa::Space::UB);
+    unreported_.reset();
     core_.signals.clear();
     core_.unit_flags.clear();
     local_.forget_globals();

@@ -98,7 +98,8 @@ private:
     }
     void replay(isa::Pipe pipe, const Command& command);
     void issue_operation(isa::ScalarOp op, std::span<const uint64_t> operands, bool polls);
-    uint64_t read_register(isa::SpecialRegister name) const;
+    uint64_t read_register(isa::SpecialRegister name);
+    void take_report(OperationCall& operation);
     void blame_vector_instruction(const isa::Fault& fault);
     void execute_recording();
 
@@ -114,7 +115,7 @@ private:
     std::byte* reach(Place place, uint64_t bytes, Access access);
     std::byte* checked(Place place, uint64_t bytes, Access access) const;
     void spend_on_chip(Access access);
-    void spend_in_gm(uint64_t address, uint64_t bytes, Access access);
+    void spend_in_gm(uint64_t address, uint64_t bytes, Access access, bool cached = true);
     void record_stores(uint64_t to, std::span<const std::byte> data);
 
     static inline ScalarUnit* current_ = nullptr;
@@ -136,6 +137,8 @@ private:
     std::variant<std::monostate, Wait, const QueuedPipe*> awaited_;
     std::optional<Command> held_;  // while a queue is full; a thread's locals would leak if it never woke
     std::vector<std::pair<Flag, const isa::Site*>> armed_;  // hset_flags whose instruction has yet to come
+    OperationCall unreported_;                              // the last merge, until its status is read
+    uint64_t uncached_address_ = 0;                         // of the next access that goes past the data cache
     uint64_t pending_ops_ = 0;
     Cycles pending_cycles_ = 0;
     Cycles block_start_ = 0;

@@ -111,6 +111,22 @@ enum class ScalarOp : uint16_t {
     Img2colToL0B,
     SetMemoryFlag,   // source pipe, destination pipe, id, the Space that it guards, virtual
     WaitMemoryFlag,  // the same
+
+    SortGroups,  // destination, scores, indices, repeats, Type
+    // Destination, four lists, their lengths at 16 bits each, repeats, a bit for each list in use, whether to stop when
+    // one runs out, Type
+    MergeLists,
+    TransposeSquare,  // destination, source
+    // The first of two address registers for the destination, the same for the source, repeats, destination stride,
+    // source stride (both in blocks), element bytes, upper half of the destination, upper half of the source
+    TransposeBlocks,
+    SetAddresses,   // address register, eight addresses in UB
+    LoadAddresses,  // address register, UB, upper half
+    CopyNd,       // UB, GM, five sizes from the innermost out, its left pad and right pad, constant pad, element bytes
+    BypassCache,  // GM address; the next scalar access to it goes past the data cache
+    Prefetch,     // GM address
+    DataBarrier,
+    DiscardCache,
 };
 
 // Loads of L0, Mmad and Fixpipe. A kernel that reaches one needs a cube core.
@@ -191,7 +207,16 @@ enum class SpecialRegister : uint8_t {
     Img2colRepeatB,
     PaddingB,
     ClipRelu,  // FIX_CLIP_RELU
-    Ar,  // V writes it
+    Ar,        // V writes it
+    NdLoop0Stride,
+    NdLoop1Stride,
+    NdLoop2Stride,
+    NdLoop3Stride,
+    NdLoop4Stride,
+    NdPadCounts,
+    NdPadValue,
+    UbBytes,
+    MergeStatus,  // VMS4_SR
 };
 
 // clang-format off

@@ -18,10 +18,15 @@ DAVSIM_INTRINSIC int64_t read(Special name) { return static_cast<int64_t>(issue(
 DAVSIM_INTRINSIC void write(Special name, uint64_t bits) { issue(isa::ScalarOp::WriteRegister, name, bits); }
 
 template <typename T>
-DAVSIM_INTRINSIC uint64_t bits_of(T value) {
+DAVSIM_INTRINSIC auto raw_bits(T value) {
     using Narrow = std::conditional_t<sizeof(T) == 1, uint8_t, uint16_t>;
     using Wide = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
     return __builtin_bit_cast(std::conditional_t<sizeof(T) <= 2, Narrow, Wide>, value);
+}
+
+template <typename T>
+DAVSIM_INTRINSIC uint64_t bits_of(T value) {
+    return raw_bits(value);
 }
 
 template <typename R>

@@ -3,15 +3,19 @@
 
 #include <davsim/intrinsics/arithmetic.h>
 #include <davsim/intrinsics/atomic.h>
+#include <davsim/intrinsics/cache.h>
 #include <davsim/intrinsics/copy.h>
 #include <davsim/intrinsics/cube.h>
 #include <davsim/intrinsics/debug.h>
 #include <davsim/intrinsics/fixpipe.h>
 #include <davsim/intrinsics/load_store.h>
+#include <davsim/intrinsics/nd_copy.h>
 #include <davsim/intrinsics/predicate.h>
 #include <davsim/intrinsics/rearrange.h>
 #include <davsim/intrinsics/scalar.h>
+#include <davsim/intrinsics/scalar_convert.h>
 #include <davsim/intrinsics/simt.h>
+#include <davsim/intrinsics/sort_transpose.h>
 #include <davsim/intrinsics/sync.h>
 #include <davsim/intrinsics/unimplemented.h>
 #include <davsim/launch.h>

@@ -26,7 +26,8 @@ Reach reach_of(Function* kernel) {
             if (!is_runtime_call(*call, "davsim_issue")) continue;
             if (const auto* number = dyn_cast<ConstantInt>(call->getArgOperand(1))) {
                 const auto op = static_cast<ScalarOp>(number->getZExtValue());
-                reach.vector_work |= op == ScalarOp::CopyUbToGm || op == ScalarOp::CopyUbToL1;
+                reach.vector_work |= op == ScalarOp::CopyUbToGm || op == ScalarOp::CopyUbToL1 ||
+                                     (op >= ScalarOp::SortGroups && op <= ScalarOp::CopyNd);
                 reach.matrix_work |= isa::is_matrix_work(op);
             }
         }

@@ -38,6 +38,21 @@ DAVSIM_INTRINSIC void copy_ubuf_to_gm_align_v2(__gm__ void* to, const __ubuf__ v
     davsim::issue(davsim::isa::ScalarOp::CopyUbToGm, from, to, bursts, burst_bytes, gm_stride, ub_stride);
 }
 
+// The older forms, whose lengths and gaps are in 32-byte blocks.
+DAVSIM_INTRINSIC void copy_gm_to_ubuf(__ubuf__ void* to, const __gm__ void* from, uint8_t sid, uint16_t bursts,
+                                      uint16_t blocks, uint16_t from_gap, uint16_t to_gap) {
+    constexpr uint32_t kBlock = davsim::isa::kBlockBytes;
+    copy_gm_to_ubuf_align_v2(to, from, sid, bursts, blocks * kBlock, 0, 0, false, 0,
+                             uint64_t{kBlock} * (blocks + from_gap), (blocks + to_gap) * kBlock);
+}
+
+DAVSIM_INTRINSIC void copy_ubuf_to_gm(__gm__ void* to, const __ubuf__ void* from, uint8_t sid, uint16_t bursts,
+                                      uint16_t blocks, uint16_t from_gap, uint16_t to_gap) {
+    constexpr uint32_t kBlock = davsim::isa::kBlockBytes;
+    copy_ubuf_to_gm_align_v2(to, from, sid, bursts, blocks * kBlock, 0, uint64_t{kBlock} * (blocks + to_gap),
+                             (blocks + from_gap) * kBlock);
+}
+
 DAVSIM_INTRINSIC void set_mov_pad_val(uint64_t bits) { davsim::write(davsim::Special::PadValue, bits); }
 DAVSIM_INTRINSIC void set_pad_val_outtoub(uint64_t bits) { davsim::write(davsim::Special::PadValue, bits); }
 DAVSIM_INTRINSIC void set_loop_size_outtoub(uint64_t bits) { davsim::write(davsim::Special::LoadLoopSize, bits); }

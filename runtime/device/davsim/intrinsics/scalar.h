@@ -1,4 +1,4 @@
-// Intrinsics of the scalar unit: special registers, the data cache and bit arithmetic.
+// Intrinsics of the scalar unit: special registers and bit arithmetic.
 #pragma once
 
 #include <davsim/issue.h>
@@ -32,6 +32,11 @@ DAVSIM_INTRINSIC void set_st_atomic_cfg(uint64_t bits) { davsim::write(davsim::S
 DAVSIM_INTRINSIC int64_t get_st_atomic_cfg() { return davsim::read(davsim::Special::StoreAtomicConfig); }
 DAVSIM_INTRINSIC void set_ffts_base_addr(uint64_t address) { davsim::write(davsim::Special::FftsBase, address); }
 DAVSIM_INTRINSIC int64_t get_ffts_base_addr() { return davsim::read(davsim::Special::FftsBase); }
+DAVSIM_INTRINSIC int64_t get_shmem_sz() { return davsim::read(davsim::Special::UbBytes); }
+// Bits 43:32 hold the core's version, in hexadecimal digits.
+DAVSIM_INTRINSIC int64_t get_arch_ver() { return int64_t{0x310} << 32; }
+// Kernels run as code of the host, and have no addresses on the device.
+DAVSIM_INTRINSIC int64_t get_pc() { return 0; }
 
 DAVSIM_INTRINSIC void set_atomic_none() { davsim::write_ctrl_field(6, 3, 0); }
 DAVSIM_INTRINSIC void set_mask_norm() { davsim::write_ctrl_field(56, 1, 0); }
@@ -76,12 +81,13 @@ DAVSIM_INTRINSIC void set_st_atomic_cfg(atomic_type_t type, atomic_op_t op) {
     set_st_atomic_cfg(static_cast<uint64_t>(op) << 3 | type);
 }
 
-enum cache_line_t : int { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
-enum dcci_dst_t : int { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
-
-DAVSIM_INTRINSIC void dcci(const volatile __gm__ void* address, uint64_t lines, uint64_t /*destination*/ = 0) {
-    davsim::issue(davsim::isa::ScalarOp::InvalidateCache, address, lines);
-}
+// Marks for the vendor's profiler. A profile here always covers the whole launch, and gives each instruction's line.
+namespace bisheng::cce {
+DAVSIM_INTRINSIC void metrics_prof_start() {}
+DAVSIM_INTRINSIC void metrics_prof_stop() {}
+template <auto... Options, typename... Operands>
+DAVSIM_INTRINSIC void mark_stamp(Operands...) {}
+}  // namespace bisheng::cce
 
 DAVSIM_INTRINSIC void trap() { davsim::issue(davsim::isa::ScalarOp::Trap); }
 

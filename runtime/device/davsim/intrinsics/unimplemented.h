@@ -30,16 +30,7 @@ DAVSIM_UNIMPLEMENTED(void, vsqz)
 DAVSIM_UNIMPLEMENTED(void, vusqz)
 DAVSIM_UNIMPLEMENTED(void, chistv2)
 DAVSIM_UNIMPLEMENTED(void, dhistv2)
-DAVSIM_UNIMPLEMENTED(void, vbitsort)
-DAVSIM_UNIMPLEMENTED(void, vmrgsort4)
-DAVSIM_UNIMPLEMENTED(int64_t, get_vms4_sr)
 
-DAVSIM_UNIMPLEMENTED(void, vtranspose)
-DAVSIM_UNIMPLEMENTED(void, scatter_vnchwconv_b8)
-DAVSIM_UNIMPLEMENTED(void, scatter_vnchwconv_b16)
-DAVSIM_UNIMPLEMENTED(void, scatter_vnchwconv_b32)
-DAVSIM_UNIMPLEMENTED(void, set_va_reg_sb)
-DAVSIM_UNIMPLEMENTED(void, ldva)
 DAVSIM_UNIMPLEMENTED(void, vcvt_s162s4)
 DAVSIM_UNIMPLEMENTED(void, vcvt_f162s4)
 DAVSIM_UNIMPLEMENTED(void, vcvt_s42f16)
@@ -75,36 +66,6 @@ DAVSIM_UNIMPLEMENTED(vector_address, vag_b8)
 DAVSIM_UNIMPLEMENTED(vector_address, vag_b16)
 DAVSIM_UNIMPLEMENTED(vector_address, vag_b32)
 
-// Copies and atomic stores
-DAVSIM_UNIMPLEMENTED(void, copy_gm_to_ubuf)
-DAVSIM_UNIMPLEMENTED(void, copy_ubuf_to_gm)
-DAVSIM_UNIMPLEMENTED(void, set_atomic_add)
-DAVSIM_UNIMPLEMENTED(void, set_atomic_max)
-DAVSIM_UNIMPLEMENTED(void, set_atomic_min)
-DAVSIM_UNIMPLEMENTED(void, set_atomic_s8)
-DAVSIM_UNIMPLEMENTED(void, set_atomic_s16)
-DAVSIM_UNIMPLEMENTED(void, set_atomic_s32)
-DAVSIM_UNIMPLEMENTED(void, set_atomic_f16)
-DAVSIM_UNIMPLEMENTED(void, set_atomic_bf16)
-DAVSIM_UNIMPLEMENTED(void, set_atomic_f32)
-DAVSIM_UNIMPLEMENTED(int64_t, ld_dev)
-DAVSIM_UNIMPLEMENTED(void, st_dev)
-DAVSIM_UNIMPLEMENTED(void, dsb)
-
-// Copies of up to five dimensions
-DAVSIM_UNIMPLEMENTED(void, nddma_out_to_ub_b8)
-DAVSIM_UNIMPLEMENTED(void, nddma_out_to_ub_b16)
-DAVSIM_UNIMPLEMENTED(void, nddma_out_to_ub_b32)
-DAVSIM_UNIMPLEMENTED(void, nd_dma_dci)
-DAVSIM_UNIMPLEMENTED(void, set_loop0_stride_nddma)
-DAVSIM_UNIMPLEMENTED(void, set_loop1_stride_nddma)
-DAVSIM_UNIMPLEMENTED(void, set_loop2_stride_nddma)
-DAVSIM_UNIMPLEMENTED(void, set_loop3_stride_nddma)
-DAVSIM_UNIMPLEMENTED(void, set_loop4_stride_nddma)
-DAVSIM_UNIMPLEMENTED(void, set_pad_cnt_nddma)
-DAVSIM_UNIMPLEMENTED(void, set_pad_val_nddma)
-DAVSIM_UNIMPLEMENTED(void, set_pcie_rd_ctrl)
-
 // The cube core
 DAVSIM_UNIMPLEMENTED(void, hset_flag)
 DAVSIM_UNIMPLEMENTED(void, hwait_flag)
@@ -127,38 +88,11 @@ DAVSIM_UNIMPLEMENTED(void, set_aipp_spr_19)
 DAVSIM_UNIMPLEMENTED(void, set_aipp_spr_20)
 DAVSIM_UNIMPLEMENTED(void, set_aipp_spr_21)
 
-// The scalar unit
-DAVSIM_UNIMPLEMENTED(int64_t, get_pc)
-DAVSIM_UNIMPLEMENTED(int64_t, get_arch_ver)
-DAVSIM_UNIMPLEMENTED(int64_t, get_shmem_sz)
-DAVSIM_UNIMPLEMENTED(int64_t, get_icache_prl_st)
-DAVSIM_UNIMPLEMENTED(void, preload)
-DAVSIM_UNIMPLEMENTED(void, dc_preload)
-DAVSIM_UNIMPLEMENTED(half, conv_f322f16o)
-DAVSIM_UNIMPLEMENTED(int32_t, conv_f322s32a)
-DAVSIM_UNIMPLEMENTED(int32_t, conv_f322s32c)
-DAVSIM_UNIMPLEMENTED(int32_t, conv_f322s32f)
-DAVSIM_UNIMPLEMENTED(int32_t, conv_f322s32r)
-
-namespace bisheng::cce {
-DAVSIM_UNIMPLEMENTED(void, metrics_prof_start)
-DAVSIM_UNIMPLEMENTED(void, metrics_prof_stop)
-template <auto... Options, typename... Operands>
-DAVSIM_INTRINSIC void mark_stamp(Operands...) {
-    davsim_unsupported(nullptr, "the intrinsic mark_stamp");
-}
-}  // namespace bisheng::cce
-
 namespace __cce_scalar {
 using ::copy_ubuf_to_ubuf;
 }
 
 #undef DAVSIM_UNIMPLEMENTED
-
-template <typename T>
-DAVSIM_INTRINSIC void st_atomic(T, __gm__ T*) {
-    davsim_unsupported(nullptr, "the intrinsic st_atomic");
-}
 
 // Their options, so that calls of them compile.
 enum class StoreMode { NotStored, Stored };
@@ -176,6 +110,4 @@ inline constexpr davsim::Option<Dist::DIST_US> US;
 inline constexpr davsim::Option<Dist::DIST_DS> DS;
 inline constexpr davsim::Encoded<Dist, 1> PK;
 
-enum mem_dsb_t : int { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
 enum mem_t : int {};
-enum ub_addr8_t : int { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 };

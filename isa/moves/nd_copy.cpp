@@ -1,0 +1,100 @@
+// The copy from GM to UB that has five dimensions, each with its own strides and padding.
+#include <cstring>
+
+#include "isa/decoders.h"
+
+namespace davsim::isa {
+namespace {
+
+constexpr size_t kDimensions = 5;
+constexpr int kUbStrideBits = 20, kGmStrideBits = 40, kSizeBits = 20, kPadBits = 8;
+// Far more than UB holds, which only strides that write the same bytes again and again can ask for.
+constexpr uint64_t kMostElements = uint64_t{1} << 24;
+
+// Strides are in bytes.
+struct Dimension {
+    uint64_t size, left, right, from_stride, to_stride;
+
+    uint64_t padded() const { return left + size + right; }
+};
+
+class NdCopy final : public Operation {
+public:
+    NdCopy() { work.path = Path::GmToUbNd; }
+
+    void run(const Memories& memories) const override { copy(memories, constant.value_or(0)); }
+    void move_marks(const Memories& marks) const override { copy(marks, 0); }
+
+    Place from, to;
+    uint64_t element_bytes = 0;
+    std::array<Dimension, kDimensions> dimensions{};
+    std::optional<uint32_t> constant;  // without one, padding repeats the nearest element
+
+private:
+    void copy(const Memories& memories, uint32_t padding) const {
+        if (footprint.writes.empty()) return;
+        walk<kDimensions>(memories.at(from.memory, from.address), memories.at(to.memory, to.address), padding);
+    }
+
+    // The source is null inside constant padding.
+    template <size_t kLeft>
+    void walk(const std::byte* source, std::byte* destination, uint32_t padding) const {
+        if constexpr (kLeft == 0) {
+            std::memcpy(destination, source != nullptr ? static_cast<const void*>(source) : &padding, element_bytes);
+        } else {
+            const Dimension& along = dimensions[kLeft - 1];
+            for (uint64_t i = 0; i < along.padded(); ++i) {
+                const uint64_t nearest = std::clamp(i, along.left, along.left + along.size - 1);
+                const bool pads = source == nullptr || (constant && nearest != i);
+                walk<kLeft - 1>(pads ? nullptr : source + (nearest - along.left) * along.from_stride,
+                                destination + i * along.to_stride, padding);
+            }
+        }
+    }
+};
+
+}  // namespace
+
+Decoded decode_nd_copy(const Operands& operands, const SpecialRegisters& registers) {
+    const auto values = operands.first<11>();
+    const uint64_t left = values[7], right = values[8], size = values[10];
+    operands.require(size == 1 || size == 2 || size == 4, "needs elements of 1, 2 or 4 bytes");
+    operands.at_most(left, all_ones(kPadBits), "left padding");
+    operands.at_most(right, all_ones(kPadBits), "right padding");
+
+    auto copy = std::make_unique<NdCopy>();
+    for (size_t i = 0; i < kDimensions; ++i) {
+        operands.at_most(values[2 + i], all_ones(kSizeBits), "size in one dimension");
+        if (values[2 + i] == 0) return copy;
+        const uint64_t strides =
+            registers[static_cast<SpecialRegister>(static_cast<size_t>(SpecialRegister::NdLoop0Stride) + i)];
+        const uint64_t pads =
+            i == 0 ? left | right << kPadBits : registers[SpecialRegister::NdPadCounts] >> (i - 1) * 2 * kPadBits;
+        copy->dimensions[i] = {values[2 + i], bit_field(pads, 0, kPadBits), bit_field(pads, kPadBits, kPadBits),
+                               bit_field(strides, kUbStrideBits, kGmStrideBits) * size,
+                               bit_field(strides, 0, kUbStrideBits) * size};
+    }
+    copy->to = operands.place({Space::UB}, values[0], size);
+    copy->from = operands.place({Space::GM}, values[1], 1);
+    copy->element_bytes = size;
+    if (values[9] != 0) copy->constant = static_cast<uint32_t>(registers[SpecialRegister::NdPadValue]);
+
+    Region reads{copy->from.memory, copy->from.address, size}, writes{copy->to.memory, copy->to.address, size};
+    uint64_t written = 1, read = 1;
+    for (size_t i = 0; i < kDimensions; ++i) {
+        const Dimension& along = copy->dimensions[i];
+        written *= along.padded();
+        read *= along.size;
+        if (written > kMostElements) Operands::unsupported("N-D copies of more than 16,777,216 elements");
+        reads.repeats[i] = {static_cast<uint32_t>(along.size), along.from_stride};
+        writes.repeats[i] = {static_cast<uint32_t>(along.padded()), along.to_stride};
+    }
+    reads = simplified(reads);
+    copy->footprint = {{reads}, {simplified(writes)}};
+    copy->work.bytes = read * size;
+    copy->work.bursts = 1;
+    for (const Region::Repeat& repeat : reads.repeats) copy->work.bursts *= repeat.count;
+    return copy;
+}
+
+}  // namespace davsim::isa

@@ -1,0 +1,134 @@
+// Transposes of sixteen blocks within UB, and the address registers that name such blocks.
+#include <cstring>
+
+#include "isa/decoders.h"
+
+namespace davsim::isa {
+namespace {
+
+constexpr Memory kUb{Space::UB};
+constexpr uint64_t kBlocks = 16, kHalfBlock = kBlockBytes / 2;
+constexpr uint64_t kPerRegister = std::tuple_size_v<SpecialRegisters::Addresses>;
+
+struct Side {
+    std::array<uint64_t, kBlocks> rows{};
+    uint64_t stride = 0;  // in bytes, between repeats
+};
+
+// Rows have a block, but only half of one for 8-bit elements. Column c of the source fills the destination's row c,
+// or for 32-bit elements its rows 2c and 2c + 1.
+class Transpose final : public Operation {
+public:
+    Transpose(const Side& to, const Side& from, uint64_t repeats, uint64_t element_bytes)
+        : to_(to), from_(from), repeats_(repeats), size_(element_bytes) {
+        work.path = Path::Transpose;
+        work.bytes = repeats * kBlocks * kBlockBytes;
+        if (repeats == 0) return;
+        add(footprint.reads, from);
+        add(footprint.writes, to);
+    }
+
+    // A repeat reads everything before it writes, so it may work in place.
+    void run(const Memories& memories) const override {
+        std::array<std::byte, kBlocks * kBlockBytes> columns{};
+        for (uint64_t repeat = 0; repeat < repeats_; ++repeat) {
+            for (uint64_t row = 0; row < kBlocks; ++row) {
+                const std::byte* const source = memories.at(kUb, from_.rows[row] + repeat * from_.stride);
+                for (uint64_t at = 0; at < row_bytes(); at += size_)
+                    std::memcpy(&columns[at * kBlocks + row * size_], source + at, size_);
+            }
+            for (uint64_t row = 0; row < kBlocks; ++row) {
+                std::memcpy(memories.at(kUb, to_.rows[row] + repeat * to_.stride), &columns[row * row_bytes()],
+                            row_bytes());
+            }
+        }
+    }
+
+    void move_marks(const Memories& marks) const override { run(marks); }
+
+private:
+    uint64_t row_bytes() const { return size_ == 1 ? kHalfBlock : kBlockBytes; }
+
+    void add(std::vector<Region>& regions, const Side& side) const {
+        for (const uint64_t row : side.rows)
+            regions.push_back(simplified({kUb, row, row_bytes(), {{{static_cast<uint32_t>(repeats_), side.stride}}}}));
+    }
+
+    Side to_, from_;
+    uint64_t repeats_, size_;
+};
+
+// UB holds the addresses as 16-bit numbers of blocks.
+class AddressLoad final : public Operation {
+public:
+    AddressLoad(uint64_t name, uint64_t address) : name_(name), address_(address) {
+        work = {.path = Path::UbToAddresses, .bytes = sizeof blocks_};
+        footprint.reads = {{kUb, address, sizeof blocks_}};
+    }
+
+    void run(const Memories& memories) const override {
+        std::memcpy(&blocks_, memories.at(kUb, address_), sizeof blocks_);
+    }
+    void move_marks(const Memories& /*marks*/) const override {}
+
+    void report(SpecialRegisters& registers) const override {
+        std::ranges::transform(blocks_, registers.addresses[name_].begin(),
+                               [](uint32_t block) { return block * kBlockBytes; });
+    }
+
+private:
+    uint64_t name_, address_;
+    mutable std::array<uint16_t, kPerRegister> blocks_{};
+};
+
+}  // namespace
+
+Decoded decode_square_transpose(const Operands& operands) {
+    const auto side = [&](uint64_t address) {
+        Side square;
+        operands.place(kUb, address, kBlockBytes);
+        for (uint64_t row = 0; row < kBlocks; ++row) square.rows[row] = address + row * kBlockBytes;
+        return square;
+    };
+    const auto [to, from] = operands.first<2>();
+    return std::make_unique<Transpose>(side(to), side(from), 1, sizeof(uint16_t));
+}
+
+Decoded decode_block_transpose(const Operands& operands, const SpecialRegisters& registers) {
+    const auto values = operands.first<8>();
+    const uint64_t repeats = values[2], size = values[5];
+    operands.at_most(repeats, all_ones(8), "number of repeats");
+    operands.require(size == 1 || size == 2 || size == 4, "needs elements of 1, 2 or 4 bytes");
+    const auto side = [&](uint64_t name, uint64_t stride, uint64_t upper_half) {
+        operands.at_most(name, registers.addresses.size() - 2, "first address register");
+        operands.at_most(stride, all_ones(16), "stride");
+        Side blocks{.stride = stride * kBlockBytes};
+        // The manual has a lone repeat start one stride in.
+        const uint64_t offset = (repeats == 1 ? blocks.stride : 0) + (size == 1 && upper_half != 0 ? kHalfBlock : 0);
+        for (uint64_t row = 0; row < kBlocks; ++row) {
+            const uint64_t address = registers.addresses[name + row / kPerRegister][row % kPerRegister];
+            if (repeats > 0) blocks.rows[row] = operands.place(kUb, address, kBlockBytes).address + offset;
+        }
+        return blocks;
+    };
+    return std::make_unique<Transpose>(side(values[0], values[3], values[6]), side(values[1], values[4], values[7]),
+                                       repeats, size);
+}
+
+Decoded decode_address_load(const Operands& operands, const SpecialRegisters& registers) {
+    const auto [name, address, upper_half] = operands.first<3>();
+    operands.at_most(name, registers.addresses.size() - 1, "address register");
+    return std::make_unique<AddressLoad>(
+        name, operands.place(kUb, address, kBlockBytes).address + (upper_half != 0 ? kHalfBlock : 0));
+}
+
+void set_addresses(const Operands& operands, SpecialRegisters& registers) {
+    const auto values = operands.first<1 + kPerRegister>();
+    operands.at_most(values[0], registers.addresses.size() - 1, "address register");
+    // Libraries fill registers that they then do not use, so an address is checked only by the transpose.
+    std::transform(values.begin() + 1, values.end(), registers.addresses[values[0]].begin(), [](uint64_t address) {
+        return static_cast<uint32_t>(std::min<uint64_t>(address, UINT32_MAX - kBlockBytes + 1));
+    });
+}
+
+}  // namespace davsim::isa
