@@ -1,5 +1,6 @@
 // The copy from GM to UB that has five dimensions, each with its own strides and padding.
 #include <cstring>
+#include <optional>
 
 #include "isa/decoders.h"
 

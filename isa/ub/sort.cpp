@@ -47,7 +47,7 @@ public:
             for (uint64_t i = 0; i < kGroup; ++i) ranks[i] = rank_of(type, score(memories, first + i));
             const std::span group(&order_[first], kGroup);
             std::iota(group.begin(), group.end(), 0);
-            std::ranges::stable_sort(group, std::greater(), [&](uint8_t i) { return ranks[i]; });
+            std::ranges::sort(group, {}, [&](uint8_t i) { return std::pair(-ranks[i], i); });
             place_group(memories, first);
         }
     }
