@@ -1,4 +1,5 @@
 add_library(davsim_isa STATIC
+    counting_flows.cpp
     cube/fixpipe.cpp
     cube/fixpipe_decoder.cpp
     cube/mmad.cpp
@@ -16,14 +17,18 @@ add_library(davsim_isa STATIC
     ub/sort.cpp
     ub/transpose.cpp
     vector/arithmetic.cpp
+    vector/carries.cpp
     vector/comparisons.cpp
+    vector/compound.cpp
     vector/conversions.cpp
+    vector/counting.cpp
     vector/loads.cpp
     vector/movement.cpp
     vector/predicates.cpp
     vector/reductions.cpp
     vector/stores.cpp
     vector/ub_access.cpp
+    vector/wide_conversions.cpp
     vector_flows.cpp
     vector_program.cpp
     vector_table.cpp)

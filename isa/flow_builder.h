@@ -93,9 +93,9 @@ protected:
 
     const Call& call_;
     Flows& flows_;
+    const bool any_mask_;
 
 private:
-    const bool any_mask_;
     bool has_folded_ = false;
     uint8_t folded_[8] = {};  // the AND of the mask's groups of 8 bits
 };

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "isa/counting_flows.h"
 #include "isa/fault.h"
 #include "isa/flow_builder.h"
 #include "isa/types.h"
@@ -20,6 +21,10 @@ using enum VectorOp;
 
 constexpr uint32_t kBlocks = kRegisterBytes / kBlockBytes;
 constexpr uint32_t kHalf = kRegisterBytes / 2;
+
+constexpr Elements lanes_of(Port port, RegisterKind kind, uint32_t width) {
+    return {port, 0, kind == RegisterKind::Predicate ? 1 : width, width};
+}
 
 class Finder : FlowBuilder {
 public:
@@ -38,13 +43,13 @@ public:
             case VectorFamily::Stores: return store();
             case VectorFamily::Predicates: return lanewise(1, instruction_.op == Psel ? Move : Bitwise);
             case VectorFamily::Arithmetic: return lanewise(width_, is_bitwise() ? Bitwise : Mix);
-            case VectorFamily::Comparisons: return lanewise(width_, Mix);
-            case VectorFamily::Conversions: return instruction_.op == Vcvt ? convert() : lanewise(width_, Mix);
-            case VectorFamily::Reductions: return reduce();
-            case VectorFamily::Movement: return rearrange();
-            case VectorFamily::Compound:
             case VectorFamily::Carries:
-            case VectorFamily::Counting: throw_unknown();
+            case VectorFamily::Comparisons: return lanewise(width_, Mix);
+            case VectorFamily::Compound:
+            case VectorFamily::Conversions: return converts() ? convert() : lanewise(width_, Mix);
+            case VectorFamily::Reductions: return instruction_.op == Vcpadd ? add_pairs() : reduce();
+            case VectorFamily::Counting: return add_counting_flows(call_, any_mask_, flows_);
+            case VectorFamily::Movement: return rearrange();
         }
     }
 
@@ -57,13 +62,21 @@ private:
         const VectorOp op = instruction_.op;
         return op == Vand || op == Vor || op == Vxor || op == Vnot;
     }
+    bool converts() const {
+        const VectorOp op = instruction_.op;
+        return op == Vcvt || op == Vexpdif || op == Vmulscvt;
+    }
     bool is_upper() const { return Half{instruction_.variant} == Half::Upper; }
 
     // Lane i of the result comes from lane i of the operands that the table lists, or from `a` if that is given.
     void lanewise(uint32_t width, Flow::Kind kind) { lanewise(width, kind, packed(A, width)); }
     void lanewise(uint32_t width, Flow::Kind kind, Elements a) {
-        const uint32_t lanes = kRegisterBytes / width;
-        const Elements to{Result, 0, row_.first_result == RegisterKind::Predicate ? 1 : width, width};
+        lanewise(lanes_of(Result, row_.first_result, width), kind, a);
+        if (row_.second_result != RegisterKind::None)
+            lanewise(lanes_of(SecondResult, row_.second_result, width), kind, a);
+    }
+    void lanewise(Elements to, Flow::Kind kind, Elements a) {
+        const uint32_t width = to.stride, lanes = kRegisterBytes / width;
         const Elements bits = mask_bits(width);
         const bool has_mask = row_.operands.mask != RegisterKind::None;
         const auto operand = [&](RegisterKind present, bool wanted, Elements from, Flow::Kind how) {
@@ -72,14 +85,16 @@ private:
         };
         operand(row_.operands.a, true, a, kind);
         operand(row_.operands.b, instruction_.op != Vsel && instruction_.op != Psel, packed(B, width), kind);
+        if (row_.accumulates || row_.operands.c == RegisterKind::Predicate)
+            operand(row_.operands.c, true, lanes_of(C, row_.operands.c, width), kind);
         if (instruction_.merging) operand(row_.operands.c, false, packed(C, width), Move);
         if (has_mask) add(to, bits, lanes, Mix);
     }
 
     void convert() {
         const Type source = instruction_.source_type, type = instruction_.type;
-        // Two fp4 elements share a byte, so they are converted as one lane of 4 bytes.
-        const uint32_t lane = is_fp4(source) || is_fp4(type) ? 4 : std::max(bytes_of(source), width_);
+        // Two 4-bit elements share a byte, so they are converted as one lane of 4 bytes.
+        const uint32_t lane = is_nibble(source) || is_nibble(type) ? 4 : std::max(bytes_of(source), width_);
         const auto side = [&](Port port, Type own, Type other) -> Elements {
             if (bytes_of(own) >= bytes_of(other)) return packed(port, lane);
             return {port, instruction_.variant * bytes_of(own), bytes_of(own), lane};
@@ -87,7 +102,17 @@ private:
         const Elements to = side(Result, type, source), from = side(A, source, type);
         const Elements bits = mask_bits(lane, from.offset);
         add_where(true, bits, to, from, kRegisterBytes / lane, Mix);
+        if (row_.operands.b != RegisterKind::None)
+            add_where(true, bits, to, side(B, source, type), kRegisterBytes / lane, Mix);
         add(to, bits, kRegisterBytes / lane, Mix);
+    }
+
+    void add_pairs() {
+        for (const uint32_t offset : {0U, width_}) {
+            const Elements to = packed(Result, width_), bits = mask_bits(2 * width_, offset);
+            add_where(true, bits, to, alternate(A, width_, offset), kHalf / width_, Mix);
+            add(to, bits, kHalf / width_, Mix);
+        }
     }
 
     void reduce() {

@@ -40,8 +40,9 @@ Operands checked_operands(const VectorInstruction& instruction, std::span<const 
         }
         return value;
     };
-    const OperandKinds& wanted = info(instruction.op).operands;
-    const bool reads_c = wanted.c != RegisterKind::Vector || instruction.merging;
+    const VectorOpInfo& row = info(instruction.op);
+    const OperandKinds& wanted = row.operands;
+    const bool reads_c = wanted.c != RegisterKind::Vector || instruction.merging || row.accumulates;
     return {check(instruction.a, wanted.a), check(instruction.b, wanted.b),
             reads_c ? check(instruction.c, wanted.c) : kUnwritten, check(instruction.mask, wanted.mask)};
 }
@@ -66,13 +67,13 @@ Kernel family_kernel(VectorFamily family, const VectorInstruction& instruction) 
         case VectorFamily::Loads: return load_kernel(instruction);
         case VectorFamily::Stores: return store_kernel(instruction);
         case VectorFamily::Arithmetic: return arithmetic_kernel(instruction);
+        case VectorFamily::Compound: return compound_kernel(instruction);
+        case VectorFamily::Carries: return carry_kernel(instruction);
+        case VectorFamily::Counting: return counting_kernel(instruction);
         case VectorFamily::Conversions: return conversion_kernel(instruction);
         case VectorFamily::Comparisons: return comparison_kernel(instruction);
         case VectorFamily::Reductions: return reduction_kernel(instruction);
         case VectorFamily::Movement: return movement_kernel(instruction);
-        case VectorFamily::Compound:
-        case VectorFamily::Carries:
-        case VectorFamily::Counting:
         case VectorFamily::Indexed:
         case VectorFamily::PredicateMoves:
         case VectorFamily::Streams:

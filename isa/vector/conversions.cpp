@@ -4,6 +4,7 @@
 #include <hwy/foreach_target.h>
 
 #include "isa/vector/formats-inl.h"
+#include "isa/vector/wide_conversions.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace davsim::isa::HWY_NAMESPACE {
@@ -12,16 +13,18 @@ namespace {
 using enum Type;
 
 template <Type kType>
-constexpr int64_t kGreatest = std::numeric_limits<Lane<kType>>::max();
+constexpr bool kIsSigned = is_signed_integer(kType) || kType == S4;
 template <Type kType>
-constexpr int64_t kLeast = is_signed_integer(kType) ? ~kGreatest<kType> : 0;
+constexpr int64_t kGreatest = kType == S4 ? 7 : std::numeric_limits<Lane<kType>>::max();
+template <Type kType>
+constexpr int64_t kLeast = kIsSigned<kType> ? ~kGreatest<kType> : 0;
 
 template <Type kType>
 constexpr uint32_t kFieldMask = ~0U >> (32 - bits_of(kType));
 
 template <Type kFrom>
 HWY_INLINE Ints extend(Words code) {
-    constexpr int kUnused = is_signed_integer(kFrom) ? 32 - bits_of(kFrom) : 0;
+    constexpr int kUnused = kIsSigned<kFrom> ? 32 - bits_of(kFrom) : 0;
     return ShiftRight<kUnused>(ShiftLeft<kUnused>(as<int32_t>(code)));
 }
 
@@ -87,9 +90,9 @@ void convert(const Call& given) {
     const Narrowing how{rounding_or_default(instruction.rounding, kTo), saturate && kFrom != E8M0,
                         call.ctrl.fp8_keeps_nan(), kFrom == F16};
 
-    // The lowest bit of an element in its word. A word's two fp4 elements share a byte, and the even one's mask bit.
+    // The lowest bit of an element in its word. A word's two 4-bit elements share a byte, and the even one's mask bit.
     const auto position = [slot = instruction.variant](Type type, int element) -> int {
-        if (is_fp4(type)) return 8 * slot + 4 * element;
+        if (is_nibble(type)) return 8 * slot + 4 * element;
         return kWide * element + (bits_of(type) < kWide ? slot * bits_of(type) : 0);
     };
     for (size_t i = 0; i < kLanes<uint32_t>; i += stride<uint32_t>()) {
@@ -97,7 +100,7 @@ void convert(const Call& given) {
         Words result = word(0);
         for (int element = 0; element < 32 / kWide; ++element) {
             const Words code = And(ShiftRightSame(source, position(kFrom, element)), word(kFieldMask<kFrom>));
-            const int mask_bit = position(kFrom, is_fp4(kFrom) || is_fp4(kTo) ? 0 : element);
+            const int mask_bit = position(kFrom, is_nibble(kFrom) || is_nibble(kTo) ? 0 : element);
             const Words converted =
                 IfThenElseZero(TestBit(predicate, word(1U << mask_bit)), convert_codes<kFrom, kTo>(code, how));
             result = Or(result, ShiftLeftSame(converted, position(kTo, element)));
@@ -167,6 +170,9 @@ constexpr Conversion kConversions[] = {
     row<U16, U32>(kExact), row<U16, U8>(kExact),
     row<S8, F16>(kExact), row<S8, S16>(kExact), row<S8, S32>(kExact),
     row<U8, F16>(kExact), row<U8, U16>(kExact), row<U8, U32>(kExact),
+    row<F16, S4>(kUsual), row<S16, S4>(kExact), row<S4, F16>(kExact), row<S4, BF16>(kExact), row<S4, S16>(kExact),
+    {S32, S64, kExact, convert_s32_to_s64}, {F32, S64, kUsual, convert_f32_to_s64},
+    {S64, S32, kExact, convert_s64_to_s32}, {S64, F32, kUsual, convert_s64_to_f32},
 };
 // clang-format on
 

@@ -1,4 +1,4 @@
-// Sums, maxima and minima over a register or over each of its blocks.
+// Sums, maxima and minima over a register, its blocks or its pairs of lanes.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "isa/vector/reductions.cpp"
 #include <hwy/foreach_target.h>
@@ -115,6 +115,9 @@ Kernel choose(const VectorInstruction& instruction) {
     switch (instruction.op) {
         case VectorOp::Vcadd: return choose_sum<1>(from, to);
         case VectorOp::Vcgadd: return choose_sum<kBlocks>(from, to);
+        case VectorOp::Vcpadd:
+            if (from != to) return nullptr;
+            return for_type(Types<F16, F32>(), from, []<Type kType> { return &sum<kType, kLanes<Lane<kType>> / 2>; });
         case VectorOp::Vcmax: return choose_extreme<true, 1>(from, to);
         case VectorOp::Vcmin: return choose_extreme<false, 1>(from, to);
         case VectorOp::Vcgmax: return choose_extreme<true, kBlocks>(from, to);

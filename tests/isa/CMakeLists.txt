@@ -2,6 +2,7 @@ davsim_test(isa_tests
     SOURCES
         arithmetic_test.cpp
         bursts_test.cpp
+        compound_test.cpp
         core.cpp
         fixpipe_test.cpp
         formats_test.cpp

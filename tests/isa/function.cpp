@@ -45,7 +45,7 @@ std::optional<Fault> fault_of(Bytes (*run)(const Function&), const Function& fun
 
 // Elements go `pitch` bits apart, which leaves a narrow one in slot 0 of its wide lane.
 size_t bit_position(Type type, size_t pitch, size_t index) {
-    return is_fp4(type) ? index / 2 * 32 + index % 2 * 4 : index * pitch;
+    return is_nibble(type) ? index / 2 * 32 + index % 2 * 4 : index * pitch;
 }
 
 }  // namespace

@@ -71,6 +71,14 @@ enum class Order { Increasing, Decreasing };
 inline constexpr davsim::Option<Order::Increasing> INC_ORDER;
 inline constexpr davsim::Option<Order::Decreasing> DEC_ORDER;
 
+enum class StoreMode { NotStored, Stored };
+inline constexpr davsim::Option<StoreMode::NotStored> MODE_NO_STORED;
+inline constexpr davsim::Option<StoreMode::Stored> MODE_STORED;
+
+enum class Bin { N0, N1 };
+inline constexpr davsim::Option<Bin::N0> Bin_N0;
+inline constexpr davsim::Option<Bin::N1> Bin_N1;
+
 enum class Pat {};
 inline constexpr davsim::Encoded<Pat, davsim::isa::Pattern::All> PAT_ALL;
 inline constexpr davsim::Encoded<Pat, davsim::isa::Pattern::Vl1> PAT_VL1;

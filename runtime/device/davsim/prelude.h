@@ -4,6 +4,7 @@
 #include <davsim/intrinsics/arithmetic.h>
 #include <davsim/intrinsics/atomic.h>
 #include <davsim/intrinsics/cache.h>
+#include <davsim/intrinsics/compound.h>
 #include <davsim/intrinsics/copy.h>
 #include <davsim/intrinsics/cube.h>
 #include <davsim/intrinsics/debug.h>

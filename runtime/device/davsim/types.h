@@ -54,6 +54,7 @@ constexpr isa::Type type_of() {
     if constexpr (std::is_same_v<T, hifloat8_t>) return Type::HiF8;
     if constexpr (std::is_same_v<T, float4_e2m1x2_t>) return Type::E2M1;
     if constexpr (std::is_same_v<T, float4_e1m2x2_t>) return Type::E1M2;
+    if constexpr (std::is_same_v<T, int4x2_t>) return Type::S4;
     if constexpr (sizeof(T) == 1) return std::is_signed_v<T> ? Type::S8 : Type::U8;
     if constexpr (sizeof(T) == 2) return std::is_signed_v<T> ? Type::S16 : Type::U16;
     if constexpr (sizeof(T) == 4) return std::is_signed_v<T> ? Type::S32 : Type::U32;

@@ -32,6 +32,12 @@ TEST_CASE("only bytes that reach an active lane of a store are read") {
         {{.op = Vcvt, .type = F16, .source_type = F32, .variant = 1}, 256, 6, "0+4"},
         {{.op = Vcvt, .type = E2M1, .source_type = BF16, .variant = 3}, 256, 3, ""},
         {{.op = Vcvt, .type = BF16, .source_type = E2M1, .variant = 3}, 256, 5, "3+1 7+1"},
+        {{.op = Vmula, .type = F32}, 8, 256, "0+8 256+8 512+8"},
+        {{.op = Vexpdif, .type = F32, .source_type = F16, .variant = 1}, 256, 4, "2+2 258+2"},
+        {{.op = Vcvt, .type = S32, .source_type = S64}, 256, 8, "0+8"},
+        {{.op = Vcpadd, .type = F32, .source_type = F32}, 256, 4, "0+8"},
+        {{.op = Vsqz, .type = U16}, 8, 256, "0+8"},
+        {{.op = Dhistv2, .type = U16, .source_type = U8}, 5, 2, "0+5 512+2"},
         {{.op = Vintlv, .type = U16}, 256, 6, "0+4 256+2"},
         {{.op = Vpack, .type = U8, .source_type = U16, .variant = 1}, 256, 130, "0+1 2+1"},
     };

@@ -72,8 +72,8 @@ TEST_CASE("whatever can be executed can be timed") {
     const model::VectorSettings settings = vector_settings();
     for (const isa::VectorOpInfo& row : isa::vector_table()) {
         if (row.op_class == isa::VectorClass::Marker || row.op == MemBar) continue;
-        for (uint8_t source = 0; Type{source} <= E1M2; ++source) {
-            for (uint8_t type = 0; Type{type} <= E1M2; ++type) {
+        for (uint8_t source = 0; Type{source} <= S4; ++source) {
+            for (uint8_t type = 0; Type{type} <= S4; ++type) {
                 const isa::VectorInstruction form{.op = row.op, .type = Type{type}, .source_type = Type{source}};
                 if (has_semantics(form)) CHECK_NOTHROW(settings.instructions.class_of(form));
             }

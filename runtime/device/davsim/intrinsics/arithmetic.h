@@ -37,6 +37,9 @@ DAVSIM_BINARY(vmin, Vmin)
 DAVSIM_BINARY(vand, Vand)
 DAVSIM_BINARY(vor, Vor)
 DAVSIM_BINARY(vxor, Vxor)
+DAVSIM_BINARY(vabsdif, Vabsdif)
+DAVSIM_BINARY(vmod, Vmod)
+DAVSIM_BINARY(vprelu, Vprelu)
 #undef DAVSIM_BINARY
 
 #define DAVSIM_WITH_SCALAR(name, op)                                                                                  \
@@ -50,6 +53,7 @@ DAVSIM_WITH_SCALAR(vadds, Vadds)
 DAVSIM_WITH_SCALAR(vmuls, Vmuls)
 DAVSIM_WITH_SCALAR(vmaxs, Vmaxs)
 DAVSIM_WITH_SCALAR(vmins, Vmins)
+DAVSIM_WITH_SCALAR(vlrelu, Vlrelu)
 #undef DAVSIM_WITH_SCALAR
 
 #define DAVSIM_SHIFT(name, op)                                                                                    \
@@ -123,6 +127,7 @@ DAVSIM_REDUCE(vcmin, Vcmin)
 DAVSIM_REDUCE(vcgadd, Vcgadd)
 DAVSIM_REDUCE(vcgmax, Vcgmax)
 DAVSIM_REDUCE(vcgmin, Vcgmin)
+DAVSIM_REDUCE(vcpadd, Vcpadd)
 #undef DAVSIM_REDUCE
 
 template <typename D>

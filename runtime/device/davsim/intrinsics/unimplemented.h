@@ -11,31 +11,6 @@
     }
 
 // Vector arithmetic
-DAVSIM_UNIMPLEMENTED(void, vabsdif)
-DAVSIM_UNIMPLEMENTED(void, vaddc)
-DAVSIM_UNIMPLEMENTED(void, vaddcs)
-DAVSIM_UNIMPLEMENTED(void, vsubc)
-DAVSIM_UNIMPLEMENTED(void, vsubcs)
-DAVSIM_UNIMPLEMENTED(void, vaxpy)
-DAVSIM_UNIMPLEMENTED(void, vmadd)
-DAVSIM_UNIMPLEMENTED(void, vmula)
-DAVSIM_UNIMPLEMENTED(void, vmull)
-DAVSIM_UNIMPLEMENTED(void, vmod)
-DAVSIM_UNIMPLEMENTED(void, vlrelu)
-DAVSIM_UNIMPLEMENTED(void, vprelu)
-DAVSIM_UNIMPLEMENTED(void, vexpdif)
-DAVSIM_UNIMPLEMENTED(void, vmulscvt)
-DAVSIM_UNIMPLEMENTED(void, vcpadd)
-DAVSIM_UNIMPLEMENTED(void, vsqz)
-DAVSIM_UNIMPLEMENTED(void, vusqz)
-DAVSIM_UNIMPLEMENTED(void, chistv2)
-DAVSIM_UNIMPLEMENTED(void, dhistv2)
-
-DAVSIM_UNIMPLEMENTED(void, vcvt_s162s4)
-DAVSIM_UNIMPLEMENTED(void, vcvt_f162s4)
-DAVSIM_UNIMPLEMENTED(void, vcvt_s42f16)
-DAVSIM_UNIMPLEMENTED(void, vcvt_s42bf16)
-DAVSIM_UNIMPLEMENTED(void, vcvt_s42s16)
 DAVSIM_UNIMPLEMENTED(int64_t, get_acc_val)
 DAVSIM_UNIMPLEMENTED(int64_t, get_rsvd_cnt)
 
@@ -95,14 +70,6 @@ using ::copy_ubuf_to_ubuf;
 #undef DAVSIM_UNIMPLEMENTED
 
 // Their options, so that calls of them compile.
-enum class StoreMode { NotStored, Stored };
-inline constexpr davsim::Option<StoreMode::NotStored> MODE_NO_STORED;
-inline constexpr davsim::Option<StoreMode::Stored> MODE_STORED;
-
-enum class Bin { N0, N1 };
-inline constexpr davsim::Option<Bin::N0> Bin_N0;
-inline constexpr davsim::Option<Bin::N1> Bin_N1;
-
 enum class Spr { Ar = 74 };
 inline constexpr davsim::Option<Spr::Ar> SPR_AR;
 
