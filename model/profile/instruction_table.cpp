@@ -57,7 +57,7 @@ uint32_t InstructionTable::of(Pipe pipe, const Command& command) {
     if (!signal.flag) {
         return find({command.site, pipe, signal.name, signal.id}, [&] { return fmt::format("ID:{}", signal.id); });
     }
-    const auto [from, to, id] = *signal.flag;
+    const auto [from, to, id, memory] = *signal.flag;
     const auto peer = static_cast<uint32_t>(post != nullptr ? to : from);
     return find({command.site, pipe, signal.name, id << 8 | peer}, [&] {
         return fmt::format("PIPE:{},TRIGGERPIPE:{},FLAGID:{}", name_of(signal.flag->from), name_of(signal.flag->to),
