@@ -27,6 +27,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/isa/include)
 
 include(cmake/dependencies.cmake)
 include(cmake/layout.cmake)
+include(cmake/ascend_home.cmake)
 include(cmake/kernels.cmake)
 if(DAVSIM_SANITIZE)
     include(cmake/sanitizers.cmake)

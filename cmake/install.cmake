@@ -25,5 +25,7 @@ install(
     FILES cmake/davsim-config.cmake cmake/davsim-functions.cmake ${PROJECT_BINARY_DIR}/davsim-config-version.cmake
     DESTINATION lib/cmake/davsim)
 
+install(DIRECTORY ${DAVSIM_ASCEND_HOME} DESTINATION .)
+
 install(FILES LICENSE README.md DESTINATION share/doc/davsim)
 install(DIRECTORY docs DESTINATION share/doc/davsim)

@@ -1,5 +1,5 @@
 # The build tree is laid out like an installed one, so that programs find its parts relative to themselves:
-#   bin/davsim  libexec/davsim-cc  lib/libdavsim.so  include/  share/davsim/configs/
+#   bin/davsim  libexec/davsim-cc  lib/libdavsim.so  include/  share/davsim/configs/  ascend/
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(DAVSIM_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 

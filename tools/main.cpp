@@ -8,6 +8,7 @@
 #include "runtime/host/protocol.h"
 #include "tools/binary/info.h"
 #include "tools/diff/diff.h"
+#include "tools/env/env.h"
 #include "tools/run/run.h"
 #include "tools/sweep/sweep.h"
 #include "tools/test/test.h"
@@ -23,6 +24,7 @@ Usage:
   davsim test [OPTIONS] PATHS          run a suite of cases
   davsim sweep [OPTIONS] CASE.toml     rank the variants of a case's matrix
   davsim diff DIR_A DIR_B              compare the reports of two runs
+  davsim env [OPTIONS]                 set up a shell to build projects written for the vendor's toolkit
   davsim COMMAND --help
   davsim --version
 
@@ -52,6 +54,7 @@ int dispatch(int argc, char** argv) {
     if (command == "test") return davsim::suite::test(installation, {argv + 2, argv + argc});
     if (command == "sweep") return davsim::sweep::sweep(installation, {argv + 2, argv + argc});
     if (command == "diff") return davsim::diff::diff({argv + 2, argv + argc});
+    if (command == "env") return davsim::env::env(installation, {argv + 2, argv + argc});
     if (command == "--help" || command == "-h" || command == "help") {
         fmt::print(kUsage);
     } else if (command == "--version") {

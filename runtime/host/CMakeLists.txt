@@ -3,8 +3,8 @@ add_library(davsim_choices STATIC check_names.cpp suppressions.cpp)
 target_link_libraries(davsim_choices PRIVATE fmt::fmt)
 
 add_library(davsim_runtime SHARED
-    acl_device.cpp acl_float16.cpp acl_memory.cpp crash_notice.cpp describe.cpp journal.cpp kernel_calls.cpp launch.cpp
-    process.cpp profile_json.cpp publish.cpp results.cpp source_line.cpp status.cpp streams.cpp)
+    acl_device.cpp acl_events.cpp acl_float16.cpp acl_memory.cpp crash_notice.cpp describe.cpp journal.cpp kernel_calls.cpp
+    launch.cpp platform.cpp process.cpp profile_json.cpp publish.cpp results.cpp source_line.cpp status.cpp streams.cpp)
 # Stored kernel binaries ask for this name, and the interface is only added to, so the number stays.
 set_target_properties(davsim_runtime PROPERTIES OUTPUT_NAME davsim SOVERSION 1)
 target_include_directories(davsim_runtime

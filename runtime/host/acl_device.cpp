@@ -16,13 +16,11 @@ namespace {
 enum class Phase { Fresh, Initialised, Finalised };
 std::atomic<Phase> phase = Phase::Fresh;
 
-void require_device(int32_t id) {
-    if (id == 0) return;
-    throw CallError(ACL_ERROR_RT_INVALID_DEVICEID, fmt::format("there is no device {}; davsim has only device 0", id));
-}
-
 void release_memory_if_unused(Device& device) {
-    if (!device.streams.has_contexts()) device.gm.release_all();
+    if (device.streams.has_contexts()) return;
+    device.gm.release_all();
+    device.allocated_bytes = 0;
+    device.events.live.clear();
 }
 
 // A kernel's failure has been shown as a finding already, so it gets no warning here.
@@ -128,8 +126,35 @@ aclError aclrtSynchronizeStream(aclrtStream stream) {
     return synchronize(__func__, [&](Streams& streams) { return streams.take_failure(stream); });
 }
 
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/, uint32_t /*flags*/) {
+    return aclrtCreateStream(stream);
+}
+
+aclError aclrtDestroyStreamForce(aclrtStream stream) { return aclrtDestroyStream(stream); }
+
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*milliseconds*/) {
+    return aclrtSynchronizeStream(stream);
+}
+
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t /*milliseconds*/) { return aclrtSynchronizeDevice(); }
+
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
+    return device_call(__func__, [&](Device& device) {
+        require_pointer(status, "the place for the status");
+        device.streams.resolve(stream);
+        *status = ACL_STREAM_STATUS_COMPLETE;
+    });
+}
+
 rtError_t rtSetDevice(int32_t device) { return aclrtSetDevice(device); }
 
 rtError_t rtStreamCreate(rtStream_t* stream, int32_t /*priority*/) { return aclrtCreateStream(stream); }
 
 rtError_t rtStreamDestroy(rtStream_t stream) { return aclrtDestroyStream(stream); }
+
+rtError_t rtStreamSynchronize(rtStream_t stream) { return aclrtSynchronizeStream(stream); }
+
+// Programs for several chips ask and go on, so this is not worth a warning.
+rtError_t rtGetC2cCtrlAddr(uint64_t* /*address*/, uint32_t* /*bytes*/) {
+    return remember(__func__, ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the Ascend 950 needs no FFTS base address");
+}

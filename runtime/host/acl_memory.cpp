@@ -99,6 +99,47 @@ void copy(Device& device, void* to, size_t room, const void* from, size_t count,
     device.gm.note_host_write(to, count);
 }
 
+// The bytes from the start of the first row to the end of the last.
+size_t extent_of(size_t pitch, size_t width, size_t height) {
+    if (width > pitch) refuse(fmt::format("the width of {} bytes exceeds a pitch of {}", width, pitch));
+    if (height - 1 > (SIZE_MAX - width) / pitch)
+        refuse(fmt::format("no memory holds {} rows of {} bytes", height, pitch));
+    return (height - 1) * pitch + width;
+}
+
+// Both ends are checked whole, so a refused copy changes nothing.
+void copy_rows(Device& device, void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+               size_t height, aclrtMemcpyKind kind, bool kind_is_binding) {
+    if (width == 0 || height == 0) return;
+    locate(device, "the destination", to, extent_of(to_pitch, width, height));
+    locate(device, "the source", from, extent_of(from_pitch, width, height));
+    for (size_t row = 0; row < height; ++row) {
+        copy(device, static_cast<char*>(to) + row * to_pitch, width, static_cast<const char*>(from) + row * from_pitch,
+             width, kind, kind_is_binding);
+    }
+}
+
+void fill(Device& device, void* to, size_t room, int32_t value, size_t count) {
+    if (count == 0) return;
+    require_room(room, count);
+    if (locate(device, "the destination", to, count) == Place::Pageable) {
+        refuse(fmt::format("the destination {} is in no allocation of aclrtMalloc or aclrtMallocHost", to));
+    }
+    std::memset(to, value, count);
+    device.gm.note_host_write(to, count);
+}
+
+void require_stream_copy(const Device& device, aclrtStream stream, aclrtMemcpyKind kind) {
+    device.streams.resolve(stream);
+    if (kind != ACL_MEMCPY_HOST_TO_HOST) return;
+    throw CallError(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "a stream cannot copy within the host; use aclrtMemcpy");
+}
+
+uint64_t allocated_size(const Device& device, const void* memory) {
+    const auto* allocation = device.gm.find(reinterpret_cast<uintptr_t>(memory));
+    return allocation ? allocation->size : 0;
+}
+
 }  // namespace
 
 aclError aclrtMalloc(void** memory, size_t size, aclrtMemMallocPolicy /*policy*/) {
@@ -106,17 +147,25 @@ aclError aclrtMalloc(void** memory, size_t size, aclrtMemMallocPolicy /*policy*/
         require_request(memory, size);
         device.streams.require_current_context();
         *memory = device.gm.allocate(size);
-        if (*memory) return;
-        throw CallError(ACL_ERROR_RT_MEMORY_ALLOCATION,
-                        fmt::format("no room for {} more bytes in a GM of {}", size, device.settings.gm_bytes));
+        if (!*memory) {
+            throw CallError(ACL_ERROR_RT_MEMORY_ALLOCATION,
+                            fmt::format("no room for {} more bytes in a GM of {}", size, device.settings.gm_bytes));
+        }
+        device.allocated_bytes += allocated_size(device, *memory);
     });
+}
+
+aclError aclrtMallocAlign32(void** memory, size_t size, aclrtMemMallocPolicy policy) {
+    return aclrtMalloc(memory, size, policy);
 }
 
 aclError aclrtFree(void* memory) {
     return device_call(__func__, [&](Device& device) {
         require_pointer(memory, "the address");
-        if (device.gm.release(memory)) return;
-        refuse(fmt::format("{} is not from aclrtMalloc, or was freed already by aclrtFree or a reset", memory));
+        const uint64_t size = allocated_size(device, memory);
+        if (!device.gm.release(memory))
+            refuse(fmt::format("{} is not from aclrtMalloc, or was freed already by aclrtFree or a reset", memory));
+        device.allocated_bytes -= size;
     });
 }
 
@@ -150,10 +199,7 @@ aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t count, aclr
 aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t count, aclrtMemcpyKind kind,
                           aclrtStream stream) {
     return device_call(__func__, [&](Device& device) {
-        device.streams.resolve(stream);
-        if (kind == ACL_MEMCPY_HOST_TO_HOST) {
-            throw CallError(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "a stream cannot copy within the host; use aclrtMemcpy");
-        }
+        require_stream_copy(device, stream, kind);
         copy(device, to, room, from, count, kind, /*kind_is_binding=*/true);
     });
 }
@@ -161,12 +207,29 @@ aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t count,
 aclError aclrtMemset(void* to, size_t room, int32_t value, size_t count) {
     return device_call(__func__, [&](Device& device) {
         device.streams.require_current_context();
-        if (count == 0) return;
-        require_room(room, count);
-        if (locate(device, "the destination", to, count) == Place::Pageable) {
-            refuse(fmt::format("the destination {} is in no allocation of aclrtMalloc or aclrtMallocHost", to));
-        }
-        std::memset(to, value, count);
-        device.gm.note_host_write(to, count);
+        fill(device, to, room, value, count);
+    });
+}
+
+aclError aclrtMemsetAsync(void* to, size_t room, int32_t value, size_t count, aclrtStream stream) {
+    return device_call(__func__, [&](Device& device) {
+        device.streams.resolve(stream);
+        fill(device, to, room, value, count);
+    });
+}
+
+aclError aclrtMemcpy2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
+                       aclrtMemcpyKind kind) {
+    return device_call(__func__, [&](Device& device) {
+        device.streams.require_current_context();
+        copy_rows(device, to, to_pitch, from, from_pitch, width, height, kind, /*kind_is_binding=*/false);
+    });
+}
+
+aclError aclrtMemcpy2dAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
+                            aclrtMemcpyKind kind, aclrtStream stream) {
+    return device_call(__func__, [&](Device& device) {
+        require_stream_copy(device, stream, kind);
+        copy_rows(device, to, to_pitch, from, from_pitch, width, height, kind, /*kind_is_binding=*/true);
     });
 }

@@ -8,6 +8,7 @@
 
 #include "model/memory/global_memory.h"
 #include "model/settings.h"
+#include "runtime/host/events.h"
 #include "runtime/host/process.h"
 #include "runtime/host/profiling.h"
 #include "runtime/host/status.h"
@@ -27,10 +28,18 @@ struct Device {
     const model::Checks checks = load_checks();
     const Suppressions suppressions = load_suppressions();
     model::GlobalMemory gm{settings.gm_bytes};
+    uint64_t allocated_bytes = 0;                  // of GM
     std::map<uintptr_t, size_t> host_allocations;  // sizes by address
     Streams streams;
+    Events events;
     Profiling profiling;
 };
+
+inline void require_device(int64_t id) {
+    if (id == 0) return;
+    throw CallError(ACL_ERROR_RT_INVALID_DEVICEID,
+                    "there is no device " + std::to_string(id) + "; davsim has only device 0");
+}
 
 // Runs the body of the ACL call `name` with the device locked, and turns a CallError into its status.
 template <typename Body>

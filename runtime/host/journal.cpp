@@ -88,9 +88,10 @@ void journal_start(const std::string& kernel) {
     if (journal_path()) append({{"started", kernel}});
 }
 
-void journal_launch(const model::LaunchResult& launch, const Suppressions& suppressions) {
+void journal_launch(const model::LaunchResult& launch, const Libraries& libraries, const Suppressions& suppressions) {
     if (!journal_path()) return;
     Json record = {{"launch", launch}};
+    record["launch"]["libraries"] = libraries;
     if (launch.profile) add_profile(launch, record["launch"]);
     if (launch.profile && launch.profile->has_timeline) record["detail"] = detail_of(*launch.profile);
     for (const model::Finding& finding : launch.findings) {

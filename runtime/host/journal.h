@@ -1,6 +1,7 @@
 // Hands results to the `davsim run` that started this process. Without one, these do nothing.
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "model/results.h"
@@ -8,8 +9,11 @@
 
 namespace davsim::host {
 
+// Where each kernel library that a kernel was built with came from, by the library's name.
+using Libraries = std::map<std::string, std::string>;
+
 void journal_start(const std::string& kernel);
-void journal_launch(const model::LaunchResult& launch, const Suppressions& suppressions);
+void journal_launch(const model::LaunchResult& launch, const Libraries& libraries, const Suppressions& suppressions);
 // For a finding that belongs to no launch.
 void journal_finding(const model::Finding& finding);
 

@@ -104,6 +104,15 @@ model::LaunchResult run(Device& device, const Kernel& kernel, const void* argume
     }
 }
 
+Libraries libraries_of(const Kernel& kernel) {
+    constexpr uint32_t kFirstVersionWithLibraries = 2;
+    Libraries libraries;
+    if (kernel.abi_version < kFirstVersionWithLibraries) return libraries;
+    if (*kernel.pto != '\0') libraries["PTO"] = kernel.pto;
+    if (*kernel.ascend_c != '\0') libraries["Ascend C"] = kernel.ascend_c;
+    return libraries;
+}
+
 // What only a checker saw leaves no status, as on a card, so choosing checks changes nothing for the program.
 void leave_on_stream(Streams& streams, aclrtStream stream, const model::LaunchResult& result) {
     const model::Finding* error = fatal_finding(result.findings);
@@ -135,6 +144,7 @@ void davsim_launch(const davsim::Kernel* kernel, const void* arguments) {
     Device& device = Device::instance();
     const std::lock_guard lock(device.mutex);
     const davsim::model::LaunchResult result = run(device, *kernel, arguments, request);
-    publish(result, device.suppressions);
+    device.events.now += result.cycles;
+    publish(result, libraries_of(*kernel), device.suppressions);
     leave_on_stream(device.streams, request ? request->stream : nullptr, result);
 }

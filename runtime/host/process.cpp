@@ -46,15 +46,19 @@ std::string variable(const char* name, std::string_view otherwise) {
 
 }  // namespace
 
-model::Settings load_settings() {
+model::Config load_config() {
     std::vector<std::string> overrides;
     std::istringstream lines(variable(kOverridesVariable, ""));
     for (std::string line; std::getline(lines, line);) {
         if (!line.empty()) overrides.push_back(line);
     }
+    const std::string name = variable(kConfigVariable, model::Config::kDefaultName);
+    return model::Config::load(bundled_configs(own_installation), name, overrides);
+}
+
+model::Settings load_settings() {
     try {
-        const std::string name = variable(kConfigVariable, model::Config::kDefaultName);
-        return model::Settings(model::Config::load(bundled_configs(own_installation), name, overrides));
+        return model::Settings(load_config());
     } catch (const model::ConfigError& error) {
         refuse_to_go_on(error.what());
     }

@@ -10,6 +10,8 @@
 
 namespace davsim::host {
 
+// The config that the environment names, or the default one. Throws ConfigError.
+model::Config load_config();
 // The chip that the environment names, or the default one. A bad config ends the process with a message.
 model::Settings load_settings();
 // Likewise, the checks that it names, or all.

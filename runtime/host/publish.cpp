@@ -59,7 +59,7 @@ void announce(const model::Finding& finding, std::string_view kernel) {
 
 }  // namespace
 
-void publish(const model::LaunchResult& launch, const Suppressions& suppressions) {
+void publish(const model::LaunchResult& launch, const Libraries& libraries, const Suppressions& suppressions) {
     last_launch = {launch.cycles, launch.time_us};
     for (const model::PipeResult& pipe : busiest_pipes(launch)) {
         if (model::Cycles* cycles = last_busy_cycles(pipe.name)) *cycles = pipe.busy_cycles;
@@ -67,7 +67,7 @@ void publish(const model::LaunchResult& launch, const Suppressions& suppressions
     for (const model::Finding& finding : launch.findings) {
         if (matching(suppressions, finding).empty()) announce(finding, launch.kernel);
     }
-    journal_launch(launch, suppressions);
+    journal_launch(launch, libraries, suppressions);
 }
 
 void publish(const model::Finding& finding) {

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "model/results.h"
+#include "runtime/host/journal.h"
 #include "runtime/host/suppressions.h"
 
 namespace davsim::host {
 
-void publish(const model::LaunchResult& launch, const Suppressions& suppressions);
+void publish(const model::LaunchResult& launch, const Libraries& libraries, const Suppressions& suppressions);
 // For a finding that belongs to no launch. It has no place, so nothing suppresses it.
 void publish(const model::Finding& finding);
 

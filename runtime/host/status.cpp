@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
 
 #include "acl/acl_rt.h"
 #include "runtime/host/publish.h"
@@ -15,6 +16,7 @@ namespace {
 using Text = std::array<char, 4096>;
 thread_local Text unread;
 thread_local Text handed_out;
+thread_local aclError last_status = ACL_SUCCESS;
 
 std::string describe(std::string_view call, aclError status, std::string_view reason) {
     return fmt::format("{} failed with status {}: {}", call, status, reason);
@@ -28,7 +30,7 @@ aclError remember(std::string_view call, aclError status, std::string_view reaso
     // The oldest messages give way, a whole line at a time.
     if (text.size() >= unread.size()) text.resize(std::min(text.rfind('\n', unread.size() - 1), unread.size() - 1));
     unread[text.copy(unread.data(), text.size())] = '\0';
-    return status;
+    return last_status = status;
 }
 
 aclError remember_and_warn(std::string_view call, const CallError& error) {
@@ -44,4 +46,10 @@ const char* aclGetRecentErrMsg() {
     handed_out = unread;
     unread[0] = '\0';
     return handed_out.data();
+}
+
+aclError aclrtPeekAtLastError(aclrtLastErrLevel /*level*/) { return davsim::host::last_status; }
+
+aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) {
+    return std::exchange(davsim::host::last_status, ACL_SUCCESS);
 }

@@ -6,6 +6,7 @@ target_link_libraries(davsim_rewriter PUBLIC ${DAVSIM_CLANG_LIBRARY} LLVM)
 add_executable(davsim_cc
     compile.cpp
     flags.cpp
+    libraries.cpp
     main.cpp
     parameters.cpp
     parse_action.cpp

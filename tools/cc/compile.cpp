@@ -8,6 +8,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 
+#include "tools/cc/libraries.h"
 #include "tools/cc/parse_action.h"
 #include "tools/cc/pass/lower.h"
 #include "tools/cc/rewritten_files.h"
@@ -60,7 +61,11 @@ public:
         depends_on_core_ = action.depends_on_core();
         if (!again) signatures_ = action.take_signatures();
         if (!good && again) llvm::errs() << "note: those errors come with " << core_macros(core).front() << '\n';
-        return good ? action.takeModule() : nullptr;
+        if (!good) explain_missing_tiling(action.files());
+        std::unique_ptr<llvm::Module> module = good ? action.takeModule() : nullptr;
+        if (!module || !check_single_card(*module)) return nullptr;
+        if (!again) record_libraries(*module, libraries_among(action.files()));
+        return module;
     }
 
     bool depends_on_core() const { return depends_on_core_; }

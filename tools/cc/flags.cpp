@@ -6,6 +6,7 @@
 #include <llvm/Option/ArgList.h>
 #include <llvm/Support/Path.h>
 
+#include "runtime/host/soc_names.h"
 #include "tools/binary/kernel_binary.h"
 
 namespace davsim::cc {
@@ -16,22 +17,32 @@ namespace options = clang::driver::options;
 // These steer the vendor's code generator or name parts of its toolkit, and change nothing that a kernel computes.
 bool is_ignored(llvm::StringRef flag) {
     const llvm::StringRef name = flag.split('=').first;
-    return llvm::is_contained({"-Xhost-start", "-Xhost-end", "-Xaicore-start", "-Xaicore-end", "--cce-fatobj-link",
-                               "--cce-pto-enable", "--cce-enable-print", "--cce-res-usage", "--cce-simd-vf-fusion",
-                               "--cce-aicore-only", "--cce-disable-vf-stack-reserved-ubuf",
-                               "--cce-disable-asc-reserved-ubuf", "--run-mode", "--enable-simt", "--sanitizer"},
-                              name);
+    return llvm::is_contained(
+        {"-Xhost-start", "-Xhost-end", "-Xaicore-start", "-Xaicore-end", "--cce-fatobj-link", "--cce-pto-enable",
+         "--cce-enable-print", "--cce-res-usage", "--cce-simd-vf-fusion", "--cce-aicore-only",
+         "--cce-disable-vf-stack-reserved-ubuf", "--cce-disable-asc-reserved-ubuf", "--cce-auto-sync-log",
+         "--cce-no-dcache-flush", "--run-mode", "--sanitizer"},
+        name);
 }
 
-// The runtime library stands in for all of these.
-bool is_toolkit_library(llvm::StringRef name) {
-    return llvm::is_contained({"ascendcl", "runtime", "runtime_camodel", "npu_drv_camodel"}, name);
+// Why a flag asks for what davsim lacks, or null.
+const char* refusal_of(llvm::StringRef flag) {
+    if (flag == "--cce-pto-auto-enable") return "davsim lacks PTO's auto mode; use TASSIGN and flags";
+    if (flag == "--enable-simt") return "davsim does not simulate SIMT code";
+    if (flag == "-lhccl" || flag == "-lhcomm") return "davsim simulates one card, and has no multi-card communication";
+    if (flag == "-lib" || flag == "--cce-build-static-lib") return "compile with -c, and make the library with ar";
+    if (flag.starts_with("--cce-aicpu") || flag == "-xaicpu") return "davsim does not simulate the AI CPUs";
+    return nullptr;
+}
+
+bool has_flag(const std::vector<std::string>& arguments, llvm::StringRef prefix) {
+    return llvm::any_of(arguments, [&](llvm::StringRef argument) { return argument.starts_with(prefix); });
 }
 
 void read_architecture(llvm::StringRef flag, Flags& flags) {
     const auto [name, value] = flag.split('=');
     const bool known = name == "--npu-soc"
-                           ? value.starts_with("Ascend950") || value == "Ascend910_9599"
+                           ? host::is_ascend_950(value)
                            : llvm::is_contained({"dav-3510", "dav-c310", "dav-c310-vec", "dav-c310-cube"}, value);
     if (!known)
         throw UsageError(fmt::format("{}: davsim simulates only the Ascend 950 (dav-3510, dav-c310)", flag.str()));
@@ -49,22 +60,21 @@ bool read_switch(llvm::StringRef flag) {
 
 // Takes out the flags that Clang does not know.
 std::vector<const char*> take_vendor_flags(const std::vector<std::string>& arguments, Flags& flags) {
-    const auto has = [&](llvm::StringRef prefix) {
-        return llvm::any_of(arguments, [&](llvm::StringRef argument) { return argument.starts_with(prefix); });
-    };
     std::vector<const char*> rest;
     for (size_t at = 0; at < arguments.size(); ++at) {
         llvm::StringRef flag = arguments[at];
         if (flag == "-mllvm" && at + 1 < arguments.size() && arguments[at + 1].starts_with("-cce-")) {
             ++at;
         } else if (flag.starts_with("--npu-soc=")) {
-            if (!has("--npu-arch=")) read_architecture(flag, flags);
+            if (!has_flag(arguments, "--npu-arch=")) read_architecture(flag, flags);
         } else if (flag.starts_with("--npu-arch=") || flag.starts_with("--cce-aicore-arch=")) {
             read_architecture(flag, flags);
         } else if (flag.split('=').first == "--cce-auto-sync") {
             flags.device.auto_sync = read_switch(flag);
-        } else if (flag == "--cce-pto-auto-enable") {
-            throw UsageError("--cce-pto-auto-enable: davsim lacks PTO's auto mode; use TASSIGN and flags");
+        } else if (const char* refusal = refusal_of(flag)) {
+            throw UsageError(fmt::format("{}: {}", flag.str(), refusal));
+        } else if (flag == "--asc-aicore-lang") {
+            rest.push_back("-xasc");
         } else if (flag.consume_front("--tidy=")) {
             flags.tidy = flag;
         } else if (flag == "--help" || flag == "-h") {
@@ -78,20 +88,24 @@ std::vector<const char*> take_vendor_flags(const std::vector<std::string>& argum
     return rest;
 }
 
-void add_input(const std::string& path, llvm::StringRef language, Flags& flags) {
+void add_input(const std::string& path, llvm::StringRef language, bool cpp_has_kernels, Flags& flags) {
     if (const auto reason = binary::why_not_linkable(path)) throw UsageError(path + ": " + *reason);
-    const bool kernel = language == "none" ? llvm::is_contained({".asc", ".cce", ".cpp", ".cc", ".cxx"},
-                                                                llvm::sys::path::extension(path))
-                                           : language == "cce" || language == "asc";
+    flags.has_inputs = true;
+    const llvm::StringRef extension = llvm::sys::path::extension(path);
+    // Clang's driver runs as clang++, which would take C for C++.
+    if (language == "none" && extension == ".c") language = "c";
+    const bool named_as_kernel = llvm::is_contained({".asc", ".cce"}, extension) ||
+                                 (cpp_has_kernels && llvm::is_contained({".cpp", ".cc", ".cxx"}, extension));
+    const bool kernel = language == "none" ? named_as_kernel : language == "cce" || language == "asc";
     // Builds pass -xcce once for the whole line, objects and libraries included.
-    const bool compiled = llvm::is_contained({".o", ".a", ".so"}, llvm::sys::path::extension(path));
+    const bool compiled = llvm::is_contained({".o", ".a", ".so"}, extension);
     if (kernel && !compiled) flags.kernel_sources.insert(path);
     flags.clang.insert(flags.clang.end(), {"-x", compiled ? "none" : kernel ? "c++" : language.str(), path});
 }
 
 }  // namespace
 
-Flags read_flags(const std::vector<std::string>& arguments) {
+Flags read_flags(const std::vector<std::string>& arguments, bool has_vendor_name) {
     Flags flags;
     const std::vector<const char*> rest = take_vendor_flags(arguments, flags);
 
@@ -104,14 +118,17 @@ Flags read_flags(const std::vector<std::string>& arguments) {
     // First, so that the user's own choice wins.
     if (parsed.hasArg(options::OPT_shared)) flags.clang.emplace_back("-fPIC");
 
+    const bool cpp_has_kernels =
+        !has_vendor_name || has_flag(arguments, "--npu-") || has_flag(arguments, "--cce-aicore-arch=");
     llvm::StringRef language = "none";
     for (const llvm::opt::Arg* argument : parsed) {
         const llvm::opt::Option& option = argument->getOption();
         if (option.matches(options::OPT_x)) {
             language = argument->getValue();
         } else if (option.matches(options::OPT_INPUT)) {
-            add_input(argument->getValue(), language, flags);
-        } else if (!option.matches(options::OPT_l) || !is_toolkit_library(argument->getValue())) {
+            add_input(argument->getValue(), language, cpp_has_kernels, flags);
+        } else {
+            flags.has_inputs |= option.hasFlag(options::LinkerInput);
             llvm::opt::ArgStringList words;
             argument->render(parsed, words);
             flags.clang.insert(flags.clang.end(), words.begin(), words.end());

@@ -18,10 +18,12 @@ struct Flags {
     std::vector<std::string> clang;        // for Clang's driver
     std::set<std::string> kernel_sources;  // the inputs that may hold device code
     DeviceOptions device;
+    bool has_inputs = false;
     bool help = false;
     std::string tidy;  // the clang-tidy to run instead of compiling
 };
 
-Flags read_flags(const std::vector<std::string>& arguments);
+// Under the names bisheng and ccec, a C++ source is plain host code unless the line names an architecture.
+Flags read_flags(const std::vector<std::string>& arguments, bool has_vendor_name);
 
 }  // namespace davsim::cc

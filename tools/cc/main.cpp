@@ -14,6 +14,7 @@
 
 #include "tools/cc/compile.h"
 #include "tools/cc/flags.h"
+#include "tools/cc/libraries.h"
 #include "tools/cc/tidy.h"
 
 namespace davsim::cc {
@@ -42,12 +43,16 @@ Examples:
 
 // Adds davsim's headers and libraries, after the user's so that the user's win.
 void add_installation(Flags& flags) {
-    const std::filesystem::path root = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
+    const std::filesystem::path& root = installation();
     const std::string libraries = root / "lib";
+    // These come first among system folders, since a project may name the bundled headers as one.
+    const std::vector<std::string> own_copies = own_copy_flags();
+    flags.clang.insert(flags.clang.begin(), own_copies.begin(), own_copies.end());
     // clang-tidy says nothing about system headers, and the bundled ones should not escape it.
     flags.clang.insert(flags.clang.end(),
                        {flags.tidy.empty() ? "-isystem" : "-I", root / "include", "-Qunused-arguments"});
-    if (!flags.tidy.empty()) return;
+    // A line such as `-v` must not turn into a link.
+    if (!flags.tidy.empty() || !flags.has_inputs) return;
 #ifdef DAVSIM_SANITIZER_RUNTIME
     // A sanitized libdavsim needs this to be loaded before any other library.
     const std::filesystem::path sanitizer = DAVSIM_SANITIZER_RUNTIME;
@@ -56,8 +61,8 @@ void add_installation(Flags& flags) {
 #endif
     // The instruction selector that LLVM 19 uses at -O0 gets the low bits of some bfloat16 results wrong.
     flags.clang.insert(flags.clang.end(), {"-mllvm", "-fast-isel=false"});
-    flags.clang.insert(flags.clang.end(), {"-L", libraries, "-ldavsim", "-Xlinker", "-rpath", "-Xlinker", libraries,
-                                           "-Xlinker", DAVSIM_BUILTINS});
+    flags.clang.insert(flags.clang.end(), {"-L", libraries, "-L", root / "ascend/lib64", "-ldavsim", "-Xlinker",
+                                           "-rpath", "-Xlinker", libraries, "-Xlinker", DAVSIM_BUILTINS});
 }
 
 bool run_job(const clang::driver::Compilation& plan, const clang::driver::Command& job, const Flags& flags) {
@@ -94,8 +99,8 @@ bool compile(const Flags& flags) {
     return llvm::all_of(plan->getJobs(), [&](const clang::driver::Command& job) { return run_job(*plan, job, flags); });
 }
 
-int run(const std::vector<std::string>& arguments) {
-    Flags flags = read_flags(arguments);
+int run(const std::filesystem::path& program, const std::vector<std::string>& arguments) {
+    Flags flags = read_flags(arguments, program.filename() == "bisheng" || program.filename() == "ccec");
     if (flags.help) {
         llvm::outs() << kHelp;
         return 0;
@@ -118,7 +123,7 @@ int main(int argc, char** argv) {
         if (llvm::Error error = response_files.expandResponseFiles(words)) {
             throw davsim::cc::UsageError(llvm::toString(std::move(error)));
         }
-        return davsim::cc::run({words.begin(), words.end()});
+        return davsim::cc::run(argv[0], {words.begin(), words.end()});
     } catch (const std::exception& error) {
         llvm::errs() << "davsim cc: error: " << error.what() << '\n';
         return davsim::cc::kBadInput;

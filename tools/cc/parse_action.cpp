@@ -52,6 +52,10 @@ void ParseAction::EndSourceFileAction() {
             depends_on_core_ |= macro == nullptr || macro->isUsed();
         }
     }
+    const clang::SourceManager& sources = preprocessor.getSourceManager();
+    for (const auto& file : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
+        files_.push_back(file.first.getName().str());
+    llvm::sort(files_);
     EmitLLVMOnlyAction::EndSourceFileAction();
 }
 

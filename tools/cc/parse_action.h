@@ -13,6 +13,7 @@ public:
 
     // Afterwards: whether the source asked which core type it is for.
     bool depends_on_core() const { return depends_on_core_; }
+    const std::vector<std::string>& files() const { return files_; }
     Signatures take_signatures() { return std::move(signatures_); }
 
 private:
@@ -22,6 +23,7 @@ private:
     void EndSourceFileAction() override;
 
     bool depends_on_core_ = false;
+    std::vector<std::string> files_;  // all that were read, sorted
     Signatures signatures_;
 };
 

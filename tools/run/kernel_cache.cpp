@@ -13,6 +13,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "tools/env/own_copy.h"
 #include "tools/run/child.h"
 
 namespace davsim::run {
@@ -92,6 +93,7 @@ public:
         facts.push_back(fmt::format("{} {} {}", DAVSIM_VERSION, fs::file_size(compiler),
                                     fs::last_write_time(compiler).time_since_epoch().count()));
         facts.insert(facts.end(), {variable("CPATH"), variable("CPLUS_INCLUDE_PATH")});
+        for (const env::OwnCopy& copy : env::own_copies()) facts.push_back(variable(copy.variable));
         key_ = hash_of(fmt::to_string(fmt::join(facts, std::string_view("\0", 1))));
     }
 

@@ -80,6 +80,10 @@ LaunchSummary summary_of(const Json& launch) {
     for (const Json& pipe : launch.at("pipes")) {
         summary.busy_cycles.emplace_back(pipe.at("name"), pipe.at("max_busy_cycles"));
     }
+    for (const auto& library : launch.at("libraries").items()) {
+        if (!summary.libraries.empty()) summary.libraries += " and ";
+        summary.libraries += library.key() + " (" + library.value().get<std::string>() + ")";
+    }
     if (!launch.contains("profile")) return summary;
     const Json& profile = launch.at("profile");
     summary.bound = profile.at("bound").at("resource");
@@ -126,7 +130,8 @@ void keep(Json& record, report::RunRecord& kept) {
     constexpr size_t kMostInDetail = 16;  // each process of the program may bring as many
     Json& launches = kept.report["launches"];
     Json& brief = launches.emplace_back();
-    for (const char* key : {"kernel", "blocks", "completed", "cycles", "time_us"}) brief[key] = record["launch"][key];
+    for (const char* key : {"kernel", "libraries", "blocks", "completed", "cycles", "time_us"})
+        brief[key] = record["launch"][key];
     if (!record.contains("detail") || kept.detailed.size() == kMostInDetail) return;
     kept.detailed.push_back({launches.size() - 1, std::move(record["launch"]), std::move(record["detail"])});
 }

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <span>
 
 #include "tools/report/table.h"
@@ -53,6 +54,19 @@ Row row_of(const LaunchSummary& launch, const std::vector<std::string>& pipes) {
     return row;
 }
 
+// A line for each choice of libraries. It names the kernels only if they differ in that.
+std::string describe_libraries(std::span<const LaunchSummary> launches) {
+    std::map<std::string, std::set<std::string>> kernels;
+    for (const LaunchSummary& launch : launches) kernels[launch.libraries].insert(short_name(launch.kernel));
+    std::string text;
+    for (const auto& [libraries, names] : kernels) {
+        if (libraries.empty()) continue;
+        const std::string others = names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "";
+        text += fmt::format("  built with {}{}\n", libraries, kernels.size() > 1 ? ": " + *names.begin() + others : "");
+    }
+    return text;
+}
+
 }  // namespace
 
 std::string describe_launches(const std::vector<LaunchSummary>& launches, const std::string& config) {
@@ -74,7 +88,7 @@ std::string describe_launches(const std::vector<LaunchSummary>& launches, const 
     for (const LaunchSummary& launch : shown) rows.push_back(row_of(launch, pipes));
     text += report::align(rows);
     if (launches.size() > shown.size()) text += fmt::format("  ... and {} more\n", launches.size() - shown.size());
-    return text;
+    return text + describe_libraries(launches);
 }
 
 std::string describe_tuning(const std::vector<LaunchSummary>& launches) {

@@ -24,6 +24,7 @@ struct LaunchSummary {
     std::string bound = {};                                     // empty without a profile
     double bound_share = 0;
     std::vector<AdviceSummary> advice = {};  // the best first
+    std::string libraries = {};              // such as "PTO (bundled)"; empty for a kernel on the intrinsics alone
 };
 
 struct Summary {

@@ -10,7 +10,7 @@
 namespace davsim {
 
 // Raised whenever compiled kernels may use something that an older runtime lacks.
-inline constexpr uint32_t kAbiVersion = 1;
+inline constexpr uint32_t kAbiVersion = 2;
 
 // The compiler emits one for each kernel. Later versions may only add fields at the end.
 struct Kernel {
@@ -21,6 +21,9 @@ struct Kernel {
     void (*vector_entry)(const void* arguments);
     void (*cube_entry)(const void* arguments) = nullptr;
     uint32_t vectors_per_block = 1;
+    // From version 2. Each is "bundled", the folder of the user's own copy, or empty if the source does not include it.
+    const char* pto = "";
+    const char* ascend_c = "";
 };
 
 }  // namespace davsim
@@ -40,5 +43,10 @@ bool configure_launch(const char* file, uint32_t line, int64_t blocks, Reserved 
     davsim_push_launch(blocks, stream, file, line);
     return false;
 }
+
+// Only a SIMT launch has four operands.
+template <typename Grid, typename Threads, typename Bytes, typename Stream>
+bool configure_launch(const char*, uint32_t, Grid, Threads, Bytes, Stream)
+    __attribute__((unavailable("davsim does not simulate SIMT code")));
 
 }  // namespace davsim

@@ -4,6 +4,7 @@
 
 #include "runtime/device/davsim/launch.h"
 #include "tools/binary/manifest.h"
+#include "tools/cc/libraries.h"
 #include "tools/cc/pass/steps.h"
 
 namespace davsim::cc {
@@ -49,9 +50,11 @@ Constant* make_descriptor(Function& kernel, KernelType type, Sites& sites) {
         if (!type.uses(core)) return ConstantPointerNull::get(builder.getPtrTy());
         return make_entry(*kernel.getParent()->getFunction(name_of_copy(kernel, core)), packed_type(kernel));
     };
+    const Libraries libraries = recorded_libraries(*kernel.getParent());
     Constant* fields = ConstantStruct::getAnon({builder.getInt32(kAbiVersion), sites.text(name_of(kernel)),
                                                 sites.site(location_of(kernel)), entry(Core::Vector), entry(Core::Cube),
-                                                builder.getInt32(type.vectors)});
+                                                builder.getInt32(type.vectors), sites.text(libraries.pto),
+                                                sites.text(libraries.ascend_c)});
     return sites.constant(fields, "davsim.kernel");
 }
 

@@ -6,10 +6,13 @@ function aboutSection(launch) {
     const leftOut = [...launch?.profile.left_out ?? [], ...report.left_out,
         ...report.sources.filter(source => source.note).map(source => `${baseName(source.file)}: ${source.note}`)];
     const lines = list => list.map(line => el('div', line));
+    const libraries = [...new Set(report.launches.map(each => `${each.kernel}: ` +
+        (Object.entries(each.libraries ?? {}).map(([library, from]) => `${library} (${from})`).join(' and ') || 'none')))];
     const rows = [
         ['Command', el('code', report.command.join(' '))],
         report.case?.variant_name && ['Variant', report.case.variant_name],
         ['Config', `${name}, in davsim ${report.davsim_version}`],
+        libraries.length && ['Libraries', shortened(libraries, 10, lines)],
         ['Checks', report.checks.join(', ') || 'None.'],
         ['Overrides', overrides.length ? lines(overrides.map(each => el('code', each.origin))) : 'None.'],
         ['Known error', figure('chip.known_error')],

@@ -17,7 +17,6 @@ DAVSIM_INTRINSIC void async_invoke(dim3, Operands...) {
 
 }  // namespace cce
 
-inline constexpr cce::dim3 threadIdx, blockDim, blockIdx, gridDim;
 inline constexpr int warpSize = 32;
 
 namespace davsim {
@@ -27,7 +26,17 @@ struct ShortVector {
     T elements[Count];
 };
 
+// A kernel that reads its thread's place is SIMT code, though nothing else may say so.
+struct ThreadPlace {
+    struct Coordinate {
+        DAVSIM_INTRINSIC operator uint32_t() const { davsim_unsupported(nullptr, "SIMT code"); }
+    };
+    Coordinate x, y, z;
+};
+
 }  // namespace davsim
+
+inline constexpr davsim::ThreadPlace threadIdx{}, blockDim{}, blockIdx{}, gridDim{};
 
 using int1 = davsim::ShortVector<int, 1>;
 using int2 = davsim::ShortVector<int, 2>;

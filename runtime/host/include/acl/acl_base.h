@@ -8,7 +8,25 @@
 typedef int aclError;
 typedef void* aclrtContext;
 typedef void* aclrtStream;
+typedef void* aclrtEvent;
 typedef uint16_t aclFloat16;
+
+typedef enum aclDataType {
+    ACL_DT_UNDEFINED = -1,
+    ACL_FLOAT = 0,
+    ACL_FLOAT16 = 1,
+    ACL_INT8 = 2,
+    ACL_INT32 = 3,
+    ACL_UINT8 = 4,
+    ACL_INT16 = 6,
+    ACL_UINT16 = 7,
+    ACL_UINT32 = 8,
+    ACL_INT64 = 9,
+    ACL_UINT64 = 10,
+    ACL_DOUBLE = 11,
+    ACL_BOOL = 12,
+    ACL_BF16 = 27
+} aclDataType;
 // NOLINTEND(modernize-use-using)
 
 static const aclError ACL_SUCCESS = 0;
@@ -23,6 +41,8 @@ static const aclError ACL_ERROR_RT_PARAM_INVALID = 107000;
 static const aclError ACL_ERROR_RT_INVALID_DEVICEID = 107001;
 static const aclError ACL_ERROR_RT_CONTEXT_NULL = 107002;
 static const aclError ACL_ERROR_RT_STREAM_CONTEXT = 107003;
+static const aclError ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID = 107006;
+static const aclError ACL_ERROR_RT_EVENT_TIMESTAMP_REVERSAL = 107007;
 static const aclError ACL_ERROR_BAD_ALLOC = 200000;
 static const aclError ACL_ERROR_API_NOT_SUPPORT = 200001;
 static const aclError ACL_ERROR_INVALID_DEVICE = 200002;

@@ -18,6 +18,9 @@ rtError_t rtSetDevice(int32_t device);
 // Work runs as it is submitted, so `priority` has no effect.
 rtError_t rtStreamCreate(rtStream_t* stream, int32_t priority);
 rtError_t rtStreamDestroy(rtStream_t stream);
+rtError_t rtStreamSynchronize(rtStream_t stream);
+// Fails, as it does on an Ascend 950.
+rtError_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* bytes);
 
 #ifdef __cplusplus
 }
