@@ -2,7 +2,9 @@ add_executable(scripted_host scripted_host.cpp)
 target_include_directories(scripted_host PRIVATE ${PROJECT_SOURCE_DIR}/runtime/device)
 target_link_libraries(scripted_host PRIVATE davsim_runtime)
 
-davsim_test(runtime_test SOURCES acl_test.cpp describe_test.cpp launch_test.cpp LIBRARIES davsim_runtime davsim_test_support)
+davsim_test(runtime_test
+    SOURCES acl_test.cpp describe_test.cpp launch_test.cpp toolkit_test.cpp
+    LIBRARIES davsim_runtime davsim_test_support)
 target_compile_definitions(runtime_test PRIVATE SCRIPTED_HOST="$<TARGET_FILE:scripted_host>")
 add_dependencies(runtime_test scripted_host)
 

@@ -1,6 +1,7 @@
 add_subdirectory(binary)
 add_subdirectory(case)
 add_subdirectory(cc)
+add_subdirectory(env)
 add_subdirectory(page)
 add_subdirectory(report)
 add_subdirectory(run)
