@@ -1,6 +1,6 @@
 add_executable(twins)
 davsim_kernel_sources(twins
-    accessors.asc bounds.asc cross_core.asc cube_races.asc flags.asc main.asc quiet.asc unwritten.asc vector_races.asc)
+    accessors.asc atomics.asc bounds.asc cross_core.asc cube_races.asc flags.asc main.asc quiet.asc unwritten.asc vector_races.asc)
 
 add_library(drop_pair MODULE drop_pair.cpp)
 target_include_directories(drop_pair PRIVATE ${PROJECT_SOURCE_DIR}/runtime/device)

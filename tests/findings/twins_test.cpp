@@ -55,6 +55,12 @@ const std::vector<Mistake>& mistakes() {
         {"no_dcci_before_copy", "race", "warning", "MTE2 reads 4 bytes of GM"},
         {"shared_cache_line", "race", "warning", "64 bytes of its own"},
 
+        {"sum_started_late", "race", "error", "atomically updates"},
+        {"sum_never_started", "uninitialized", "error", "give it a starting value"},
+        {"count_ahead_of_sum", "race", "error", "atomically updates"},
+        {"copy_without_dsb", "race", "error", "wait_flag(PIPE_S, PIPE_MTE2"},
+        {"dci_drops_store", "race", "warning", "that store would be lost"},
+
         {"column_misaligned", "misaligned", "error", "0x4, which must be a multiple of 32"},
         {"reserved_top_of_ub", "out-of-bounds", "warning", "from 0x3e000 are reserved"},
         {"overrun_at_run_time", "out-of-bounds", "error", "0x7a000, but UB ends at 0x40000"},

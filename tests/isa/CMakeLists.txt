@@ -1,6 +1,7 @@
 davsim_test(isa_tests
     SOURCES
         arithmetic_test.cpp
+        atomic_test.cpp
         bursts_test.cpp
         compound_test.cpp
         core.cpp
@@ -13,6 +14,8 @@ davsim_test(isa_tests
         movement_test.cpp
         reductions_test.cpp
         reference.cpp
+        reshape_test.cpp
+        sort_test.cpp
         vector_program_test.cpp
     LIBRARIES davsim_isa)
 # Optimising the assertions would take longer than running them.

@@ -119,8 +119,6 @@ TEST_CASE("operands that a copy cannot take are refused") {
 
     core.registers[LoadLoopSize] = UINT64_MAX;
     CHECK_THAT(core.fault(CopyGmToUb, good), StartsWith("unsupported"));
-    core.registers[SpecialRegister::Ctrl] |= 1 << 6;
-    CHECK_THAT(core.fault(CopyUbToGm, good), StartsWith("unsupported: davsim lacks atomic"));
 }
 
 TEST_CASE("on-chip copies count their lengths and gaps in blocks") {

@@ -232,8 +232,9 @@ TEST_CASE("Fixpipe refuses what the documents forbid, and says what davsim lacks
     }
     core.registers[QuantPre] = parameter(INFINITY);
     CHECK_THAT(core.fault(FixpipeToGm, scaled.operands()), Contains("must not be Inf"));
+    core.registers[QuantPre] = parameter(1);
     core.registers[SpecialRegister::Ctrl] |= 1 << 6;
-    CHECK_THAT(core.fault(FixpipeToGm, scaled.operands()), StartsWith("unsupported: davsim lacks atomic"));
+    CHECK_THAT(core.fault(FixpipeToGm, scaled.operands()), Contains("f16 elements while atomic stores of f32"));
 }
 
 }  // namespace davsim::isa::test
