@@ -14,13 +14,12 @@ constexpr Memory kUb{Space::UB};
 constexpr uint64_t kRecordBytes = 8, kIndexBytes = 4, kGroup = 32, kMostRepeats = 255;
 constexpr int kLists = 4, kLengthBits = 16;
 
-// An integer in the order of the scores. The two zeros are equal, and NaN is above everything.
+// An integer in the order of the scores. The two zeros are equal, and NaN lies beyond the Inf of its sign.
 int64_t rank_of(Type type, const std::byte* score) {
     uint32_t code = 0;
     std::memcpy(&code, score, bytes_of(type));
-    const uint32_t sign = type == Type::F32 ? 0x80000000 : 0x8000, infinity = type == Type::F32 ? 0x7F800000 : 0x7C00;
+    const uint32_t sign = type == Type::F32 ? 0x80000000 : 0x8000;
     const int64_t magnitude = code & (sign - 1);
-    if (magnitude > infinity) return sign;
     return (code & sign) != 0 ? -magnitude : magnitude;
 }
 

@@ -44,10 +44,11 @@ TEST_CASE("a sort orders each group of 32, and keeps equal scores in their order
         core.memory.set(kUb, kScores + size * i, size, code_of(type, score, Rounding::NearestEven, false));
         core.memory.set(kUb, kIndices + 4 * i, 4, i);
     }
+    core.memory.set(kUb, kScores + size * 8, size, UINT32_MAX);  // -NaN
     const auto sort = core.decode(SortGroups, {kTo, kScores, kIndices, 2, code(type)});
     sort->run(core.memory);
     CHECK(indices_in(core.memory, 9) == Values{4, 6, 1, 5, 0, 3, 7, 31, 30});
-    CHECK(indices_in(core.memory, 4, 30) == Values{8, 2, 63, 62});
+    CHECK(indices_in(core.memory, 4, 30) == Values{2, 8, 63, 62});
     CHECK(core.memory.get(kUb, kTo + 16, 4) == (type == Type::F32 ? 0x40000000 : 0x4000));
     CHECK(sort->footprint.reads[0].bytes == 64 * size);
     CHECK(sort->footprint.writes[0].bytes == 512);

@@ -189,6 +189,8 @@ private:
             call = "::davsim::asm_move_mask_high" + operand;
         } else if (code.starts_with("\"MOV %0, SYS_CNT")) {
             call = "::davsim::asm_read_counter" + operand;
+        } else if (code.starts_with("\"MOV %0, PC")) {
+            call = "::davsim::asm_read_pc" + operand;
         } else {
             call = "davsim_unsupported(nullptr, \"the assembly \" " + std::string(code) + ")";
         }

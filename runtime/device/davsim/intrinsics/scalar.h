@@ -62,6 +62,10 @@ template <typename T>
 DAVSIM_INTRINSIC void asm_read_counter(T& ticks) {
     ticks = static_cast<T>(get_sys_cnt());
 }
+template <typename T>
+DAVSIM_INTRINSIC void asm_read_pc(T& address) {
+    address = static_cast<T>(get_pc());
+}
 
 // Like every global, it is each core's own.
 inline __gm__ uint8_t* system_workspace = nullptr;
