@@ -145,6 +145,23 @@ private:
         const std::string operands = take(open + 1, close - 1);
         tokens_[callee].output.insert(0,
                                       " ::davsim::configure_launch(__FILE__, __LINE__, " + operands + ") ? void() : ");
+        if (is(close + 1, {"("})) rewrite_casts_to_tables(close + 1);
+    }
+
+    // T* converts to __gm__ T*, but T** does not convert to __gm__ T**, so an argument's cast to it gains the
+    // qualifier.
+    void rewrite_casts_to_tables(size_t open) {
+        const size_t close = std::min(partner(open), tokens_.size());
+        for (size_t at = open; at < close; ++at) {
+            if (at > open && is(at, {"(", "["})) at = std::min(partner(at), close);
+            if (at > open && !is(at, {","})) continue;
+            const bool named_cast = is(at + 1, {"static_cast", "reinterpret_cast"});
+            const size_t type = at + (named_cast ? 3 : 2);
+            size_t end = type;
+            while ((is(end, clang::tok::raw_identifier) && !is(end, {"__gm__"})) || is(end, {"::"})) ++end;
+            if ((named_cast || is(at + 1, {"("})) && is(end, {"*"}) && is(end + 1, {"*"}) && is(end + 2, {")", ">"}))
+                tokens_[type].output.insert(0, "__gm__ ");
+        }
     }
 
     // The vendor's header defines this macro as nothing, and leaves its compiler to look for the name.

@@ -32,6 +32,11 @@ TEST_CASE("a launch takes in the whole of its kernel's name") {
     CHECK(rewritten(before + kernel + "<<<1, 0, s>>>(x);") == without_spaces(before + kLaunch + kernel + "(x);"));
 }
 
+TEST_CASE("an argument that is cast to a table of pointers points to GM") {
+    CHECK(rewritten("k<<<1, 0, s>>>((T**)a, f(0, (T**)b), static_cast<a::T**>(c), (__gm__ T**)d, (T*)e);") ==
+          kLaunch + "k((__gm__T**)a,f(0,(T**)b),static_cast<__gm__a::T**>(c),(__gm__T**)d,(T*)e);");
+}
+
 TEST_CASE("the lines of a launch stay where they were") {
     CHECK(rewritten("k<<<1, // blocks\n0,\ns>>>(x);") == kLaunch + "k//blocks\n\n(x);");
     CHECK(rewritten("#define GO k \\\r\n<<<1, \\\r\n0, s>>>(x)\r\n") == "#defineGO" + kLaunch + "k\\\r\n\\\r\n(x)\r\n");
