@@ -3,6 +3,7 @@
 #include "isa/float_environment.h"
 #include "model/advice/advice.h"
 #include "model/chip.h"
+#include "model/host_stack.h"
 
 namespace davsim::model {
 namespace {
@@ -36,6 +37,7 @@ LaunchResult simulate(const Settings& settings, GlobalMemory& gm, const Launch& 
     Blocks blocks{launch, __builtin_frame_address(0)};
     Chip chip("chip", settings, gm, blocks);
     sc_core::sc_start();
+    back_on_host_stack();
     LaunchResult result = chip.result();
     if (result.profile && launch.wants_advice && launch.wants_advice(result)) {
         add_advice(settings, gm, launch, chip.vector_functions(), chip.take_script(), result);

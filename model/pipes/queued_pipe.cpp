@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/host_stack.h"
+
 namespace davsim::model {
 
 QueuedPipe::QueuedPipe(const sc_core::sc_module_name& name, const CoreContext& core, isa::Pipe pipe)
@@ -24,6 +26,7 @@ void QueuedPipe::push(Command command) {
 
 // Does all that can be done in this cycle, and then sleeps until the next cycle in which something is due.
 void QueuedPipe::advance() {
+    back_on_host_stack();
     try {
         finish_due();
         while (!queue_.empty() && next_start_ <= now() && try_take(queue_.front())) {

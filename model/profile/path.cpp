@@ -5,15 +5,21 @@
 namespace davsim::model {
 namespace {
 
-// Links free one another recursively, on a core's stack.
 constexpr uint32_t kDeepest = 2000;
 
 }  // namespace
 
 Path Path::until(Cycles end, uint32_t lane, Part part) const {
     if (end <= this->end()) return *this;
+    // Frees what only it holds in a loop, since recursion would be too deep for a core's stack.
+    struct OwnedLink : Link {
+        explicit OwnedLink(Link link) : Link(std::move(link)) {}
+        ~OwnedLink() {
+            while (before.use_count() == 1) before = std::shared_ptr(before->before);
+        }
+    };
     Path longer;
-    longer.last_ = std::make_shared<const Link>(Link{last_, nullptr, end, part, lane, last_ ? last_->depth + 1 : 0});
+    longer.last_ = std::make_shared<const OwnedLink>(Link{last_, nullptr, end, part, lane, last_ ? last_->depth + 1 : 0});
     if (longer.last_->depth == kDeepest) {
         auto totals = std::make_unique<const std::map<Part, Cycles>>(longer.parts());
         longer.last_ = std::make_shared<const Link>(Link{nullptr, std::move(totals), end, part, lane, 0});

@@ -32,6 +32,10 @@ void ScalarUnit::run() {
     } catch (const isa::Fault& fault) {
         core_.stop(fault, faulting_pipe_, site_);
     }
+#ifdef DAVSIM_SANITIZER_RUNTIME
+    // SystemC tells AddressSanitizer of every switch of stacks, except the one that ends a thread.
+    wait();
+#endif
 }
 
 void ScalarUnit::run_block(uint32_t index) {

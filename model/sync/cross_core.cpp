@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/clock.h"
+#include "model/host_stack.h"
 
 namespace davsim::model {
 
@@ -23,6 +24,7 @@ void CrossCore::send(const Message& message) {
 }
 
 void CrossCore::deliver_due() {
+    back_on_host_stack();
     while (!under_way_.empty() && under_way_.begin()->first <= now()) {
         const Message message = under_way_.extract(under_way_.begin()).mapped();
         try {
