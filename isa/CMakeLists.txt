@@ -2,6 +2,7 @@ add_library(davsim_isa STATIC
     counting_flows.cpp
     cube/fixpipe.cpp
     cube/fixpipe_decoder.cpp
+    cube/img2col.cpp
     cube/mmad.cpp
     cube/product.cpp
     cube/quantize.cpp

@@ -13,7 +13,7 @@ using Decoded = std::unique_ptr<const Operation>;
 // moves/bursts.cpp
 Decoded decode_padded_load(Space to, const Operands& operands, const SpecialRegisters& registers);
 Decoded decode_store(const Operands& operands, const SpecialRegisters& registers);
-Decoded decode_block_load(const Operands& operands);
+Decoded decode_block_load(const Operands& operands, const SpecialRegisters& registers);
 Decoded decode_fill(const Operands& operands);
 Decoded decode_on_chip_copy(Path path, const Operands& operands);
 

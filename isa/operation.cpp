@@ -18,7 +18,7 @@ std::unique_ptr<const Operation> decode(ScalarOp op, std::span<const uint64_t> o
         case TransposeSquare: return decode_square_transpose({"the transpose", operands});
         case TransposeBlocks: return decode_block_transpose({"the transpose", operands}, registers);
         case LoadAddresses: return decode_address_load({"ldva", operands}, registers);
-        case CopyBlocksGmToL1: return decode_block_load(copy);
+        case CopyBlocksGmToL1: return decode_block_load(copy, registers);
         case CopyNdToNz: return decode_to_nz(false, copy, registers);
         case CopyDnToNz: return decode_to_nz(true, copy, registers);
         case LoadFractalsToL1: return decode_fractal_load(load, registers);
@@ -33,6 +33,8 @@ std::unique_ptr<const Operation> decode(ScalarOp op, std::span<const uint64_t> o
         case LoadL0BSquares: return decode_square_load(load);
         case LoadL0AScales: return decode_scale_load(Space::L0AScales, load);
         case LoadL0BScales: return decode_scale_load(Space::L0BScales, load);
+        case Img2colToL0A: return decode_img2col(Space::L0A, {"img2col", operands}, registers);
+        case Img2colToL0B: return decode_img2col(Space::L0B, {"img2col", operands}, registers);
         case Mmad: return decode_mmad({"the Mmad", operands}, registers.ctrl());
         case FixpipeToGm: return decode_fixpipe(Space::GM, fixpipe, registers);
         case FixpipeToL1: return decode_fixpipe(Space::L1, fixpipe, registers);

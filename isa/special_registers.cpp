@@ -14,6 +14,7 @@ SpecialRegisters::SpecialRegisters(bool saturating) {
     self[SubBlockCount] = 1;
     // Libraries copy without setting these, so both loops must start at one pass.
     self[LoadLoopSize] = self[StoreLoopSize] = self[L1LoopSize] = 1 << 21 | 1;
+    self[Img2colRepeat] = self[Img2colRepeatB] = 1 << 16;
     self[VectorMaskLow] = self[VectorMaskHigh] = UINT64_MAX;
 }
 

@@ -2,9 +2,11 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <cmath>
 
 #include "isa/cube/fixpipe.h"
 #include "isa/decoders.h"
+#include "isa/formats.h"
 #include "isa/types.h"
 
 namespace davsim::isa {
@@ -71,9 +73,20 @@ float checked_scale(const Operands& operands, uint64_t bits, std::string_view wh
     return std::bit_cast<float>(static_cast<uint32_t>(bits) & kScaleMask);
 }
 
+// The register holds a value of the output's type.
+float ceiling_of(const Operands& operands, const Quantization& how, uint64_t bits) {
+    operands.require(how.relu == Relu::Plain && (how.to == F16 || how.to == S8),
+                     "can clip only after ReLU mode 1, and only f16 or 8-bit integer output");
+    const float ceiling =
+        how.to == F16 ? decode(F16, bit_field(bits, 0, 16)) : static_cast<float>(bit_field(bits, 0, 8));
+    operands.require(ceiling > 0 && std::isfinite(ceiling),
+                     "clips, so set_fix_clip_relu must give a finite value above 0");
+    return ceiling;
+}
+
 Quantization quantization_of(const Operands& operands, const Fields& fields, const Mode& mode,
                              const SpecialRegisters& registers) {
-    if (fields.clip_relu != 0) Operands::unsupported("Fixpipe's clipped ReLU");
+    if (fields.clip_relu > 1) Operands::unsupported(fmt::format("Fixpipe's clipping mode {}", fields.clip_relu));
     if (fields.second_stage != 0) Operands::unsupported("Fixpipe's second stage, so its options must all be 0");
     if (fields.relu > static_cast<uint64_t>(Relu::Leaky))
         Operands::unsupported(fmt::format("Fixpipe's ReLU mode {}", fields.relu));
@@ -86,6 +99,7 @@ Quantization quantization_of(const Operands& operands, const Fields& fields, con
         if (how.to == S32) Operands::unsupported("leaky ReLU from s32 to s32");
         how.negative_scale = checked_scale(operands, registers[SpecialRegister::ReluAlpha], "the ReLU parameter");
     }
+    if (fields.clip_relu != 0) how.ceiling = ceiling_of(operands, how, registers[SpecialRegister::ClipRelu]);
     return how;
 }
 

@@ -1,5 +1,7 @@
 #include "isa/cube/quantize.h"
 
+#include <algorithm>
+
 #include "isa/float_environment.h"
 #include "isa/operands.h"
 
@@ -39,10 +41,10 @@ HWY_INLINE Floats activate_and_scale(const Quantization& how, Words bits, Floats
 }
 
 // Rounds to nine bits, adds the offset, and clamps to a byte.
-HWY_INLINE Words to_byte(Floats value, Ints offset, Ints least) {
+HWY_INLINE Words to_byte(Floats value, Ints offset, Ints least, Ints most) {
     const Floats number = IfThenZeroElse(mask_as<float>(is_nan(magnitude_of(value))), value);
     const Ints rounded = NearestInt(Min(Max(number, real(-256)), real(255)));
-    return as<uint32_t>(Min(Max(Add(rounded, offset), least), Add(least, splat<int32_t>(255))));
+    return as<uint32_t>(Min(Max(Add(rounded, offset), least), most));
 }
 
 template <Type kTo>
@@ -54,12 +56,17 @@ void convert(const Quantization& how, const Columns& columns, const std::byte* f
         const Floats scale = as<float>(LoadU(Tag<uint32_t>(), &columns.scale[lane]));
         const Ints offset = LoadU(Tag<int32_t>(), &columns.offset[lane]);
         const Ints least = LoadU(Tag<int32_t>(), &columns.least[lane]);
+        const Ints most =
+            Min(Add(least, splat<int32_t>(255)), splat<int32_t>(static_cast<int32_t>(std::min(how.ceiling, 255.0F))));
         for (size_t row = 0; row < rows; ++row) {
             Words bits = LoadU(Tag<uint32_t>(), reinterpret_cast<const uint32_t*>(from + row * row_stride) + lane);
             if constexpr (kTo == S32) {
                 if (how.relu != Relu::Off) bits = as<uint32_t>(Max(as<int32_t>(bits), splat<int32_t>(0)));
             } else if constexpr (kTo == S8) {
-                bits = to_byte(activate_and_scale(how, bits, scale), offset, least);
+                bits = to_byte(activate_and_scale(how, bits, scale), offset, least, most);
+            } else if constexpr (kTo == F16) {
+                const Floats value = activate_and_scale(how, bits, scale), ceiling = real(how.ceiling);
+                bits = narrow<kTo>(IfThenElse(Gt(value, ceiling), ceiling, value), how.narrowing);
             } else {
                 bits = narrow<kTo>(activate_and_scale(how, bits, scale), how.narrowing);
             }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 #include "isa/float_layout.h"
 
@@ -18,6 +19,7 @@ struct Quantization {
     Relu relu = Relu::Off;
     float negative_scale = 0;  // replaces the scale for Relu::Leaky
     Narrowing narrowing{};
+    float ceiling = std::numeric_limits<float>::infinity();  // of a clipped ReLU, for 8-bit integers and f16
 };
 
 // A scale is an f32 without the low bits of its mantissa.

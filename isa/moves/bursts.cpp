@@ -60,6 +60,28 @@ uint64_t repeated(uint64_t element, uint64_t bytes) {
     return element;
 }
 
+// Modes 1 to 5 pad 1 to 16 bytes from GM to a block. Modes 6 to 8 keep the first 4 to 16 bytes of each block.
+Decoded with_channel_padding(uint64_t mode, Move move, const Operands& operands, const SpecialRegisters& registers) {
+    operands.at_most(mode, 8, "padding mode");
+    auto transfer = std::make_unique<Transfer>(Path::GmToL1);
+    if (move.empty()) return transfer;
+    const uint64_t blocks = move.bytes / kBlockBytes;
+    const Move::Loop bursts = move.loops[0];
+    move.bytes = uint64_t{1} << (mode <= 5 ? mode - 1 : mode - 4);
+    if (mode <= 5) {
+        operands.require(blocks == 1, "must have bursts of one block when it inserts padding");
+        move.loops[0].from_stride = move.bytes;
+        transfer->add({.kind = Move::Kind::Fill,
+                       .to = move.to + move.bytes,
+                       .bytes = kBlockBytes - move.bytes,
+                       .loops = move.loops,
+                       .pattern = repeated(registers[Padding], mode == 1 ? 1 : 2)});
+    } else {
+        move.loops = {{{blocks, kBlockBytes, move.bytes}, {bursts.count, bursts.from_stride, blocks * move.bytes}}};
+    }
+    return with_bursts(std::move(transfer), move);
+}
+
 Move::Kind bias_conversion(const Operands& operands) {
     const auto values = operands.first<8>();
     const auto type = static_cast<Type>(values[6]);
@@ -129,18 +151,18 @@ Decoded decode_store(const Operands& operands, const SpecialRegisters& registers
     return with_bursts(std::make_unique<Transfer>(Path::UbToGm), move);
 }
 
-Decoded decode_block_load(const Operands& operands) {
+Decoded decode_block_load(const Operands& operands, const SpecialRegisters& registers) {
     const auto [l1, gm, bursts, blocks, gm_stride, l1_stride, padding_mode] = operands.first<7>();
-    if (padding_mode != 0) Operands::unsupported("the channel padding modes of copies to L1");
     operands.at_most(bursts, all_ones(kLengthBits), "number of bursts");
     operands.at_most(blocks, all_ones(kLengthBits), "burst length");
     operands.at_most(gm_stride, all_ones(kGmStrideBits) / kBlockBytes, "GM stride");
     operands.at_most(l1_stride, all_ones(kLengthBits), "L1 stride");
-    return with_bursts(std::make_unique<Transfer>(Path::GmToL1),
-                       {.from = operands.place({Space::GM}, gm, 1),
-                        .to = operands.place({Space::L1}, l1, kBlockBytes),
-                        .bytes = blocks * kBlockBytes,
-                        .loops = {{{bursts, gm_stride * kBlockBytes, l1_stride * kBlockBytes}}}});
+    const Move move{.from = operands.place({Space::GM}, gm, 1),
+                    .to = operands.place({Space::L1}, l1, kBlockBytes),
+                    .bytes = blocks * kBlockBytes,
+                    .loops = {{{bursts, gm_stride * kBlockBytes, l1_stride * kBlockBytes}}}};
+    if (padding_mode != 0) return with_channel_padding(padding_mode, move, operands, registers);
+    return with_bursts(std::make_unique<Transfer>(Path::GmToL1), move);
 }
 
 Decoded decode_fill(const Operands& operands) {

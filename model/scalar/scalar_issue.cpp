@@ -35,7 +35,13 @@ uint64_t ScalarUnit::issue(ScalarOp op, std::span<const uint64_t> operands) {
     ++result_.instructions;
     switch (op) {
         case ScalarOp::ReadRegister: return read_register(isa::SpecialRegisters::named(operands[0]));
-        case ScalarOp::WriteRegister: registers_[isa::SpecialRegisters::named(operands[0])] = operands[1]; break;
+        case ScalarOp::WriteRegister: {
+            const isa::SpecialRegister name = isa::SpecialRegisters::named(operands[0]);
+            registers_[name] = operands[1];
+            if (name == isa::SpecialRegister::FixpipeConfig && operands[1] >> 63 != 0 && core_.id.is_cube)
+                clear_unit_flags();
+            break;
+        }
         case ScalarOp::InvalidateCache: {
             const auto address = operands[1] != 0 ? std::nullopt : std::optional(isa::without_hint(operands[0]));
             address ? cache_.invalidate(*address) : cache_.clear();
@@ -68,6 +74,7 @@ void ScalarUnit::issue_operation(ScalarOp op, std::span<const uint64_t> operands
     const PathInfo& path = info(operation->work.path);
     if (path.on_cube != core_.id.is_cube) throw wrong_core(path.subject, path.pipe, core_.id);
     push(path.pipe, {site_, operation, polls});
+    if (!armed_.empty()) post_armed_flags(path.pipe, operation->footprint);
     if (op == ScalarOp::MergeLists) unreported_ = operation;
     // The transposes that follow are decoded as they are issued, and need the addresses by then.
     if (op == ScalarOp::LoadAddresses) take_report(operation);

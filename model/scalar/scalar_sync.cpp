@@ -1,4 +1,6 @@
 // How the scalar unit issues flags, locks and barriers. S has no queue, so what names it happens here and now.
+#include <algorithm>
+
 #include "model/clock.h"
 #include "model/scalar/scalar_unit.h"
 
@@ -17,6 +19,18 @@ bool ScalarUnit::synchronise(ScalarOp op, std::span<const uint64_t> operands) {
             const Flag flag = signals.flag(operands[0], operands[1], operands[2]);
             core_.chip.checkers.flag_issued(core_.id, site_, flag, op == ScalarOp::SetFlag);
             op == ScalarOp::SetFlag ? post(flag.from, flag) : wait_for(flag.to, flag);
+            break;
+        }
+        case ScalarOp::SetMemoryFlag:
+        case ScalarOp::WaitMemoryFlag: {
+            const Flag flag = signals.memory_flag(operands[0], operands[1], operands[2], operands[3]);
+            const bool sets = op == ScalarOp::SetMemoryFlag, is_virtual = operands[4] != 0;
+            core_.chip.checkers.flag_issued(core_.id, site_, flag, sets);
+            if (sets && !is_virtual) {
+                armed_.emplace_back(flag, site_);
+            } else {
+                sets ? post(flag.from, flag) : wait_for(flag.to, flag);
+            }
             break;
         }
         case ScalarOp::GetBuffer: {
@@ -79,6 +93,28 @@ void ScalarUnit::barrier(uint64_t pipe) {
     } else {
         push(core_.signals.pipe(pipe), {site_, Barrier{}});
     }
+}
+
+// Sets the flags that hset_flag left for the instruction just issued.
+void ScalarUnit::post_armed_flags(Pipe pipe, const isa::Footprint& footprint) {
+    const auto touches = [&](isa::Space space) {
+        const auto there = [&](const isa::Region& region) { return region.memory.space == space; };
+        return std::ranges::any_of(footprint.reads, there) || std::ranges::any_of(footprint.writes, there);
+    };
+    const auto due = [&](const auto& armed) { return armed.first.from == pipe && touches(armed.first.memory); };
+    for (const auto& armed : armed_) {
+        if (due(armed)) push(pipe, {armed.second, Post{armed.first}});
+    }
+    std::erase_if(armed_, due);
+}
+
+// The flags that earlier instructions flip must be cleared too, so those instructions end first.
+void ScalarUnit::clear_unit_flags() {
+    for (const Pipe pipe : {Pipe::M, Pipe::FIX}) {
+        drain(queue_of(pipe));
+        if (profiler_) profiler_->drained({core_.id, pipe}, site_);
+    }
+    core_.unit_flags.clear();
 }
 
 // This stands in for the flags that the vendor's compiler would have put before the access.

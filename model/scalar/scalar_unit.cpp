@@ -53,6 +53,7 @@ void ScalarUnit::run_block(uint32_t index) {
     unreported_.reset();
     core_.signals.clear();
     core_.unit_flags.clear();
+    armed_.clear();
     local_.forget_globals();
     core_.chip.checkers.block_started(id);
     if (blocks_run_++ == 0) first_block_ = index;

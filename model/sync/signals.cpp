@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/findings.h"
+#include "model/memory/cluster_memories.h"
 #include "model/sync/cross_core.h"
 
 namespace davsim::model {
@@ -21,10 +22,15 @@ uint32_t checked_id(uint64_t id, uint64_t count, std::string_view kind) {
                             static_cast<int64_t>(id), count - 1, id % count));
 }
 
+std::string short_name(Flag flag) {
+    if (flag.memory == isa::Space::Unknown) return fmt::format("flag {}", flag.id);
+    return fmt::format("flag {} of {}", flag.id, name_of(flag.memory));
+}
+
 }  // namespace
 
 std::string name_of(Flag flag) {
-    return fmt::format("flag {} from {} to {}", flag.id, name_of(flag.from), name_of(flag.to));
+    return fmt::format("{} from {} to {}", short_name(flag), name_of(flag.from), name_of(flag.to));
 }
 
 std::string name_of(Counter counter) {
@@ -73,6 +79,21 @@ Flag Signals::flag(uint64_t from, uint64_t to, uint64_t id) const {
     return {pipe(from), pipe(to), checked_id(id, flag_ids_, "event")};
 }
 
+Flag Signals::memory_flag(uint64_t from, uint64_t to, uint64_t id, uint64_t memory) const {
+    using enum isa::Space;
+    constexpr uint64_t kIds = 4;
+    const Flag flag{pipe(from), pipe(to), checked_id(id, kIds, "hset_flag and hwait_flag's"),
+                    static_cast<isa::Space>(memory)};
+    const auto joins_m_and = [&](Pipe other) {
+        return (flag.from == Pipe::M && flag.to == other) || (flag.from == other && flag.to == Pipe::M);
+    };
+    const bool operand = flag.memory == L0A || flag.memory == L0B || flag.memory == BiasTable;
+    if (operand ? joins_m_and(Pipe::MTE1) : flag.memory == L0C && joins_m_and(Pipe::FIX)) return flag;
+    throw Fault(
+        FaultKind::IllegalInstruction,
+        "hset_flag and hwait_flag guard L0A, L0B or the bias table between MTE1 and M, or L0C between M and FIX");
+}
+
 BufferTicket Signals::ticket_to_get(uint64_t id) const {
     const uint32_t checked = checked_id(id, buffers_.size(), "buffer");
     return {checked, buffers_[checked].issued};
@@ -119,7 +140,7 @@ std::optional<Postings> Signals::try_wait(const Wait& wait) {
 Blockage Signals::explain(Pipe waiter, const isa::Site* site, const Wait& wait) const {
     Blockage blockage{{core_, waiter}, site, "", std::nullopt};
     if (const auto* flag = std::get_if<Flag>(&wait)) {
-        blockage.note = fmt::format("waits for flag {} from {} ({})", flag->id, model::name_of(flag->from),
+        blockage.note = fmt::format("waits for {} from {} ({})", short_name(*flag), model::name_of(flag->from),
                                     flags_.at(*flag).describe());
         blockage.awaited = {core_, flag->from};
     } else if (const auto* counter = std::get_if<Counter>(&wait)) {

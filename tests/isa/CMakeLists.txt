@@ -9,6 +9,7 @@ davsim_test(isa_tests
         formats_test.cpp
         fractals_test.cpp
         function.cpp
+        img2col_test.cpp
         load_store_test.cpp
         mmad_test.cpp
         movement_test.cpp

@@ -133,7 +133,26 @@ TEST_CASE("a block copy to L1 counts its strides in blocks") {
     CHECK(Core().compare(CopyBlocksGmToL1, {64, 5, 3, 2, 3, 4, 0}, [](Naive& naive) {
         for (uint64_t i = 0; i < 3; ++i) naive.copy(kL1, 64 + 128 * i, kGm, 5 + 96 * i, 64);
     }) == "same");
-    CHECK_THAT(Core().fault(CopyBlocksGmToL1, {64, 5, 3, 2, 3, 4, 1}), StartsWith("unsupported"));
+}
+
+TEST_CASE("a block copy to L1 inserts or removes the padding of channels") {
+    Core core;
+    core.registers[SpecialRegister::Padding] = 0x1234;
+    for (uint64_t mode = 1, kept = 1; mode <= 5; ++mode, kept *= 2) {
+        CHECK(core.compare(CopyBlocksGmToL1, {64, 5, 3, 1, 0, 2, mode}, [&](Naive& naive) {
+            for (uint64_t i = 0; i < 3; ++i) {
+                naive.copy(kL1, 64 + 64 * i, kGm, 5 + kept * i, kept);
+                for (uint64_t at = kept; at < 32; ++at)
+                    naive.write(kL1, 64 + 64 * i + at, mode > 1 && at % 2 == 1 ? 0x12 : 0x34);
+            }
+        }) == "same");
+    }
+    for (uint64_t mode = 6, kept = 4; mode <= 8; ++mode, kept *= 2) {
+        CHECK(core.compare(CopyBlocksGmToL1, {64, 5, 3, 2, 5, 0, mode}, [&](Naive& naive) {
+            for (uint64_t i = 0; i < 6; ++i) naive.copy(kL1, 64 + kept * i, kGm, 5 + i / 2 * 160 + i % 2 * 32, kept);
+        }) == "same");
+    }
+    CHECK_THAT(core.fault(CopyBlocksGmToL1, {64, 5, 3, 2, 3, 4, 1}), StartsWith("illegal"));
 }
 
 TEST_CASE("a fill repeats its pattern and leaves its gaps") {

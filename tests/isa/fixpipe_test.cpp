@@ -136,6 +136,25 @@ TEST_CASE("Fixpipe copies and casts without a parameter") {
     }
 }
 
+TEST_CASE("a clipped ReLU limits what quantization gives") {
+    const auto clipped = [](QuantMode_t mode, Type to, float sum, uint64_t ceiling) {
+        const Case test{.mode = mode, .to = to, .m = 1, .n = 1, .relu = 1};
+        Core core = test.core();
+        core.registers[QuantPre] = parameter(2, 10);
+        core.registers[ClipRelu] = ceiling;
+        core.memory.set(kL0C, kFrom, 4, bits(sum));
+        core.run(FixpipeToGm, with(test.operands(), 10, 1));
+        return core.memory.get(kGm, kTo, bytes_of(to));
+    };
+    CHECK(clipped(F322F16, F16, 7, 0x4600) == 0x4600);
+    CHECK(clipped(F322F16, F16, 1, 0x4600) == 0x3C00);
+    CHECK(clipped(F322F16, F16, -7, 0x4600) == 0);
+    CHECK(clipped(QF322B8_PRE, S8, 7, 20) == 20);
+    CHECK(clipped(QF322B8_PRE, S8, 4, 20) == 18);
+    CHECK_THROWS_WITH(clipped(F322F16, F16, 7, 0), Contains("set_fix_clip_relu"));
+    CHECK_THROWS_WITH(clipped(F322BF16, BF16, 7, 1), Contains("can clip only"));
+}
+
 TEST_CASE("Fixpipe quantizes with one parameter, or with one for each column") {
     const auto [scalar, per_column, from, to] = GENERATE(
         std::tuple{QF322F32_PRE, VQF322F32_PRE, F32, F32}, std::tuple{QF322F16_PRE, VQF322F16_PRE, F32, F16},

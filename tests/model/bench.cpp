@@ -63,6 +63,7 @@ Bench::Bench(const std::vector<std::string>& overrides)
 model::LaunchResult Bench::simulate(model::Launch launch) {
     sites.clear();
     launch.checks = checks;
+    launch.effects = effects;
     launch.profiles = profiles;
     launch.wants_advice = [](const model::LaunchResult&) { return true; };
     return model::simulate(settings_, memory_, launch);

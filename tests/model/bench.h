@@ -24,7 +24,8 @@ public:
     // Of a run that must have no findings.
     model::Cycles cycles(const std::function<void()>& program, uint32_t blocks = 1);
 
-    model::Checks checks;   // none, unless a test chooses some
+    model::Checks checks;  // none, unless a test chooses some
+    model::Effects effects = model::Effects::All;
     bool profiles = false;  // with advice
 
     std::byte* gm() const { return buffer_; }

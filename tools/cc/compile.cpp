@@ -45,10 +45,11 @@ public:
     // Null after errors. The settings are always the same, so -O and -g cannot change what is counted or where it
     // stands.
     std::unique_ptr<llvm::Module> parse(Core core) {
-        const bool again = std::exchange(parsed_, true);
+        const bool again = first_core_.has_value();
         std::vector<const char*> fixed = core_macros(core);
         fixed.insert(fixed.end(), {"-O2", "-disable-llvm-passes"});
         if (!debug_info_) fixed.push_back("-debug-info-kind=line-tables-only");
+        if (paired_) fixed.push_back(ratio_flag_.c_str());
         if (again) fixed.push_back("-w");  // it would repeat the first parse's warnings
         clang::CompilerInstance compiler;
         if (!configure(compiler, job_, fixed, llvm::makeIntrusiveRefCnt<RewrittenFiles>())) return nullptr;
@@ -59,13 +60,25 @@ public:
         ParseAction action(&context_);
         const bool good = compiler.ExecuteAction(action);
         depends_on_core_ = action.depends_on_core();
-        if (!again) signatures_ = action.take_signatures();
-        if (!good && again) llvm::errs() << "note: those errors come with " << core_macros(core).front() << '\n';
+        misses_ratio_ = action.misses_ratio();
+        if (!first_core_) first_core_ = core;
+        if (core == first_core_) signatures_ = action.take_signatures();
+        if (!good && again) {
+            llvm::errs() << "note: those errors come with "
+                         << (core == first_core_ ? ratio_flag_ : core_macros(core).front()) << '\n';
+        }
         if (!good) explain_missing_tiling(action.files());
         std::unique_ptr<llvm::Module> module = good ? action.takeModule() : nullptr;
         if (!module || !check_single_card(*module)) return nullptr;
-        if (!again) record_libraries(*module, libraries_among(action.files()));
+        if (core == first_core_) record_libraries(*module, libraries_among(action.files()));
         return module;
+    }
+
+    // Only a parse can tell the kernels' types, which the source may ask about through a macro.
+    std::unique_ptr<llvm::Module> parse_first(Core core) {
+        std::unique_ptr<llvm::Module> module = parse(core);
+        paired_ = module && misses_ratio_ && pairs_cores(*module);
+        return paired_ ? parse(core) : std::move(module);
     }
 
     bool depends_on_core() const { return depends_on_core_; }
@@ -78,7 +91,10 @@ private:
     std::shared_ptr<clang::DependencyFileGenerator> dependencies_;
     llvm::LLVMContext context_;
     Signatures signatures_;
-    bool parsed_ = false;
+    std::string ratio_flag_ = std::string("-D") + kRatioMacro + "=1";
+    std::optional<Core> first_core_;
+    bool misses_ratio_ = false;
+    bool paired_ = false;
     bool depends_on_core_ = false;
 };
 
@@ -120,7 +136,7 @@ bool compile_kernel_source(llvm::ArrayRef<const char*> job, const Flags& flags) 
 
     const bool debug_info = compiler.getCodeGenOpts().getDebugInfo() >= llvm::codegenoptions::DebugLineTablesOnly;
     Parser parser(job, compiler.getDependencyOutputOpts(), debug_info);
-    const std::unique_ptr<llvm::Module> module = parser.parse(first);
+    const std::unique_ptr<llvm::Module> module = parser.parse_first(first);
     OtherParse other_parse;
     if (parser.depends_on_core()) other_parse = [&] { return parser.parse(other_than(first)); };
     if (!module || !lower_device_code(*module, parser.signatures(), flags.device, other_parse)) return false;

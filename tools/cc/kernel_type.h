@@ -16,6 +16,9 @@ inline std::vector<const char*> core_macros(Core core) {
     return {"-D__DAV_VEC__", "-D__DAV_C310_VEC__"};
 }
 
+// Defined as 1 in a source whose mixed kernels all pair a cube core with one vector core.
+inline constexpr const char* kRatioMacro = "__MIX_CORE_AIC_RATION__";
+
 struct KernelType {
     uint32_t cubes;
     uint32_t vectors;

@@ -56,6 +56,8 @@ void ParseAction::EndSourceFileAction() {
     for (const auto& file : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
         files_.push_back(file.first.getName().str());
     llvm::sort(files_);
+    const auto ratio = names.find(kRatioMacro);
+    misses_ratio_ = ratio != names.end() && preprocessor.getMacroInfo(ratio->second) == nullptr;
     EmitLLVMOnlyAction::EndSourceFileAction();
 }
 

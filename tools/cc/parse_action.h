@@ -14,6 +14,8 @@ public:
     // Afterwards: whether the source asked which core type it is for.
     bool depends_on_core() const { return depends_on_core_; }
     const std::vector<std::string>& files() const { return files_; }
+    // Afterwards: whether it asked for kRatioMacro, and found none.
+    bool misses_ratio() const { return misses_ratio_; }
     Signatures take_signatures() { return std::move(signatures_); }
 
 private:
@@ -24,6 +26,7 @@ private:
 
     bool depends_on_core_ = false;
     std::vector<std::string> files_;  // all that were read, sorted
+    bool misses_ratio_ = false;
     Signatures signatures_;
 };
 

@@ -9,6 +9,7 @@
 #include <davsim/intrinsics/cube.h>
 #include <davsim/intrinsics/debug.h>
 #include <davsim/intrinsics/fixpipe.h>
+#include <davsim/intrinsics/img2col.h>
 #include <davsim/intrinsics/load_store.h>
 #include <davsim/intrinsics/nd_copy.h>
 #include <davsim/intrinsics/predicate.h>

@@ -76,6 +76,20 @@ TEST_CASE("the user's headers win over the bundled ones") {
     CHECK(run_command({"./main"}, folder).out == "5");
 }
 
+TEST_CASE("a source whose mixed kernels have one vector core is told so by a macro") {
+    const auto [kernels, ratio] = GENERATE(table<std::string, std::string>({
+        {"__global__ __mix__(1, 1) void a() {}", "1"},
+        {"__global__ void a() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_1); }", "1"},
+        {"__global__ __mix__(1, 1) void a() {}\n__global__ __mix__(1, 2) void b() {}", "0"},
+    }));
+    const ScratchFolder folder;
+    folder.write("k.asc", kernels +
+                              "\n#if __MIX_CORE_AIC_RATION__ == 1\n#define ANSWER 1\n#else\n#define ANSWER 0\n#endif" +
+                              kKernel + kHost);
+    compile({"k.asc", "-o", "main"}, folder);
+    CHECK(run_command({"./main"}, folder).out == ratio);
+}
+
 TEST_CASE("errors point at the user's own lines") {
     const auto [source, message] = GENERATE(table<std::string, std::string>({
         {"\n[aicore] void f() { missing(); }", "k.asc:2:21: error: use of undeclared identifier 'missing'"},

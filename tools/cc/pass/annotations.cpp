@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
 
+#include "tools/cc/pass/lower.h"
 #include "tools/cc/pass/steps.h"
 
 namespace davsim::cc {
@@ -19,12 +20,16 @@ void declare_type(Function& kernel, KernelType type) {
 }
 
 // `arguments` points to the two counts of cores.
-bool read_cores(Function& kernel, const Value& arguments) {
+KernelType counted_type(const Value& arguments) {
     const Constant* counts = cast<GlobalVariable>(arguments).getInitializer();
     const auto count = [&](unsigned index) {
         return static_cast<uint32_t>(cast<ConstantInt>(counts->getAggregateElement(index))->getZExtValue());
     };
-    const KernelType type{count(0), count(1)};
+    return {count(0), count(1)};
+}
+
+bool read_cores(Function& kernel, const Value& arguments) {
+    const KernelType type = counted_type(arguments);
     declare_type(kernel, type);
     if (type.cubes == 1 ? type.vectors <= 2 : type.cubes == 0 && type.vectors == 1) return true;
     print_error(location_of(kernel), "__mix__ takes (1, 2), (1, 1), (1, 0) or (0, 1)");
@@ -35,17 +40,25 @@ bool names_scalar_pipe(StringRef pipes) {
     return any_of(split(pipes, ','), [](StringRef pipe) { return pipe.trim() == "S"; });
 }
 
-// An attribute on the kernel wins over KERNEL_TASK_TYPE_DEFAULT inside it.
-bool read_task_type(CallBase& call) {
+StringRef task_type_name(const CallBase& call) {
     StringRef name;
     getConstantStringInfo(call.getArgOperand(0), name);
-    name = name.substr(name.rfind(':') + 1).trim();
-    const auto type = StringSwitch<std::optional<KernelType>>(name)
-                          .Cases("KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0", kVectorOnly)
-                          .Cases("KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0", kCubeOnly)
-                          .Case("KERNEL_TYPE_MIX_AIC_1_1", KernelType{1, 1})
-                          .Case("KERNEL_TYPE_MIX_AIC_1_2", kMixed)
-                          .Default(std::nullopt);
+    return name.substr(name.rfind(':') + 1).trim();
+}
+
+std::optional<KernelType> task_type(StringRef name) {
+    return StringSwitch<std::optional<KernelType>>(name)
+        .Cases("KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0", kVectorOnly)
+        .Cases("KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0", kCubeOnly)
+        .Case("KERNEL_TYPE_MIX_AIC_1_1", KernelType{1, 1})
+        .Case("KERNEL_TYPE_MIX_AIC_1_2", kMixed)
+        .Default(std::nullopt);
+}
+
+// An attribute on the kernel wins over KERNEL_TASK_TYPE_DEFAULT inside it.
+bool read_task_type(CallBase& call) {
+    const StringRef name = task_type_name(call);
+    const std::optional<KernelType> type = task_type(name);
     Function& kernel = *call.getFunction();
     if (!type) {
         print_error(call.getDebugLoc(), name + " is not a kernel type of this chip");
@@ -85,6 +98,30 @@ bool read_annotations(Module& module) {
         }
     }
     return good;
+}
+
+bool pairs_cores(const Module& module) {
+    DenseMap<const Value*, KernelType> types;
+    if (const Function* marker = module.getFunction("davsim_task_type")) {
+        for (const User* user : marker->users()) {
+            const auto& call = *cast<CallBase>(user);
+            if (const auto type = task_type(task_type_name(call))) types[call.getFunction()] = *type;
+        }
+    }
+    if (const GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations")) {
+        for (const Use& use : annotations->getInitializer()->operands()) {
+            const auto& entry = *cast<User>(use);
+            StringRef text;
+            if (getConstantStringInfo(entry.getOperand(1), text) && text == "davsim.cores")
+                types[entry.getOperand(0)->stripPointerCasts()] =
+                    counted_type(*entry.getOperand(4)->stripPointerCasts());
+        }
+    }
+    const auto has = [&](uint32_t vectors) {
+        return any_of(make_second_range(types),
+                      [&](KernelType type) { return type.cubes == 1 && type.vectors == vectors; });
+    };
+    return has(1) && !has(2);
 }
 
 std::optional<KernelType> declared_type(const Function& kernel) {

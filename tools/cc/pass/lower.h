@@ -16,6 +16,9 @@ namespace davsim::cc {
 // Parses the source again with the other core type's macros. It gives null after printing errors.
 using OtherParse = std::function<std::unique_ptr<llvm::Module>()>;
 
+// Whether the source declares a kernel with one cube core and one vector core, and none with two vector cores.
+bool pairs_cores(const llvm::Module& module);
+
 // `other_parse` is empty if the source never looks at those macros. False, with the errors printed, if device code
 // does what no device can.
 bool lower_device_code(llvm::Module& module, const Signatures& signatures, const DeviceOptions& options,

@@ -122,5 +122,3 @@ template <typename C, typename A, typename B, typename... Operands>
 DAVSIM_INTRINSIC void mad_mx(__cc__ C* c, __ca__ A* a, __cb__ B* b, Operands... operands) {
     davsim::multiply(true, c, a, b, operands...);
 }
-
-DAVSIM_INTRINSIC void set_padding(uint64_t bits) { davsim::write(davsim::Special::Padding, bits); }

@@ -100,5 +100,6 @@ DAVSIM_INTRINSIC void set_channel_para(uint64_t bits) { davsim::write(davsim::Sp
 DAVSIM_INTRINSIC void set_fpc(uint64_t bits) { davsim::write(davsim::Special::FixpipeConfig, bits); }
 DAVSIM_INTRINSIC void set_quant_pre(uint64_t bits) { davsim::write(davsim::Special::QuantPre, bits); }
 DAVSIM_INTRINSIC void set_quant_post(uint64_t bits) { davsim::write(davsim::Special::QuantPost, bits); }
+DAVSIM_INTRINSIC void set_fix_clip_relu(uint64_t bits) { davsim::write(davsim::Special::ClipRelu, bits); }
 DAVSIM_INTRINSIC void set_relu_alpha(uint64_t bits) { davsim::write(davsim::Special::ReluAlpha, bits); }
 DAVSIM_INTRINSIC void set_lrelu_alpha(float alpha) { set_relu_alpha(davsim::bits_of(alpha)); }

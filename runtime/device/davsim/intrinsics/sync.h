@@ -15,6 +15,26 @@ DAVSIM_INTRINSIC void wait_flag(pipe_t from, pipe_t to, uint64_t id) {
     davsim::issue(davsim::isa::ScalarOp::WaitFlag, from, to, id);
 }
 
+enum mem_t : int { L1, L0A, L0B, L0C, UB, BT };
+
+namespace davsim {
+
+DAVSIM_INTRINSIC constexpr isa::Space space_of(mem_t memory) {
+    if (memory == L0A || memory == L0B) return memory == L0A ? isa::Space::L0A : isa::Space::L0B;
+    return memory == L0C ? isa::Space::L0C : memory == BT ? isa::Space::BiasTable : isa::Space::Unknown;
+}
+
+}  // namespace davsim
+
+// Both stand before the instruction that they belong to. A virtual one belongs to none.
+DAVSIM_INTRINSIC void hset_flag(pipe_t from, pipe_t to, uint64_t id, mem_t memory, bool is_virtual) {
+    davsim::issue(davsim::isa::ScalarOp::SetMemoryFlag, from, to, id, davsim::space_of(memory), is_virtual);
+}
+
+DAVSIM_INTRINSIC void hwait_flag(pipe_t from, pipe_t to, uint64_t id, mem_t memory, bool is_virtual) {
+    davsim::issue(davsim::isa::ScalarOp::WaitMemoryFlag, from, to, id, davsim::space_of(memory), is_virtual);
+}
+
 DAVSIM_INTRINSIC void pipe_barrier(pipe_t pipe) { davsim::issue(davsim::isa::ScalarOp::PipeBarrier, pipe); }
 
 DAVSIM_INTRINSIC void get_buf(pipe_t pipe, uint64_t id, bool non_blocking) {

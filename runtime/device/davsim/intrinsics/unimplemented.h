@@ -42,15 +42,6 @@ DAVSIM_UNIMPLEMENTED(vector_address, vag_b16)
 DAVSIM_UNIMPLEMENTED(vector_address, vag_b32)
 
 // The cube core
-DAVSIM_UNIMPLEMENTED(void, hset_flag)
-DAVSIM_UNIMPLEMENTED(void, hwait_flag)
-DAVSIM_UNIMPLEMENTED(void, img2colv2_cbuf_to_ca)
-DAVSIM_UNIMPLEMENTED(void, img2colv2_cbuf_to_cb)
-DAVSIM_UNIMPLEMENTED(void, set_fmatrix)
-DAVSIM_UNIMPLEMENTED(void, set_fmatrix_b)
-DAVSIM_UNIMPLEMENTED(void, set_l3d_rpt)
-DAVSIM_UNIMPLEMENTED(void, set_l3d_rpt_b)
-DAVSIM_UNIMPLEMENTED(void, set_padding_b)
 DAVSIM_UNIMPLEMENTED(void, broadcast_ub_to_cc)
 DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_gm_s4)
 DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_cbuf_s4)
@@ -76,5 +67,3 @@ inline constexpr davsim::Option<Spr::Ar> SPR_AR;
 inline constexpr davsim::Option<Dist::DIST_US> US;
 inline constexpr davsim::Option<Dist::DIST_DS> DS;
 inline constexpr davsim::Encoded<Dist, 1> PK;
-
-enum mem_t : int {};
