@@ -12,8 +12,9 @@ using enum AccessKind;
 constexpr uint64_t kLongestFlagBytes = 4096;
 
 // Whether hardware keeps two conflicting accesses of one pipe in order. See also Ordering::operation_checked.
-bool pipe_keeps_order(Pipe pipe, AccessKind earlier) {
-    return pipe == Pipe::S || pipe == Pipe::V || pipe == Pipe::MTE1 || (pipe == Pipe::FIX && earlier == Read);
+bool pipe_keeps_order(Pipe pipe, AccessKind earlier, isa::Space space) {
+    if (pipe == Pipe::FIX) return earlier == Read || space == isa::Space::FixpipeBuffer;
+    return pipe == Pipe::S || pipe == Pipe::V || pipe == Pipe::MTE1;
 }
 
 bool same_lane(Agent one, Agent other) {
@@ -170,7 +171,7 @@ bool Races::note_if_unordered(const Actor& actor, const Conflict& conflict) {
     const Access& earlier = conflict.earlier;
     if (actor.known.covers(earlier.agent, earlier.epoch)) return false;
     if (same_lane(earlier.agent, actor.agent) &&
-        (earlier.epoch == actor.epoch || pipe_keeps_order(actor.agent.lane().pipe, earlier.kind))) {
+        (earlier.epoch == actor.epoch || pipe_keeps_order(actor.agent.lane().pipe, earlier.kind, conflict.space))) {
         return false;
     }
     const auto same = std::ranges::find_if(conflicts_, [&](const Conflict& other) {
