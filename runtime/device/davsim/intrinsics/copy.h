@@ -139,7 +139,7 @@ DAVSIM_INTRINSIC void load_gm_to_cbuf_2dv2_s4(Operands... operands) {
 template <typename T>
 DAVSIM_INTRINSIC void create_cbuf_matrix(__cbuf__ void* to, uint64_t config, T value) {
     if constexpr (std::is_integral_v<T>) {
-        davsim::fill_l1(to, config, static_cast<uint32_t>(value));
+        davsim::fill_l1(to, config, static_cast<std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>>(value));
     } else {
         davsim::fill_l1(to, config, static_cast<half>(value));
     }
