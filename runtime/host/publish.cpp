@@ -33,14 +33,15 @@ model::Cycles* last_busy_cycles(std::string_view pipe) {
     return place < kPipes.size() ? &last_launch.busy_cycles[place] : nullptr;
 }
 
-// A loop of launches must not flood the terminal, and warnings must not crowd out errors.
+// A loop of launches must not flood the terminal, warnings must not crowd out errors, and errors that let a launch
+// go on must not crowd out those that end one.
 void print(const model::Finding& finding, std::string_view kernel) {
     constexpr size_t kMostPerSeverity = 20;
     static std::mutex mutex;
-    static auto& printed = *new std::map<model::Severity, std::set<std::string>>;
+    static auto& printed = *new std::map<std::pair<model::Severity, bool>, std::set<std::string>>;
 
     const std::lock_guard lock(mutex);
-    std::set<std::string>& texts = printed[finding.severity];
+    std::set<std::string>& texts = printed[{finding.severity, finding.fatal}];
     if (texts.size() > kMostPerSeverity) return;
     std::string text = describe(finding, kernel);
     if (!texts.insert(text).second) return;

@@ -207,7 +207,8 @@ TEST_CASE("Fixpipe lays out elements of every width as ND, DN and NZ") {
 }
 
 TEST_CASE("channel split makes fractals of eight columns") {
-    CHECK(Case{.order = Order::Nz, .n = 24, .stride = 160, .split = true}.compare() == "same");
+    const ScalarOp op = GENERATE(FixpipeToGm, FixpipeToL1, FixpipeToUb);
+    CHECK(Case{.order = Order::Nz, .n = 24, .stride = 160, .split = true, .op = op}.compare() == "same");
 }
 
 TEST_CASE("Fixpipe writes one vector core's UB, or halves each matrix between the two") {
