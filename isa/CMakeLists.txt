@@ -7,6 +7,7 @@ add_library(davsim_isa STATIC
     cube/product.cpp
     cube/quantize.cpp
     formats.cpp
+    memory_flows.cpp
     moves/atomic.cpp
     moves/bursts.cpp
     moves/fractals.cpp
@@ -23,11 +24,14 @@ add_library(davsim_isa STATIC
     vector/compound.cpp
     vector/conversions.cpp
     vector/counting.cpp
+    vector/indexed.cpp
     vector/loads.cpp
     vector/movement.cpp
+    vector/predicate_moves.cpp
     vector/predicates.cpp
     vector/reductions.cpp
     vector/stores.cpp
+    vector/streams.cpp
     vector/ub_access.cpp
     vector/wide_conversions.cpp
     vector_flows.cpp

@@ -8,6 +8,7 @@
 #include "isa/counting_flows.h"
 #include "isa/fault.h"
 #include "isa/flow_builder.h"
+#include "isa/memory_flows.h"
 #include "isa/types.h"
 #include "isa/vector/ub_access.h"
 #include "isa/vector_table.h"
@@ -37,7 +38,7 @@ public:
         switch (row_.family) {
             case VectorFamily::Indexed:
             case VectorFamily::PredicateMoves:
-            case VectorFamily::Streams: throw_unknown();
+            case VectorFamily::Streams: return find_memory_flows(call_, flows_);
             case VectorFamily::None: return;
             case VectorFamily::Loads: return load();
             case VectorFamily::Stores: return store();

@@ -66,6 +66,9 @@ Kernel family_kernel(VectorFamily family, const VectorInstruction& instruction) 
         case VectorFamily::Predicates: return predicate_kernel(instruction);
         case VectorFamily::Loads: return load_kernel(instruction);
         case VectorFamily::Stores: return store_kernel(instruction);
+        case VectorFamily::Indexed: return indexed_kernel(instruction);
+        case VectorFamily::PredicateMoves: return predicate_move_kernel(instruction);
+        case VectorFamily::Streams: return stream_kernel(instruction);
         case VectorFamily::Arithmetic: return arithmetic_kernel(instruction);
         case VectorFamily::Compound: return compound_kernel(instruction);
         case VectorFamily::Carries: return carry_kernel(instruction);
@@ -74,9 +77,6 @@ Kernel family_kernel(VectorFamily family, const VectorInstruction& instruction) 
         case VectorFamily::Comparisons: return comparison_kernel(instruction);
         case VectorFamily::Reductions: return reduction_kernel(instruction);
         case VectorFamily::Movement: return movement_kernel(instruction);
-        case VectorFamily::Indexed:
-        case VectorFamily::PredicateMoves:
-        case VectorFamily::Streams:
         case VectorFamily::None: break;
     }
     return nullptr;

@@ -7,6 +7,7 @@
 #include "isa/distributions.h"
 #include "isa/fault.h"
 #include "isa/types.h"
+#include "isa/vector/predicate_moves.h"
 
 namespace davsim::isa {
 namespace {
@@ -170,6 +171,10 @@ VectorFootprint footprint(const VectorInstruction& instruction) {
         // The block that holds the address comes from the align register.
         case Vldus: return one_run(address - offset + kBlockBytes, kRegisterBytes);
         case Vstus: return one_run(address - offset, offset + std::min<uint64_t>(instruction.scalar, kRegisterBytes));
+        case Plds:
+        case Psts: return one_run(address, packed_bits(instruction).bytes());
+        case Pstu: return one_run(address - offset, offset + packed_bits(instruction).bytes());
+        case Sprsts: return one_run(address, sizeof(uint32_t));
         case ScalarStore: return one_run(address, bytes_of(instruction.type));
         default: return {};
     }

@@ -35,7 +35,9 @@ VectorFunction::Arithmetic arithmetic_of(std::span<const isa::VectorInstruction>
     VectorFunction::Arithmetic arithmetic;
     for (const isa::VectorInstruction& instruction : instructions) {
         const isa::VectorOpInfo& info = isa::info(instruction.op);
-        if (info.op_class != isa::VectorClass::Compute || info.family == isa::VectorFamily::Predicates) continue;
+        using enum isa::VectorFamily;
+        if (info.op_class != isa::VectorClass::Compute) continue;
+        if (info.family == Predicates || info.family == PredicateMoves || info.family == Streams) continue;
         ++arithmetic.instructions;
         arithmetic.operations += isa::kRegisterBytes / std::max({1U, isa::bytes_of(instruction.type),
                                                                  isa::bytes_of(instruction.source_type)});
@@ -50,7 +52,10 @@ isa::Footprint reach_of(std::span<const isa::VectorInstruction> instructions) {
         const isa::VectorClass kind = isa::info(instruction.op).op_class;
         if (kind != isa::VectorClass::Load && kind != isa::VectorClass::Store) continue;
         const isa::VectorFootprint runs = isa::footprint(instruction);
+        // Indices and AR only add to an address, but an unaligned store may write out the start of its block.
         isa::Region region{{isa::Space::UB}, instruction.address, kAnywhereAfter};
+        if (isa::info(instruction.op).first_result == isa::RegisterKind::Align)
+            region.address -= region.address % isa::kBlockBytes;
         if (runs.count > 0) region = {{isa::Space::UB}, runs.address, (runs.count - 1) * runs.stride + runs.bytes};
         (kind == isa::VectorClass::Load ? reach.reads : reach.writes).push_back(region);
     }

@@ -34,7 +34,18 @@ uint64_t ScalarUnit::issue(ScalarOp op, std::span<const uint64_t> operands) {
     spend(settings_.scalar.issue_cycles);
     ++result_.instructions;
     switch (op) {
-        case ScalarOp::ReadRegister: return read_register(isa::SpecialRegisters::named(operands[0]));
+        case ScalarOp::ReadRegister: {
+            const isa::SpecialRegister name = isa::SpecialRegisters::named(operands[0]);
+            if (name != isa::SpecialRegister::Ar) return read_register(name);
+            if (core_.id.is_cube) throw wrong_core("get_ar", Pipe::V, core_.id);
+            if (recorder_.recording()) {
+                execute_recording();
+            } else {
+                drain(queue_of(Pipe::V));
+                if (profiler_) profiler_->drained({core_.id, Pipe::V}, site_);
+            }
+            return core_.memories.squeeze().ar;
+        }
         case ScalarOp::WriteRegister: {
             const isa::SpecialRegister name = isa::SpecialRegisters::named(operands[0]);
             registers_[name] = operands[1];

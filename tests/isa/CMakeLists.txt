@@ -10,6 +10,7 @@ davsim_test(isa_tests
         fractals_test.cpp
         function.cpp
         img2col_test.cpp
+        indexed_test.cpp
         load_store_test.cpp
         mmad_test.cpp
         movement_test.cpp

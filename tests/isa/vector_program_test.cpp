@@ -150,7 +150,7 @@ std::vector<VectorInstruction> forms_of(VectorOp op) {
 TEST_CASE("every form gives the same bytes on every Highway target") {
     std::mt19937 random(5);
     for (const VectorOpInfo& row : vector_table()) {
-        if (row.op_class != VectorClass::Compute) continue;
+        if (row.op_class != VectorClass::Compute || row.first_result == RegisterKind::None) continue;
         CAPTURE(row.mnemonic);
         Function f;
         const auto operand = [&](RegisterKind kind) {

@@ -18,6 +18,7 @@ add_executable(davsim_cc
     pass/device_copies.cpp
     pass/guards.cpp
     pass/inference.cpp
+    pass/loop_counters.cpp
     pass/loop_inputs.cpp
     pass/lower.cpp
     pass/memory.cpp

@@ -10,9 +10,11 @@
 #include <davsim/intrinsics/debug.h>
 #include <davsim/intrinsics/fixpipe.h>
 #include <davsim/intrinsics/img2col.h>
+#include <davsim/intrinsics/indexed.h>
 #include <davsim/intrinsics/load_store.h>
 #include <davsim/intrinsics/nd_copy.h>
 #include <davsim/intrinsics/predicate.h>
+#include <davsim/intrinsics/predicate_moves.h>
 #include <davsim/intrinsics/rearrange.h>
 #include <davsim/intrinsics/scalar.h>
 #include <davsim/intrinsics/scalar_convert.h>

@@ -40,7 +40,6 @@ struct Register {
 
 struct PredicateTag;
 struct AlignTag;
-struct AddressTag;
 
 template <typename T>
 constexpr isa::Type type_of() {
@@ -111,4 +110,3 @@ using vector_s4x2 = davsim::Register<int4x2_t>;
 
 using vector_bool = davsim::Register<davsim::PredicateTag>;
 using vector_align = davsim::Register<davsim::AlignTag>;
-using vector_address = davsim::Register<davsim::AddressTag>;

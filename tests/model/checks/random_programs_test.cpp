@@ -7,6 +7,7 @@
 #include "isa/distributions.h"
 #include "isa/fault.h"
 #include "isa/types.h"
+#include "isa/vector/predicate_moves.h"
 #include "tests/model/checks/traced.h"
 
 namespace davsim::model::test {
@@ -83,10 +84,13 @@ public:
             next.address = (is_high ? 2048 : 0) + 32 * below(8) + skew_for(next);
         }
         if (op == Vselr && plain_) next.b = function.add({.op = Vci, .type = Type::S8, .scalar = below(256)});
-        if (op == Vgather2) {
-            const Value any = plain_ ? function.add({.op = Vci, .type = Type::S8}) : next.a;
-            const Value limit = function.add({.op = Vbr, .type = next.type, .scalar = 63});
-            next.a = function.add({.op = Vand, .type = Type::U8, .a = any, .b = limit, .mask = function.first(256)});
+        if (op == Vgather2) next.a = indices(next.a, next.type, 63);
+        if (op == Vgather2Bc) next.a = indices(next.a, Type::U32, 63);
+        if (op == Vgatherb) next.a = indices(next.a, Type::U32, 0x1E0);
+        // A mark cannot be put on every place that a marked index or count might have led a store to.
+        if (op == Vscatter) next.b = indices(kUnwritten, bytes_of(next.type) == 4 ? Type::U32 : Type::U16, 0x7D);
+        if (op == Vstur) {
+            function.add({.op = Vsqz, .type = Type::U8, .variant = 1, .a = next.a, .mask = function.first(below(100))});
         }
         const Value result = function.add(next);
         values(row.first_result).push_back(result);
@@ -106,6 +110,13 @@ public:
 private:
     std::vector<Value>& values(RegisterKind kind) { return values_[static_cast<size_t>(kind)]; }
 
+    // The given bits of a value, or of a constant.
+    Value indices(Value any, Type type, uint64_t bits) {
+        if (plain_ || any == kUnwritten) any = function.add({.op = Vci, .type = Type::S8});
+        const Value limit = function.add({.op = Vbr, .type = type, .scalar = bits});
+        return function.add({.op = Vand, .type = Type::U8, .a = any, .b = limit, .mask = function.first(256)});
+    }
+
     Value pick(RegisterKind kind) {
         if (kind == RegisterKind::None || (!plain_ && below(30) == 0)) return kUnwritten;
         const std::vector<Value>& known = values(kind);
@@ -118,6 +129,8 @@ private:
         if (next.op == Vsts) alignment = extent_of(StoreDistribution{next.variant}).alignment;
         if (next.op == Vgather2 || next.op == ScalarStore) alignment = 8;
         if (next.op == Vldas || info(next.op).operands.c == RegisterKind::Align) alignment = 1;
+        if (next.op == Vgather2Bc || next.op == Vscatter || next.op == Sprsts) alignment = 4;
+        if (next.op == Plds || next.op == Psts || next.op == Pstu) alignment = packed_bits(next).alignment();
         return below(kBlockBytes) / alignment * alignment;
     }
 

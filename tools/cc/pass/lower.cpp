@@ -179,6 +179,7 @@ private:
         // The two core types' copies would mostly repeat each other's errors.
         if (!all_of(copies_, [&](const std::string& name) { return check_calls(*module_.getFunction(name)); }))
             return false;
+        supply_loop_counters(module_);
         Sites sites(module_);
         for (const std::string& name : copies_) instrument(*module_.getFunction(name), pipeline_, sites);
         for (const auto& [kernel, type] : kernels_)

@@ -41,6 +41,9 @@ void remove_accessor_markers(llvm::Function& function);
 // inference.cpp. Takes a kernel's copies, either of which may be null.
 KernelType infer_type(llvm::Function* as_vector, llvm::Function* as_cube);
 
+// loop_counters.cpp
+void supply_loop_counters(llvm::Module& module);
+
 // guards.cpp. Puts findings in place of what would crash the host.
 void guard_dead_ends(llvm::Function& function);
 void guard_operations(llvm::Function& function);

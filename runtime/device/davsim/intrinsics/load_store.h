@@ -21,17 +21,20 @@ DAVSIM_INTRINSIC uint64_t access_then_move(Pointer& pointer, int64_t bytes) {
 
 // Without POST_UPDATE the offset is added to the address instead.
 template <typename... Options, typename Pointer>
-DAVSIM_INTRINSIC uint64_t access_at(Pointer& pointer, int32_t offset) {
-    const int64_t bytes = offset * static_cast<int64_t>(sizeof(*pointer));
+DAVSIM_INTRINSIC uint64_t access_at_byte(Pointer& pointer, int64_t bytes) {
     return access_then_move<Options...>(pointer, bytes) + (kPostUpdates<Options...> ? 0 : bytes);
+}
+
+template <typename... Options, typename Pointer>
+DAVSIM_INTRINSIC uint64_t access_at(Pointer& pointer, int32_t offset) {
+    return access_at_byte<Options...>(pointer, offset * static_cast<int64_t>(sizeof(*pointer)));
 }
 
 // A block-strided access has the distance between blocks in bits 31:16, and its offset, in blocks, in bits 15:0.
 template <typename... Options, typename Pointer>
 DAVSIM_INTRINSIC Vector& strided(Vector&& instruction, Pointer& pointer, uint32_t strides) {
     const int64_t bytes = int64_t{strides & 0xFFFF} * isa::kBlockBytes;
-    const uint64_t address = access_then_move<Options...>(pointer, bytes) + (kPostUpdates<Options...> ? 0 : bytes);
-    return instruction.address(address).scalar(strides >> 16);
+    return instruction.address(access_at_byte<Options...>(pointer, bytes)).scalar(strides >> 16);
 }
 
 }  // namespace davsim
@@ -128,7 +131,8 @@ template <typename D, typename T, typename Index>
 DAVSIM_INTRINSIC void vgather2(D& d, const __ubuf__ T* base, Index&& index, vector_bool mask) {
     using namespace davsim;
     constexpr isa::Type kStored = type_of<T>();
-    Vector(isa::VectorOp::Vgather2, kTypeOf<D>)
+    // Bytes land in 16-bit lanes, even in a register of bytes.
+    Vector(isa::VectorOp::Vgather2, sizeof(ElementOf<D>) == 1 ? isa::Type::U16 : kTypeOf<D>)
         .from(kStored)
         .address(ub_offset(base))
         .a(operand(index))

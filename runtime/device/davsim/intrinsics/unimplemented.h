@@ -14,33 +14,6 @@
 DAVSIM_UNIMPLEMENTED(int64_t, get_acc_val)
 DAVSIM_UNIMPLEMENTED(int64_t, get_rsvd_cnt)
 
-// Vector loads and stores
-DAVSIM_UNIMPLEMENTED(void, vld)
-DAVSIM_UNIMPLEMENTED(void, vlda)
-DAVSIM_UNIMPLEMENTED(void, vldu)
-DAVSIM_UNIMPLEMENTED(void, vst)
-DAVSIM_UNIMPLEMENTED(void, vsta)
-DAVSIM_UNIMPLEMENTED(void, vstu)
-DAVSIM_UNIMPLEMENTED(void, vstur)
-DAVSIM_UNIMPLEMENTED(void, vstar)
-DAVSIM_UNIMPLEMENTED(void, vscatter)
-DAVSIM_UNIMPLEMENTED(void, vgatherb)
-DAVSIM_UNIMPLEMENTED(void, vgather2_bc)
-DAVSIM_UNIMPLEMENTED(void, pld)
-DAVSIM_UNIMPLEMENTED(void, plds)
-DAVSIM_UNIMPLEMENTED(void, pst)
-DAVSIM_UNIMPLEMENTED(void, psts)
-DAVSIM_UNIMPLEMENTED(void, pstu)
-DAVSIM_UNIMPLEMENTED(void, movvp)
-DAVSIM_UNIMPLEMENTED(void, sprclr)
-DAVSIM_UNIMPLEMENTED(void, sprsts)
-DAVSIM_UNIMPLEMENTED(int64_t, get_ar)
-DAVSIM_UNIMPLEMENTED(vector_bool, movp_b16)
-DAVSIM_UNIMPLEMENTED(vector_bool, movp_b32)
-DAVSIM_UNIMPLEMENTED(vector_address, vag_b8)
-DAVSIM_UNIMPLEMENTED(vector_address, vag_b16)
-DAVSIM_UNIMPLEMENTED(vector_address, vag_b32)
-
 // The cube core
 DAVSIM_UNIMPLEMENTED(void, broadcast_ub_to_cc)
 DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_gm_s4)
@@ -59,11 +32,3 @@ using ::copy_ubuf_to_ubuf;
 }
 
 #undef DAVSIM_UNIMPLEMENTED
-
-// Their options, so that calls of them compile.
-enum class Spr { Ar = 74 };
-inline constexpr davsim::Option<Spr::Ar> SPR_AR;
-
-inline constexpr davsim::Option<Dist::DIST_US> US;
-inline constexpr davsim::Option<Dist::DIST_DS> DS;
-inline constexpr davsim::Encoded<Dist, 1> PK;
