@@ -58,7 +58,7 @@ void publish_race() {
         "core0.veccore0", "MTE2", {{"/v/include/pto/load.h", 7, "TLOAD"}, {"/src/my ops/k.asc", 12, "racy"}}, ""};
     const davsim::model::FindingSite read{"core0.veccore0", "V", {{"/src/math.h", 30, "racy"}}, ""};
     launch.findings.push_back({"race", davsim::model::Severity::Error, "two pipes meet", 2, {write, read}});
-    davsim::host::publish(launch, davsim::host::load_suppressions());
+    davsim::host::publish(launch, {}, davsim::host::load_suppressions());
 }
 
 class Host {

@@ -1,5 +1,7 @@
 #include "tools/cc/rewritten_files.h"
 
+#include <optional>
+
 #include "tools/cc/rewriter.h"
 
 namespace davsim::cc {
@@ -39,13 +41,21 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> RewrittenFiles::openFileForRead(
     if (!file) return file;
     const auto original = (*file)->status();
     if (!original || !original->isRegularFile()) return file;
-    const auto buffer = (*file)->getBuffer(path);
-    if (!buffer) return buffer.getError();
 
-    const std::string before = (*buffer)->getBuffer().str();
-    std::string after = rewrite_source(before);
-    if (after != before) changed_[path.str()] = after;
-    return std::make_unique<TextFile>(*original, std::move(after));
+    // Libraries reach one header by hundreds of relative paths, and Clang asks about each of them.
+    static std::map<llvm::sys::fs::UniqueID, std::optional<std::string>> known;  // no text if it needs no change
+    auto found = known.find(original->getUniqueID());
+    if (found == known.end()) {
+        const auto buffer = (*file)->getBuffer(path);
+        if (!buffer) return buffer.getError();
+        const std::string before = (*buffer)->getBuffer().str();
+        std::string after = rewrite_source(before);
+        found = known.emplace(original->getUniqueID(), std::nullopt).first;
+        if (after != before) found->second = std::move(after);
+    }
+    if (!found->second) return file;
+    changed_[path.str()] = *found->second;
+    return std::make_unique<TextFile>(*original, *found->second);
 }
 
 }  // namespace davsim::cc

@@ -66,6 +66,7 @@ TEST_CASE("bisheng serves as CMake's C and C++ compiler, with the toolkit's fold
         target_link_directories(demo PRIVATE $ENV{ASCEND_HOME_PATH}/tools/simulator/Ascend950PR_9599/lib)
         target_link_libraries(demo PRIVATE kernel runtime_camodel ascendcl tiling_api platform c_sec nnopbase))");
     folder.write("kernel.cpp", R"(
+        static_assert(uint8_t{inc} == 0 && uint8_t{addr_cal_mode_t::dec} == 1);
         __global__ void idle() {}
         extern "C" void launch() { idle<<<1, nullptr, nullptr>>>(); })");
     // Each of these has a name that the other language, or a kernel source, keeps for itself.
@@ -119,6 +120,20 @@ TEST_CASE("a user's own library comes before the bundled one, and reports say wh
     const auto [one, line] = libraries("#include <kernel_utils.h>", {"--pto", name});
     CHECK(one == json{{"Ascend C", "bundled"}});
     CHECK_THAT(line, Contains("built with Ascend C (bundled)\n"));
+}
+
+TEST_CASE("host and device code can call printf beside a library that declares its own") {
+    const ScratchFolder folder;
+    folder.write("kit/include/basic_api/kernel_tpipe.h", "");
+    folder.write("kit/impl/utils/debug/asc_aicore_printf_impl.h", R"(
+        namespace __asc_aicore { template <class... Values> void printf(__gm__ const char*, Values&&...); })");
+    folder.write("k.asc", R"(
+        #include <acl/acl.h>
+        #include <cstdio>
+        #include <impl/utils/debug/asc_aicore_printf_impl.h>
+        __global__ __vector__ void say() { printf("device %d\n", 1); }
+        int main() { aclrtSetDevice(0); say<<<1, nullptr, nullptr>>>(); printf("%s %.1f %zu\n", "host", 2.5F, sizeof(int)); })");
+    CHECK(succeed(folder, "bisheng k.asc -o k; ./k", {"--ascend-c", "kit"}).out == "device 1\nhost 2.5 4\n");
 }
 
 TEST_CASE("a folder that is no checkout is refused, and nothing is printed for the shell") {

@@ -4,8 +4,11 @@
 #include <davsim/intrinsics/copy.h>
 #include <davsim/issue.h>
 
-// `dec` stays scoped, because it would clash with std::dec.
-enum class addr_cal_mode_t { inc, dec };
+// Libraries pass these as numbers too. `dec` stays out of the global scope, because it would clash with std::dec.
+namespace davsim::address_modes {
+enum addr_cal_mode_t { inc, dec };
+}
+using addr_cal_mode_t = davsim::address_modes::addr_cal_mode_t;
 inline constexpr addr_cal_mode_t inc = addr_cal_mode_t::inc;
 
 namespace davsim {
