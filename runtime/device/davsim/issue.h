@@ -29,6 +29,17 @@ DAVSIM_INTRINSIC uint64_t bits_of(T value) {
     return raw_bits(value);
 }
 
+// Clang has no direct conversion between the two 16-bit floats.
+template <typename To, typename From>
+DAVSIM_INTRINSIC To converted(From value) {
+    if constexpr ((std::is_same_v<From, half> && std::is_same_v<To, bfloat16_t>) ||
+                  (std::is_same_v<From, bfloat16_t> && std::is_same_v<To, half>)) {
+        return static_cast<To>(static_cast<float>(value));
+    } else {
+        return static_cast<To>(value);
+    }
+}
+
 template <typename R>
 DAVSIM_INTRINSIC isa::Value& value_of(R& reg) {
     return static_cast<RegisterOf<R>&>(reg).value;

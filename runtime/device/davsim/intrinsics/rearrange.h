@@ -49,13 +49,13 @@ DAVSIM_INTRINSIC void vmov(D& d, davsim::RegisterOf<D> a, vector_bool mask, Merg
 template <typename D, typename Scalar>
 DAVSIM_INTRINSIC void vbr(D& d, Scalar value) {
     using namespace davsim;
-    Vector(isa::VectorOp::Vbr, kTypeOf<D>).scalar(bits_of(static_cast<ElementOf<D>>(value))).into(value_of(d));
+    Vector(isa::VectorOp::Vbr, kTypeOf<D>).scalar(bits_of(converted<ElementOf<D>>(value))).into(value_of(d));
 }
 
 template <typename D, typename Scalar, typename... Options>
 DAVSIM_INTRINSIC void vdup(D& d, Scalar value, vector_bool mask, Options... options) {
     using namespace davsim;
-    const uint64_t bits = bits_of(static_cast<ElementOf<D>>(value));
+    const uint64_t bits = bits_of(converted<ElementOf<D>>(value));
     Vector(isa::VectorOp::Vdups, kTypeOf<D>).scalar(bits).mask(mask).into(value_of(d), options...);
 }
 
