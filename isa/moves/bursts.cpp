@@ -23,7 +23,7 @@ struct LoopRegisters {
 Move bursts_from_gm(Space chip, const Operands& operands, const SpecialRegisters& registers, LoopRegisters names,
                     bool padded) {
     const auto [chip_address, gm, bursts, bytes, gm_stride, chip_stride] = operands.first<6>();
-    operands.at_most(bursts, all_ones(kBurstBits), "number of bursts");
+    operands.at_most(bursts, all_ones(kLengthBits), "number of bursts");
     operands.at_most(bytes, all_ones(kChipSpanBits), "burst length");
     const auto loop = [&](int first_bit, SpecialRegister strides) {
         return Move::Loop{bit_field(registers[names.sizes], first_bit, kChipSpanBits),

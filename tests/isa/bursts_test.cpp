@@ -104,12 +104,12 @@ TEST_CASE("an empty copy touches nothing") {
 
 TEST_CASE("operands that a copy cannot take are refused") {
     Core core;
-    const Values good = load(4095, 32, 32, 0);
+    const Values good = load(65535, 32, 32, 0);
     CHECK(core.fault(CopyGmToUb, good) == "accepted");
     CHECK(core.fault(CopyGmToUb, with(good, 0, 4)) ==
           "misaligned: the copy's UB address is 0x4, which is not a multiple of 32");
-    CHECK(core.fault(CopyGmToUb, with(good, 2, 4096)) ==
-          "illegal: the copy's number of bursts is 4096, and the instruction allows at most 4095");
+    CHECK(core.fault(CopyGmToUb, with(good, 2, 65536)) ==
+          "illegal: the copy's number of bursts is 65536, and the instruction allows at most 65535");
     CHECK_THAT(core.fault(CopyGmToUb, with(good, 0, -uint64_t{32})), StartsWith("out-of-bounds"));
     CHECK_THAT(core.fault(CopyGmToUb, with(good, 4, -uint64_t{32})), StartsWith("illegal: the copy's GM stride"));
     CHECK_THAT(core.fault(CopyGmToL1, load(2, 8, 8, 16)), StartsWith("misaligned: the copy's L1 stride"));
