@@ -63,6 +63,11 @@ private:
         const VectorOp op = instruction_.op;
         return op == Vand || op == Vor || op == Vxor || op == Vnot;
     }
+    // x ^ x and an integer x - x are zero, whatever x holds. A float may be NaN.
+    bool cancels() const {
+        const VectorOp op = instruction_.op;
+        return call_.a == call_.b && (op == Vxor || op == Pxor || (op == Vsub && is_integer(instruction_.type)));
+    }
     bool converts() const {
         const VectorOp op = instruction_.op;
         return op == Vcvt || op == Vexpdif || op == Vmulscvt;
@@ -84,8 +89,10 @@ private:
             if (present == RegisterKind::None) return;
             has_mask ? add_where(wanted, bits, to, from, lanes, how) : add(to, from, lanes, how);
         };
-        operand(row_.operands.a, true, a, kind);
-        operand(row_.operands.b, instruction_.op != Vsel && instruction_.op != Psel, packed(B, width), kind);
+        if (!cancels()) {
+            operand(row_.operands.a, true, a, kind);
+            operand(row_.operands.b, instruction_.op != Vsel && instruction_.op != Psel, packed(B, width), kind);
+        }
         if (row_.accumulates || row_.operands.c == RegisterKind::Predicate)
             operand(row_.operands.c, true, lanes_of(C, row_.operands.c, width), kind);
         if (instruction_.merging) operand(row_.operands.c, false, packed(C, width), Move);

@@ -2,12 +2,15 @@ add_subdirectory(checks)
 add_subdirectory(config)
 add_subdirectory(vector_timing)
 
+# Apart from the model, so that a command can check a config without loading SystemC.
+add_library(davsim_settings STATIC settings.cpp pipes/paths.cpp)
+target_link_libraries(davsim_settings PUBLIC davsim_config davsim_isa davsim_vector_timing fmt::fmt)
+
 add_library(davsim_model STATIC
     chip.cpp
     core.cpp
     deadlock.cpp
     findings.cpp
-    settings.cpp
     simulate.cpp
     vector_functions.cpp
     vector_recorder.cpp
@@ -31,7 +34,6 @@ add_library(davsim_model STATIC
     memory/global_memory.cpp
     pipes/command.cpp
     pipes/operation_pipe.cpp
-    pipes/paths.cpp
     pipes/queued_pipe.cpp
     profile/instruction_table.cpp
     profile/path.cpp
@@ -46,4 +48,4 @@ add_library(davsim_model STATIC
     sync/cross_core.cpp
     sync/signals.cpp
     sync/unit_flags.cpp)
-target_link_libraries(davsim_model PUBLIC davsim_config davsim_isa davsim_vector_timing davsim_vector_trace fmt::fmt PkgConfig::SystemC ${CMAKE_DL_LIBS})
+target_link_libraries(davsim_model PUBLIC davsim_settings davsim_vector_trace PkgConfig::SystemC ${CMAKE_DL_LIBS})

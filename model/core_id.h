@@ -16,6 +16,20 @@ inline constexpr uint32_t kVectorsPerCluster = 2;
 inline constexpr uint32_t kCoresPerCluster = kVectorsPerCluster + 1;
 inline constexpr size_t kPipeNumbers = static_cast<size_t>(isa::Pipe::FIX) + 1;
 
+constexpr std::string_view name_of(isa::Pipe pipe) {
+    switch (pipe) {
+        case isa::Pipe::S: return "S";
+        case isa::Pipe::V: return "V";
+        case isa::Pipe::M: return "M";
+        case isa::Pipe::MTE1: return "MTE1";
+        case isa::Pipe::MTE2: return "MTE2";
+        case isa::Pipe::MTE3: return "MTE3";
+        case isa::Pipe::All: return "ALL";
+        case isa::Pipe::FIX: return "FIX";
+    }
+    return {};
+}
+
 struct CoreId {
     static CoreId cube(uint32_t cluster) { return {cluster, true, 0}; }
     static CoreId vector(uint32_t cluster, uint32_t sub_block) { return {cluster, false, sub_block}; }

@@ -22,20 +22,6 @@ std::string_view name_of(isa::FaultKind kind) {
 
 }  // namespace
 
-std::string_view name_of(isa::Pipe pipe) {
-    switch (pipe) {
-        case isa::Pipe::S: return "S";
-        case isa::Pipe::V: return "V";
-        case isa::Pipe::M: return "M";
-        case isa::Pipe::MTE1: return "MTE1";
-        case isa::Pipe::MTE2: return "MTE2";
-        case isa::Pipe::MTE3: return "MTE3";
-        case isa::Pipe::All: return "ALL";
-        case isa::Pipe::FIX: return "FIX";
-    }
-    return {};
-}
-
 Frames frames_of(const isa::Site* site) {
     Frames frames;
     for (; site != nullptr; site = site->caller) frames.push_back({site->file, site->line, site->function});

@@ -15,7 +15,6 @@
 
 namespace davsim::model {
 
-std::string_view name_of(isa::Pipe pipe);
 Frames frames_of(const isa::Site* site);
 // The same text for the same place in the source, whichever core is there.
 std::string place_of(const isa::Site* site);

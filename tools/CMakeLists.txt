@@ -11,6 +11,4 @@ add_subdirectory(test)
 
 add_executable(davsim main.cpp)
 target_link_libraries(davsim PRIVATE davsim_diff davsim_env davsim_info davsim_run davsim_suite davsim_sweep)
-# The command reads the model's settings but never simulates, so it need not load SystemC.
-target_link_options(davsim PRIVATE LINKER:--as-needed)
 set_target_properties(davsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DAVSIM_BIN_DIR})

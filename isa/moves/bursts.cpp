@@ -114,7 +114,8 @@ Decoded decode_padded_load(Space to, const Operands& operands, const SpecialRegi
     operands.at_most(right, kBlockBytes, "right padding in bytes");
 
     Move padding = data;
-    padding.kind = constant ? Move::Kind::Fill : Move::Kind::Spread;
+    // Inferred from the vendor's SetPadValue sample: padding that is asked for by count always comes from the register.
+    padding.kind = constant || padded ? Move::Kind::Fill : Move::Kind::Spread;
     padding.pattern = repeated(static_cast<uint32_t>(registers[ub ? PadValue : L1PadValue]), element_bytes);
     padding.element_bits = 8 * std::bit_floor(std::min(element_bytes, data.bytes));
     padding.bytes = left;

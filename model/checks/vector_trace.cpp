@@ -14,7 +14,20 @@ VectorTrace::VectorTrace(const VectorMarks* marks) {
     if (marks != nullptr) carrier_.emplace(*marks);
 }
 
-void VectorTrace::executed(uint32_t index, const isa::Call& call, const isa::Slots& slots) {
+// Two loads of the same bytes in a row give one value, which matters to x - x. Gives the call with that made plain.
+isa::Call VectorTrace::joining_twins(isa::Call call, const isa::Slots& slots) {
+    if (twins_ && twins_ == std::pair(slots.a, slots.b) && call.instruction->op == isa::VectorOp::Vsub) call.b = call.a;
+    if (twins_ && (slots.result == twins_->first || slots.result == twins_->second)) twins_.reset();
+    const isa::VectorInstruction& now = *call.instruction;
+    const bool repeats = now.op == isa::VectorOp::Vlds && previous_.op == now.op && previous_.address == now.address &&
+                         previous_.variant == now.variant;
+    if (repeats) twins_.emplace(steps_.back().slots.result, slots.result);
+    previous_ = now;
+    return call;
+}
+
+void VectorTrace::executed(uint32_t index, const isa::Call& issued, const isa::Slots& slots) {
+    const isa::Call call = joining_twins(issued, slots);
     isa::Ports varying = isa::bit_of(Port::Ub);
     for (const Port port : kOperandPorts) {
         if (varies_[slot_of(slots, port)] != 0) varying |= isa::bit_of(port);

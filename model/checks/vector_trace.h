@@ -65,7 +65,7 @@ public:
     // Once the function has ended. There is one site for each instruction.
     VectorAccesses accesses(std::span<const isa::Site* const> sites) const;
 
-    void executed(uint32_t index, const isa::Call& call, const isa::Slots& slots) override;
+    void executed(uint32_t index, const isa::Call& issued, const isa::Slots& slots) override;
     void barrier(isa::Barrier barrier) override;
 
 private:
@@ -85,12 +85,16 @@ private:
         const isa::Site* site;
     };
 
+    isa::Call joining_twins(isa::Call call, const isa::Slots& slots);
+
     std::vector<Step> steps_;
     std::vector<ScalarRead> scalar_reads_;
     FlowShapes shapes_;
     isa::Flows flows_;  // of the latest instruction
     // For each slot, whether its value derives from a load or from an unwritten register.
     std::vector<uint8_t> varies_{1};
+    isa::VectorInstruction previous_;
+    std::optional<std::pair<uint32_t, uint32_t>> twins_;  // slots that hold the same value
     bool depends_on_data_ = false;
     std::optional<MarkCarrier> carrier_;
 };

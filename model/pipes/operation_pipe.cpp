@@ -4,7 +4,7 @@
 
 namespace davsim::model {
 
-std::optional<Schedule> OperationPipe::try_start(const Command& command) {
+std::optional<Slot> OperationPipe::try_start(const Command& command) {
     const isa::Operation& operation = *std::get<OperationCall>(command.action);
     const Settings& settings = core().chip.settings;
     const PathInfo& path = info(operation.work.path);
@@ -35,7 +35,7 @@ std::optional<Schedule> OperationPipe::try_start(const Command& command) {
         core().signals.news_for(pipe() == isa::Pipe::M ? isa::Pipe::FIX : isa::Pipe::M).notify(sc_core::SC_ZERO_TIME);
     }
     core().chip.checkers.started(lane(), command.site, operation, command.polls);
-    return Schedule{unhindered, through, done};
+    return Slot{unhindered, through, done};
 }
 
 void OperationPipe::finish(const Command& command) {

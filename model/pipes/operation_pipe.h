@@ -11,7 +11,7 @@ public:
     using QueuedPipe::QueuedPipe;
 
 protected:
-    std::optional<Schedule> try_start(const Command& command) override;
+    std::optional<Slot> try_start(const Command& command) override;
     void finish(const Command& command) override;
 
 private:

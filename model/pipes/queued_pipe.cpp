@@ -62,14 +62,13 @@ bool QueuedPipe::try_take(Command& command) {
 }
 
 bool QueuedPipe::try_take_work(Command& command) {
-    const std::optional<Schedule> schedule = try_start(command);
-    if (!schedule) return false;
-    const Cycles done = std::max(schedule->done, work_done_);
+    const std::optional<Slot> slot = try_start(command);
+    if (!slot) return false;
+    const Cycles done = std::max(slot->done, work_done_);
     result_.busy_cycles += done - std::max(now(), work_done_);
     ++result_.instructions;
-    if (core_.chip.profiler)
-        core_.chip.profiler->started(lane(), command, {schedule->unhindered, schedule->next_start, done});
-    next_start_ = schedule->next_start;
+    if (core_.chip.profiler) core_.chip.profiler->started(lane(), command, {slot->unhindered, slot->next_start, done});
+    next_start_ = slot->next_start;
     work_done_ = done;
     under_way_.push_back({std::move(command), done});
     return true;

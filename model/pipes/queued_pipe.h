@@ -32,8 +32,8 @@ public:
 
 protected:
     // For the pipe's own kind of work, which takes effect in finish(). Both may throw isa::Fault. Work that waits
-    // for unit flags has no schedule yet.
-    virtual std::optional<Schedule> try_start(const Command& command) = 0;
+    // for unit flags has no slot yet.
+    virtual std::optional<Slot> try_start(const Command& command) = 0;
     virtual void finish(const Command& command) = 0;
 
     const CoreContext& core() const { return core_; }

@@ -11,10 +11,10 @@ public:
         : OperationPipe(name, core, isa::Pipe::V) {}
 
 private:
-    std::optional<Schedule> try_start(const Command& command) override {
+    std::optional<Slot> try_start(const Command& command) override {
         const auto* call = std::get_if<VectorCall>(&command.action);
         const Cycles done = call != nullptr ? now() + call->cycles : OperationPipe::try_start(command)->done;
-        return Schedule{done, done, done};
+        return Slot{done, done, done};
     }
 
     void finish(const Command& command) override {

@@ -178,21 +178,21 @@ void Profiler::passed(Lane lane, const Command& command, const Postings& posting
     }
 }
 
-void Profiler::started(Lane lane, const Command& command, const Schedule& schedule) {
+void Profiler::started(Lane lane, const Command& command, const Slot& slot) {
     const uint32_t instruction = table_.of(lane.pipe, command), index = index_of(lane);
     const auto* operation = std::get_if<OperationCall>(&command.action);
     Track& track = track_of(lane);
 
-    Path path = take(lane, command, instruction, {}).until(schedule.unhindered, index, {instruction, Cause::Work});
+    Path path = take(lane, command, instruction, {}).until(slot.unhindered, index, {instruction, Cause::Work});
     if (operation != nullptr && (*operation)->unit_flag != isa::UnitFlag::Off) {
         const Path& partner = track_of({lane.core, lane.pipe == Pipe::M ? Pipe::FIX : Pipe::M}).work_done;
-        if (partner.end() <= schedule.next_start) keep_later(path, partner);
+        if (partner.end() <= slot.next_start) keep_later(path, partner);
     }
-    track.free = path.until(schedule.next_start, index, {instruction, Cause::Bandwidth});
-    keep_later(track.work_done, track.free.until(schedule.done, index, {instruction, Cause::Latency}));
+    track.free = path.until(slot.next_start, index, {instruction, Cause::Bandwidth});
+    keep_later(track.work_done, track.free.until(slot.done, index, {instruction, Cause::Latency}));
     note_end(lane, track.work_done);
 
-    keep_busy(lane, instruction, schedule.done);
+    keep_busy(lane, instruction, slot.done);
     if (operation != nullptr) totals_of(lane, instruction).bytes += (*operation)->work.bytes;
     workload_.add(lane.core, instruction, command);
 }

@@ -13,7 +13,7 @@
 namespace davsim::model {
 
 // The times of one piece of work, from now on.
-struct Schedule {
+struct Slot {
     Cycles unhindered;  // when it would let go of its pipe, were it alone on the chip
     Cycles next_start;  // when the pipe can take more work
     Cycles done;
@@ -35,7 +35,7 @@ public:
     // What a pipe takes from its queue, or S does at once.
     Path posted(Lane lane, const Command& command, Cycles at);
     void passed(Lane lane, const Command& command, const Postings& postings);
-    void started(Lane lane, const Command& command, const Schedule& schedule);
+    void started(Lane lane, const Command& command, const Slot& slot);
 
     // Once the launch has ended.
     Profile profile(const LaunchResult& result);

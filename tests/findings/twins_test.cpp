@@ -71,6 +71,7 @@ const std::vector<Mistake>& mistakes() {
         {"unwritten_ub_computed", "uninitialized", "error", "computed from UB"},
         {"unwritten_ub_copied", "uninitialized", "warning", "a copy of UB"},
         {"unwritten_ub_to_scalar", "uninitialized", "error", "scalar code reads UB"},
+        {"cleared_by_subtraction", "uninitialized", "error", "computed from UB"},
         {"unwritten_gm", "uninitialized", "error", "computed from GM"},
         {"unwritten_register", "uninitialized", "error", "computed from a register"},
     };
@@ -116,6 +117,15 @@ std::set<std::string> named_places(const json& finding) {
             places.insert(frame["file"].get<std::string>() + ":" + frame["line"].dump());
     }
     return places;
+}
+
+// A kernel gets none once the checks have found an error.
+json without_advice(json launch) {
+    if (launch.contains("profile") && launch["profile"].is_object()) {
+        launch["profile"].erase("advice");
+        launch["profile"].erase("left_out");
+    }
+    return launch;
 }
 
 void check_found(const Run& run, const Mistake& mistake) {
@@ -170,7 +180,7 @@ TEST_CASE("turning the checks off changes no byte and no cycle") {
         const Run on = run_twin(name, form), off = run_twin(name, form, "off");
         REQUIRE(off.report["checks"].empty());
         REQUIRE(on.report["launches"].size() == 1);
-        CHECK(off.report["launches"] == on.report["launches"]);
+        CHECK(without_advice(off.report["launches"][0]) == without_advice(on.report["launches"][0]));
         CHECK(off.y == on.y);
         for (const json& finding : off.report["findings"]) CHECK(finding["fatal"] == true);
     }

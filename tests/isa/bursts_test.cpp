@@ -9,7 +9,7 @@ namespace {
 
 using Catch::StartsWith;
 using enum ScalarOp;
-using enum SpecialRegister;
+using Special = SpecialRegister;
 
 Values load(uint64_t bursts, uint64_t bytes, uint64_t gm_stride, uint64_t chip_stride) {
     return {0, 0, bursts, bytes, gm_stride, chip_stride, 1, 0, 0, 1};
@@ -23,8 +23,8 @@ void fill(Naive& naive, Memory memory, uint64_t from, uint64_t to, uint64_t elem
 
 TEST_CASE("each burst from GM is padded to a whole block, with its memory's own pad value") {
     Core core;
-    core.registers[PadValue] = 0xAB;
-    core.registers[L1PadValue] = 0xCD;
+    core.registers[Special::PadValue] = 0xAB;
+    core.registers[Special::L1PadValue] = 0xCD;
     const bool ub = GENERATE(true, false);
     CHECK(core.compare(ub ? CopyGmToUb : CopyGmToL1, load(2, 30, 100, 64), [&](Naive& naive) {
         for (uint64_t i = 0; i < 2; ++i) {
@@ -36,7 +36,7 @@ TEST_CASE("each burst from GM is padded to a whole block, with its memory's own 
 
 TEST_CASE("compact bursts are padded once, after the last") {
     Core core;
-    core.registers[PadValue] = 0xAB;
+    core.registers[Special::PadValue] = 0xAB;
     CHECK(core.compare(CopyGmToUb, load(3, 5, 10, 5), [](Naive& naive) {
         for (uint64_t i = 0; i < 3; ++i) naive.copy(kUb, 5 * i, kGm, 10 * i, 5);
         fill(naive, kUb, 15, 32, 0xAB);
@@ -45,7 +45,7 @@ TEST_CASE("compact bursts are padded once, after the last") {
 
 TEST_CASE("left and right padding count elements") {
     Core core;
-    core.registers[PadValue] = 0x3C01;
+    core.registers[Special::PadValue] = 0x3C01;
     CHECK(core.compare(CopyGmToUb, {32, 7, 1, 28, 0, 0, 2, 1, 2, 1}, [](Naive& naive) {
         fill(naive, kUb, 32, 96, 0x3C01, 2);
         naive.copy(kUb, 34, kGm, 7, 28);
@@ -61,6 +61,15 @@ TEST_CASE("without constant padding, a burst is padded with its own first elemen
     }) == "same");
 }
 
+TEST_CASE("padding that is asked for by count comes from the register, even without constant padding") {
+    Core core;
+    core.registers[Special::PadValue] = 0x07070707;
+    CHECK(core.compare(CopyGmToUb, {0, 0, 1, 20, 20, 32, 4, 0, 3, 0}, [](Naive& naive) {
+        naive.copy(kUb, 0, kGm, 0, 20);
+        for (uint64_t at = 20; at < 32; ++at) naive.write(kUb, at, 7);
+    }) == "same");
+}
+
 TEST_CASE("a store writes exactly its bursts, and the later of two wins") {
     const uint64_t gm_stride = GENERATE(0, 2, 5);
     CHECK(Core().compare(CopyUbToGm, {64, uint64_t{4} << 60 | 3, 2, 4, gm_stride, 32}, [&](Naive& naive) {
@@ -70,9 +79,9 @@ TEST_CASE("a store writes exactly its bursts, and the later of two wins") {
 
 TEST_CASE("each direction's loop registers repeat its bursts") {
     const auto [op, sizes, inner, outer] =
-        GENERATE(std::tuple{CopyUbToGm, StoreLoopSize, StoreLoop1Stride, StoreLoop2Stride},
-                 std::tuple{CopyGmToUb, LoadLoopSize, LoadLoop1Stride, LoadLoop2Stride},
-                 std::tuple{CopyGmToL1, L1LoopSize, L1Loop1Stride, L1Loop2Stride});
+        GENERATE(std::tuple{CopyUbToGm, Special::StoreLoopSize, Special::StoreLoop1Stride, Special::StoreLoop2Stride},
+                 std::tuple{CopyGmToUb, Special::LoadLoopSize, Special::LoadLoop1Stride, Special::LoadLoop2Stride},
+                 std::tuple{CopyGmToL1, Special::L1LoopSize, Special::L1Loop1Stride, Special::L1Loop2Stride});
     Core core;
     core.registers[sizes] = uint64_t{2} << 21 | 3;
     core.registers[inner] = uint64_t{128} << 40 | 101;
@@ -117,7 +126,7 @@ TEST_CASE("operands that a copy cannot take are refused") {
     CHECK_THAT(core.fault(CopyGmToUb, {0, 0}), StartsWith("illegal"));
     CHECK(core.decode(SetFlag, {}) == nullptr);
 
-    core.registers[LoadLoopSize] = UINT64_MAX;
+    core.registers[Special::LoadLoopSize] = UINT64_MAX;
     CHECK_THAT(core.fault(CopyGmToUb, good), StartsWith("unsupported"));
 }
 
@@ -137,7 +146,7 @@ TEST_CASE("a block copy to L1 counts its strides in blocks") {
 
 TEST_CASE("a block copy to L1 inserts or removes the padding of channels") {
     Core core;
-    core.registers[SpecialRegister::Padding] = 0x1234;
+    core.registers[Special::Padding] = 0x1234;
     for (uint64_t mode = 1, kept = 1; mode <= 5; ++mode, kept *= 2) {
         CHECK(core.compare(CopyBlocksGmToL1, {64, 5, 3, 1, 0, 2, mode}, [&](Naive& naive) {
             for (uint64_t i = 0; i < 3; ++i) {

@@ -15,7 +15,7 @@ using Catch::StartsWith;
 using namespace quant_modes;
 using enum Type;
 using enum ScalarOp;
-using enum SpecialRegister;
+using Special = SpecialRegister;
 
 enum class Order { Nz, Nd, Dn };
 enum class Parameter { None, Scalar, PerColumn };
@@ -58,11 +58,11 @@ struct Case {
 
     Core core() const {
         Core core;
-        core.registers[FixpipeLoop] = order == Order::Nz ? 0 : kMatrix << 32 | kSourceMatrix << 16 | matrices;
-        core.registers[FixpipeChannel] = step << 48;
-        core.registers[FixpipeConfig] = kTable / 128 << 8;
-        core.registers[QuantPre] = parameter(-1.2345F, -7);
-        core.registers[ReluAlpha] = bits(0.25F);
+        core.registers[Special::FixpipeLoop] = order == Order::Nz ? 0 : kMatrix << 32 | kSourceMatrix << 16 | matrices;
+        core.registers[Special::FixpipeChannel] = step << 48;
+        core.registers[Special::FixpipeConfig] = kTable / 128 << 8;
+        core.registers[Special::QuantPre] = parameter(-1.2345F, -7);
+        core.registers[Special::ReluAlpha] = bits(0.25F);
         for (uint64_t i = 0; i < 6000; ++i) {
             const int32_t value = static_cast<int32_t>(core.memory.get(kL0C, 4 * i, 4)) >> (i % 3 * 6 + 12);
             core.memory.set(kL0C, 4 * i, 4, from == S32 ? value : bits(static_cast<float>(value) / 4));
@@ -110,7 +110,8 @@ struct Case {
 
     std::string compare() const {
         const Core prepared = core();
-        return prepared.compare(op, operands(), [&](Naive& naive) { describe(naive, prepared.registers[QuantPre]); });
+        return prepared.compare(op, operands(),
+                                [&](Naive& naive) { describe(naive, prepared.registers[Special::QuantPre]); });
     }
 
     std::string fault() const { return core().fault(op, operands()); }
@@ -119,8 +120,8 @@ struct Case {
 uint64_t convert_one(QuantMode_t mode, Type to, float sum, uint64_t word, uint64_t ctrl = 0) {
     const Case test{.mode = mode, .to = to, .m = 1, .n = 1};
     Core core = test.core();
-    core.registers[QuantPre] = word;
-    core.registers[SpecialRegister::Ctrl] |= ctrl;
+    core.registers[Special::QuantPre] = word;
+    core.registers[Special::Ctrl] |= ctrl;
     core.memory.set(kL0C, kFrom, 4, bits(sum));
     core.run(FixpipeToGm, test.operands());
     return core.memory.get(kGm, kTo, bytes_of(to));
@@ -140,8 +141,8 @@ TEST_CASE("a clipped ReLU limits what quantization gives") {
     const auto clipped = [](QuantMode_t mode, Type to, float sum, uint64_t ceiling) {
         const Case test{.mode = mode, .to = to, .m = 1, .n = 1, .relu = 1};
         Core core = test.core();
-        core.registers[QuantPre] = parameter(2, 10);
-        core.registers[ClipRelu] = ceiling;
+        core.registers[Special::QuantPre] = parameter(2, 10);
+        core.registers[Special::ClipRelu] = ceiling;
         core.memory.set(kL0C, kFrom, 4, bits(sum));
         core.run(FixpipeToGm, with(test.operands(), 10, 1));
         return core.memory.get(kGm, kTo, bytes_of(to));
@@ -250,10 +251,10 @@ TEST_CASE("Fixpipe refuses what the documents forbid, and says what davsim lacks
     for (const size_t option : {8, 9, 10, 15}) {
         CHECK_THAT(core.fault(FixpipeToGm, with(scaled.operands(), option, 7)), StartsWith("unsupported"));
     }
-    core.registers[QuantPre] = parameter(INFINITY);
+    core.registers[Special::QuantPre] = parameter(INFINITY);
     CHECK_THAT(core.fault(FixpipeToGm, scaled.operands()), Contains("must not be Inf"));
-    core.registers[QuantPre] = parameter(1);
-    core.registers[SpecialRegister::Ctrl] |= 1 << 6;
+    core.registers[Special::QuantPre] = parameter(1);
+    core.registers[Special::Ctrl] |= 1 << 6;
     CHECK_THAT(core.fault(FixpipeToGm, scaled.operands()), Contains("f16 elements while atomic stores of f32"));
 }
 

@@ -182,13 +182,13 @@ TEST_CASE("hybrid rounding dithers with the source's last bits, away from 1") {
 }
 
 TEST_CASE("CTRL or the instruction decides on saturation") {
-    constexpr uint64_t kGlobal = 1ULL << 60, kFloats = 1ULL << 48, kIntegers = 1ULL << 59;
+    constexpr uint64_t kGlobal = 1ULL << 60, kFloats = 1ULL << 48, kWhole = 1ULL << 59;
     using S = Saturation;
     const auto [ctrl, own, floats_saturate, integers_saturate] = GENERATE(table<uint64_t, S, bool, bool>({
         {Ctrl::kReset, S::Off, true, true},
         {kGlobal | kFloats, S::On, false, true},
-        {kGlobal | kIntegers, S::On, true, false},
-        {kFloats | kIntegers, S::On, true, true},
+        {kGlobal | kWhole, S::On, true, false},
+        {kFloats | kWhole, S::On, true, true},
         {0, S::Off, false, false},
         {0, S::Default, false, false},
     }));

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <catch2/catch.hpp>
+#include <random>
 
 #include "isa/types.h"
 #include "isa/vector_program.h"
@@ -107,6 +108,13 @@ std::optional<Fault> Function::fault() const {
         CHECK(std::string(whole->what()) == stepwise->what());
     }
     return whole;
+}
+
+Function with_random_ub() {
+    Function f;
+    std::mt19937 random(3);
+    for (uint8_t& byte : f.ub) byte = 1 + random() % 255;
+    return f;
 }
 
 Codes apply(VectorInstruction instruction, const Codes& a, const Codes& b, Ctrl ctrl) {

@@ -84,6 +84,9 @@ private:
     Value load(const Bytes& bytes);
 };
 
+// No byte of its UB is zero.
+Function with_random_ub();
+
 // Applies an element-wise instruction to any number of elements, given as raw codes, with every lane active.
 Codes apply(VectorInstruction instruction, const Codes& a, const Codes& b = {}, Ctrl ctrl = {});
 

@@ -8,11 +8,11 @@ namespace davsim::isa::test {
 namespace {
 
 using Catch::Contains;
-using enum SpecialRegister;
+using Special = SpecialRegister;
 
-constexpr uint64_t kTo = 512, kFrom = 96, kPadding = 0x12345A5A, kPitch = 9;
+constexpr uint64_t kFractals = 512, kImage = 96, kPadding = 0x12345A5A, kPitch = 9;
 
-struct Case {
+struct Convolution {
     uint64_t element = 2, channels = 32, k = 96, m = 32, k_start = 32, m_start = 3;
     uint64_t width = 9, height = 7, left = 2, right = 1, top = 1, bottom = 3;
     uint64_t stride_w = 1, stride_h = 1, filter_w = 3, filter_h = 2, dilation_w = 1, dilation_h = 2;
@@ -21,17 +21,17 @@ struct Case {
 
     ScalarOp op() const { return to_b ? ScalarOp::Img2colToL0B : ScalarOp::Img2colToL0A; }
     Values operands() const {
-        return {kTo,      kFrom,    k,          m,          k_start,   m_start,    stride_w, stride_h,
-                filter_w, filter_h, dilation_w, dilation_h, transpose, second_set, channels, element};
+        return {kFractals, kImage,   k,          m,          k_start,   m_start,    stride_w, stride_h,
+                filter_w,  filter_h, dilation_w, dilation_h, transpose, second_set, channels, element};
     }
 
     Core core() const {
         Core core;
-        core.registers[second_set ? FeatureMapB : FeatureMap] =
+        core.registers[second_set ? Special::FeatureMapB : Special::FeatureMap] =
             width | height << 16 | left << 32 | right << 40 | top << 48 | bottom << 56;
-        core.registers[second_set ? Img2colRepeatB : Img2colRepeat] =
+        core.registers[second_set ? Special::Img2colRepeatB : Special::Img2colRepeat] =
             repeat_stride | repeats << 16 | uint64_t{along_k} << 24 | kPitch << 32 | first_fractal << 48;
-        core.registers[second_set ? PaddingB : Padding] = kPadding;
+        core.registers[second_set ? Special::PaddingB : Special::Padding] = kPadding;
         return core;
     }
 
@@ -51,7 +51,7 @@ struct Case {
                 const uint64_t y = row / across() * stride_h + tap / filter_w * dilation_h - top;
                 const uint64_t x = row % across() * stride_w + tap % filter_w * dilation_w - left;
                 if (y >= height || x >= width) return std::nullopt;
-                return kFrom + element * (first * height * width + (y * width + x) * depth + column);
+                return kImage + element * (first * height * width + (y * width + x) * depth + column);
             }
         }
         return std::nullopt;
@@ -68,7 +68,7 @@ struct Case {
                 if (turned) std::swap(row, column);
                 const uint64_t block = (column / c0 * kPitch + first_fractal) * 16 + row;
                 const Memory l0 = to_b ? kL0B : kL0A;
-                const uint64_t to = kTo + 32 * block + column % c0 * element;
+                const uint64_t to = kFractals + 32 * block + column % c0 * element;
                 const auto from = source(first + i / columns, k_start + along * repeat_stride * c0 + i % columns);
                 from ? naive.copy(l0, to, kL1, *from, element) : naive.write(l0, to, kPadding, element);
             }
@@ -87,10 +87,11 @@ TEST_CASE("img2col unfolds a padded feature map, plain or transposed") {
     const auto [element, transpose, to_b] =
         GENERATE(std::tuple{1, false, false}, std::tuple{1, true, false}, std::tuple{2, false, false},
                  std::tuple{2, false, true}, std::tuple{4, false, false}, std::tuple{4, true, true});
-    Case test = GENERATE(Case{}, Case{.k = 32, .m = 13, .m_start = 7, .stride_w = 2, .stride_h = 3, .dilation_w = 2},
-                         Case{.channels = 4, .k = 24, .k_start = 0}, Case{.channels = 36, .k = 56, .k_start = 160},
-                         Case{.m = 16, .repeats = 3, .repeat_stride = 2, .first_fractal = 1, .second_set = true},
-                         Case{.k = 32, .repeats = 3, .repeat_stride = 2, .along_k = true});
+    Convolution test = GENERATE(
+        Convolution{}, Convolution{.k = 32, .m = 13, .m_start = 7, .stride_w = 2, .stride_h = 3, .dilation_w = 2},
+        Convolution{.channels = 4, .k = 24, .k_start = 0}, Convolution{.channels = 36, .k = 56, .k_start = 160},
+        Convolution{.m = 16, .repeats = 3, .repeat_stride = 2, .first_fractal = 1, .second_set = true},
+        Convolution{.k = 32, .repeats = 3, .repeat_stride = 2, .along_k = true});
     test.element = element;
     test.transpose = transpose;
     test.to_b = to_b;
@@ -99,20 +100,20 @@ TEST_CASE("img2col unfolds a padded feature map, plain or transposed") {
 }
 
 TEST_CASE("img2col takes as long for padding as for data, and does nothing for a zero") {
-    const Case test;
+    const Convolution test;
     CHECK(test.core().decode(test.op(), test.operands())->work.bytes == 96 * 32 * 2);
-    for (const Case& empty :
-         {Case{.channels = 0}, Case{.k = 0}, Case{.width = 0}, Case{.filter_h = 0}, Case{.repeats = 0}})
+    for (const Convolution& empty : {Convolution{.channels = 0}, Convolution{.k = 0}, Convolution{.width = 0},
+                                     Convolution{.filter_h = 0}, Convolution{.repeats = 0}})
         CHECK(empty.core().decode(empty.op(), empty.operands())->footprint.writes.empty());
 }
 
 TEST_CASE("img2col refuses what the reference forbids") {
-    CHECK_THAT(Case{.channels = 19}.fault(), Contains("leaves 3 over"));
-    CHECK_THAT(Case{.k = 24}.fault(), Contains("k extent"));
-    CHECK_THAT(Case{.m = 24}.fault(), Contains("m extent"));
-    CHECK_THAT(Case{.k_start = 8}.fault(), Contains("k start"));
-    CHECK_THAT(Case{.filter_w = 13}.fault(), Contains("spans 13 pixels"));
-    CHECK_THAT((Case{.k = 65535, .m = 65535}.fault()), Contains("size in bytes"));
+    CHECK_THAT(Convolution{.channels = 19}.fault(), Contains("leaves 3 over"));
+    CHECK_THAT(Convolution{.k = 24}.fault(), Contains("k extent"));
+    CHECK_THAT(Convolution{.m = 24}.fault(), Contains("m extent"));
+    CHECK_THAT(Convolution{.k_start = 8}.fault(), Contains("k start"));
+    CHECK_THAT(Convolution{.filter_w = 13}.fault(), Contains("spans 13 pixels"));
+    CHECK_THAT((Convolution{.k = 65535, .m = 65535}.fault()), Contains("size in bytes"));
 }
 
 }  // namespace davsim::isa::test

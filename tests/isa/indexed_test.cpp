@@ -11,13 +11,6 @@ namespace {
 using enum Type;
 using enum VectorOp;
 
-Function with_random_ub() {
-    Function f;
-    std::mt19937 random(3);
-    for (uint8_t& byte : f.ub) byte = random();
-    return f;
-}
-
 uint8_t bit_at(const Bytes& bytes, size_t address, size_t bit) { return bytes[address + bit / 8] >> bit % 8 & 1; }
 
 std::optional<FaultKind> fault_kind(const Function& f) {

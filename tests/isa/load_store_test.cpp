@@ -20,13 +20,6 @@ using S = StoreDistribution;
 using Source = std::function<size_t(size_t)>;
 constexpr size_t kZero = ~size_t{0};
 
-Function with_random_ub() {
-    Function f;
-    std::mt19937 random(3);
-    for (uint8_t& byte : f.ub) byte = 1 + random() % 255;
-    return f;
-}
-
 Source every(size_t step, size_t width, size_t start = 0) {
     return [=](size_t i) { return (i / width * step + start) * width + i % width; };
 }

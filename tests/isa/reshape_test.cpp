@@ -8,7 +8,6 @@ namespace davsim::isa::test {
 
 using Catch::StartsWith;
 using enum ScalarOp;
-using enum SpecialRegister;
 
 TEST_CASE("a square of 16-bit elements is transposed, even in place") {
     const Core core;
@@ -52,11 +51,11 @@ TEST_CASE("an N-D copy pads each dimension with a constant or the nearest elemen
     const uint64_t size = GENERATE(1, 2, 4), constant = GENERATE(0, 1);
     Core core;
     // It transposes 3 x 4 elements, pads them to 6 x 5, and does that twice from the same source.
-    core.registers[NdLoop0Stride] = 9 << 20 | 1;
-    core.registers[NdLoop1Stride] = 1 << 20 | 8;
-    core.registers[NdLoop4Stride] = 64;
-    core.registers[NdPadCounts] = 1;
-    core.registers[NdPadValue] = 0x11223344;
+    core.registers[SpecialRegister::NdLoop0Stride] = 9 << 20 | 1;
+    core.registers[SpecialRegister::NdLoop1Stride] = 1 << 20 | 8;
+    core.registers[SpecialRegister::NdLoop4Stride] = 64;
+    core.registers[SpecialRegister::NdPadCounts] = 1;
+    core.registers[SpecialRegister::NdPadValue] = 0x11223344;
     const Values operands = {36, 101, 3, 4, 1, 1, 2, 1, 2, constant, size};
     CHECK(core.compare(CopyNd, operands, [&](Naive& naive) {
         for (int i = 0; i < 60; ++i) {

@@ -127,11 +127,10 @@ bool exists(const VectorInstruction& instruction) {
 
 // Every supported form of an instruction that computes. It also finds one that has a table row and no semantics.
 std::vector<VectorInstruction> forms_of(VectorOp op) {
-    const bool has_source = op == Vcvt || op == Vpack || op == Vunpack || info(op).family == VectorFamily::Reductions;
-    const uint8_t last_source = variant(has_source ? E1M2 : None);
     std::vector<VectorInstruction> forms;
     for (uint8_t to = 1; to <= variant(E1M2); ++to) {
-        for (uint8_t from = 0; from <= last_source; ++from) {
+        const bool needs_no_source = exists({.op = op, .type = Type{to}});
+        for (uint8_t from = 0; from <= variant(needs_no_source ? None : E1M2); ++from) {
             const VectorInstruction plain{.op = op, .type = Type{to}, .source_type = Type{from}};
             if (!exists(plain)) continue;
             for (uint8_t option = 0; option < 8; ++option) {

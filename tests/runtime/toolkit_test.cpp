@@ -49,19 +49,19 @@ TEST_CASE_METHOD(OpenDevice, "only live events with time stamps that were record
 }
 
 TEST_CASE_METHOD(OpenDevice, "a 2-D copy moves rows, and one that is refused moves nothing") {
-    using Bytes = std::array<uint8_t, 8>;
+    using Word = std::array<uint8_t, 8>;
     void* device = nullptr;
     REQUIRE(aclrtMalloc(&device, 32, ACL_MEM_MALLOC_HUGE_FIRST) == ACL_SUCCESS);
     REQUIRE(aclrtMemsetAsync(device, 32, 9, 32, nullptr) == ACL_SUCCESS);
-    const Bytes rows = {1, 2, 3, 4, 5, 6, 7, 8};
+    const Word rows = {1, 2, 3, 4, 5, 6, 7, 8};
     CHECK(aclrtMemcpy2dAsync(device, 4, rows.data(), 3, 2, 2, ACL_MEMCPY_HOST_TO_DEVICE, nullptr) == ACL_SUCCESS);
     for (const auto [pitch, width] : {std::array<size_t, 2>{32, 3}, {2, 3}, {SIZE_MAX, 3}}) {
         CHECK(aclrtMemcpy2d(device, pitch, rows.data(), 4, width, 2, ACL_MEMCPY_HOST_TO_DEVICE) ==
               ACL_ERROR_RT_PARAM_INVALID);
     }
-    Bytes back{};
+    Word back{};
     CHECK(aclrtMemcpy2d(back.data(), 4, device, 4, 4, 2, ACL_MEMCPY_DEVICE_TO_HOST) == ACL_SUCCESS);
-    CHECK(back == Bytes{1, 2, 9, 9, 4, 5, 9, 9});
+    CHECK(back == Word{1, 2, 9, 9, 4, 5, 9, 9});
 }
 
 TEST_CASE_METHOD(OpenDevice, "free memory follows allocations") {

@@ -54,7 +54,8 @@ public:
             if (is(at, {"<<<"}) && !is(at - 1, {"operator"})) rewrite_launch(at);
             if (is(at, {"KERNEL_TASK_TYPE_DEFAULT"})) rewrite_task_type(at);
             if (is(at, {"const_cast"})) rewrite_literal_cast(at);
-            if (is(at, {"__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__"})) rewrite_local_array(at);
+            if (is(at, {"__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__", "__biasbuf__", "__fbuf__"}))
+                rewrite_local_array(at);
             if (is(at, {"asm", "__asm", "__asm__"})) rewrite_assembly(at);
         }
         std::string result;

@@ -71,6 +71,9 @@ enum class Order { Increasing, Decreasing };
 inline constexpr davsim::Option<Order::Increasing> INC_ORDER;
 inline constexpr davsim::Option<Order::Decreasing> DEC_ORDER;
 
+// Only older chips take this, but the C API names it for all.
+enum class Order_t { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX };
+
 enum class StoreMode { NotStored, Stored };
 inline constexpr davsim::Option<StoreMode::NotStored> MODE_NO_STORED;
 inline constexpr davsim::Option<StoreMode::Stored> MODE_STORED;

@@ -28,11 +28,6 @@
 namespace __asc_aicore {}
 using namespace __asc_aicore;
 
-// Its compiler picks between that library's printf and C's by the side that calls. Here both sides see both, and
-// neither is the better match, so this one is.
 #if __has_include(<impl/utils/debug/asc_aicore_printf_impl.h>)
-template <typename First, typename... Rest>
-DAVSIM_INTRINSIC int printf(const char* format, First first, Rest... rest) {
-    return cce::printf(format, first, rest...);
-}
+#include <davsim/vendor_debug.h>
 #endif

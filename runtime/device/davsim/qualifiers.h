@@ -34,6 +34,9 @@
 #define DAVSIM_TASK_TYPE_NAMED(type) davsim_task_type(#type)
 extern "C" void davsim_task_type(const char* name) noexcept;
 
+// Marks the argument that the Matmul library passes its messages through.
+#define __kfc_workspace__
+
 // Every global is a core's own here.
 #define __BLOCK_LOCAL__
 

@@ -46,7 +46,7 @@ TEST_CASE("a mistake in a kernel is a finding with its cause and its lines") {
         {"fault_in_recursion", "out-of-bounds", "S", "offset 4096"},
         {"divide_by_zero", "trap", "S", "division"},
         {"failed_assertion", "trap", "S", "assertion"},
-        {"unimplemented", "unsupported", "S", "vbitsort"},
+        {"unimplemented", "unsupported", "S", "get_status"},
         {"unimplemented_type", "unsupported", "V", "vexp.s8"},
         {"outside_vector_function", "illegal-instruction", "S", "__VEC_SCOPE__"},
         {"register_outlives_function", "illegal-instruction", "S", "earlier vector function"},

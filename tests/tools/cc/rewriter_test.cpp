@@ -53,6 +53,7 @@ TEST_CASE("text that only looks like an extension is left alone") {
 
 TEST_CASE("on-chip arrays become static, and device assembly becomes calls") {
     CHECK(rewritten("{ __ubuf__ unsigned int a[8]; }") == "{static__ubuf__unsignedinta[8];}");
+    CHECK(rewritten("{ __biasbuf__ float a[8]; }") == "{static__biasbuf__floata[8];}");
     CHECK(rewritten(R"(asm volatile("MOVEMASK MASK[1], %0\n" ::"l"(m + 1));)") == "::davsim::asm_move_mask_high(m+1);");
     CHECK(rewritten(R"(asm("MOV %0, SYS_CNT" : "=l"(t));)") == "::davsim::asm_read_counter(t);");
     CHECK(rewritten(R"(asm("MOV %0, PC" : "+l"(t));)") == "::davsim::asm_read_pc(t);");

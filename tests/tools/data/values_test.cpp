@@ -40,7 +40,7 @@ std::string pattern_of(
 
 TEST_CASE("types have their usual names") {
     for (int type = 1; type <= static_cast<int>(E1M2); ++type)
-        CHECK(type_named(name_of(static_cast<isa::Type>(type))) == static_cast<isa::Type>(type));
+        CHECK(type_named(data::name_of(static_cast<isa::Type>(type))) == static_cast<isa::Type>(type));
     CHECK(type_named("fp16") == F16);
     CHECK(type_named("e2m1") == E2M1);
     CHECK_FALSE(type_named(""));
@@ -109,7 +109,7 @@ TEST_CASE("tolerances") {
                                                                       {BF16, 1, 2, 128},
                                                                       {E4M3, 1, 2, 8},
                                                                       {E5M2, -1, -2, 4}}) {
-        CAPTURE(name_of(type));
+        CAPTURE(data::name_of(type));
         CHECK(matches(type, got, expected, {{}, {}, ulps}));
         CHECK_FALSE(matches(type, got, expected, {{}, {}, ulps - 1}));
     }

@@ -136,6 +136,36 @@ TEST_CASE("host and device code can call printf beside a library that declares i
     CHECK(succeed(folder, "bisheng k.asc -o k; ./k", {"--ascend-c", "kit"}).out == "device 1\nhost 2.5 4\n");
 }
 
+TEST_CASE("a library that prints through its own runtime's buffer prints at once") {
+    const ScratchFolder folder;
+    folder.write("kit/include/basic_api/kernel_tpipe.h", "");
+    folder.write("kit/impl/utils/debug/asc_aicore_printf_impl.h", R"(
+        namespace __asc_aicore {
+        enum class DumpType : uint8_t { Text };
+        template <class... Values> void scalar_printf_impl(DumpType, __gm__ const char*, __gm__ const char*, Values&&...) {}
+        }
+        namespace AscendC {
+        template <typename T> class GlobalTensor { public: __gm__ T* data; __gm__ T* GetPhyAddr() const { return data; } };
+        template <typename T> void DumpTensorGM2GMImpl(const GlobalTensor<T>&, uint32_t, uint32_t, const uint32_t*, uint32_t) {}
+        })");
+    folder.write("k.asc", R"(
+        #include <acl/acl.h>
+        #include <impl/utils/debug/asc_aicore_printf_impl.h>
+        __global__ __vector__ void say(__gm__ int* x) {
+            x[0] = 7;
+            scalar_printf_impl(DumpType::Text, "%s\n", "[%u] ", get_block_num(), "text");
+            DumpTensorGM2GMImpl(AscendC::GlobalTensor<int>{x}, 5U, 1U, nullptr, 0);
+        }
+        int main() {
+            void* x;
+            aclrtSetDevice(0);
+            aclrtMalloc(&x, 4, ACL_MEM_MALLOC_HUGE_FIRST);
+            say<<<1, nullptr, nullptr>>>((int*)x);
+        })");
+    CHECK_THAT(succeed(folder, "bisheng k.asc -o k; ./k", {"--ascend-c", "kit"}).out,
+               Catch::StartsWith("[1] text\nDumpTensor: desc=5") && Catch::EndsWith("[7]\n"));
+}
+
 TEST_CASE("a folder that is no checkout is refused, and nothing is printed for the shell") {
     const CommandResult result = run_command({davsim_command(), "env", "--pto", "."}, ScratchFolder());
     CHECK(result.status == 2);

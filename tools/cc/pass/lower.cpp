@@ -22,7 +22,7 @@ constexpr const char* kSimplifyLoops = "fix-irreducible,loop-simplify";
 
 // Library functions whose results are exact, and so the same on every host.
 bool is_exact(StringRef name) {
-    return is_contained({"sqrt", "sqrtf", "abs", "labs", "llabs", "fmod", "fmodf", "printf"}, name);
+    return is_contained({"sqrt", "sqrtf", "abs", "labs", "llabs", "fmod", "fmodf", "printf", "snprintf"}, name);
 }
 
 bool check_calls(Function& function) {

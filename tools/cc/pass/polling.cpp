@@ -2,6 +2,7 @@
 // since the first try may succeed.
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "tools/cc/pass/loop_inputs.h"
 #include "tools/cc/pass/steps.h"
@@ -26,6 +27,13 @@ Trail trail_from(const Values& start, function_ref<Values(Instruction&)> inputs_
     return trail;
 }
 
+Trail terms_of(const Values& values) {
+    return trail_from(values, [](Instruction& step) {
+        const bool computes = llvm::isa<BinaryOperator, CastInst, GetElementPtrInst, MinMaxIntrinsic>(step);
+        return computes ? Values(step.operands()) : Values{};
+    });
+}
+
 // A scalar read of something other than the core's own variables.
 bool reads_data(Instruction& instruction) {
     const std::optional<Access> read = read_by(instruction);
@@ -47,6 +55,26 @@ bool is_counter(const PHINode& phi, const Loop& loop) {
         return moves ? Values{step.getOperand(0)} : Values{};
     });
     return is_contained(terms, &phi);
+}
+
+// Whether some rounds step it on by a constant, and others keep it or start it afresh, as in a walk along flags.
+bool steps_or_retries(PHINode& phi, const Loop& loop) {
+    if (loop.getLoopLatch() == nullptr) return false;
+    const auto chooses = [&](Value* value) {
+        return value != &phi && llvm::isa<PHINode, SelectInst>(value) && !loop.isLoopInvariant(value);
+    };
+    const Trail next = trail_from({phi.getIncomingValueForBlock(loop.getLoopLatch())}, [&](Instruction& step) {
+        return chooses(&step) ? Values(drop_begin(step.operands(), llvm::isa<SelectInst>(step) ? 1 : 0)) : Values{};
+    });
+    using namespace PatternMatch;
+    bool retries = false;
+    for (Value* value : next) {
+        if (chooses(value) || match(value, m_Add(m_Specific(&phi), m_ConstantInt()))) continue;
+        const bool adds_a_test = match(value, m_c_Add(m_Specific(&phi), m_ZExt(m_Cmp())));
+        if (value != &phi && !loop.isLoopInvariant(value) && !adds_a_test) return false;
+        retries = true;
+    }
+    return retries;
 }
 
 // The same place, where the optimiser has left two computations of its address.
@@ -91,29 +119,44 @@ private:
     // A loop that counts up to a bound waits for nobody, wherever the bound comes from.
     bool compares_counter(Instruction& comparison) const {
         if (!llvm::isa<ICmpInst>(comparison)) return false;
-        const Trail terms = trail_from(Values(comparison.operands()), [](Instruction& step) {
-            const bool computes = llvm::isa<BinaryOperator, CastInst, GetElementPtrInst, MinMaxIntrinsic>(step);
-            return computes ? Values(step.operands()) : Values{};
-        });
+        const Trail terms = terms_of(Values(comparison.operands()));
+        // A word that the counter picks is no bound.
+        const auto picks_a_term = [&](PHINode* counter) {
+            return any_inside(terms, [&](Instruction& term) {
+                return llvm::isa<LoadInst>(term) && any_of(inputs_.inputs_of(term), [&](Value* input) {
+                           auto* read = dyn_cast<Instruction>(input);
+                           return read != nullptr && reads_data(*read) &&
+                                  terms_of({read_by(*read)->address}).contains(counter);
+                       });
+            });
+        };
         return any_inside(terms, [&](Instruction& term) {
             // What an inner loop has added up is no counter once that loop has ended.
             const Loop* own = loops_.getLoopFor(term.getParent());
-            const auto* phi = dyn_cast<PHINode>(&term);
+            auto* phi = dyn_cast<PHINode>(&term);
             return phi != nullptr && phi->getParent() == own->getHeader() && own->contains(&comparison) &&
-                   is_counter(*phi, *own);
+                   is_counter(*phi, *own) && !steps_or_retries(*phi, *own) && !picks_a_term(phi);
         });
     }
 
     // Whether every round reads the same places. Inner loops may move among them.
     bool stays_in_place(Instruction& read) const {
         const Trail address = trail_from(inputs_.inputs_through(read_by(read)->address, read), [&](Instruction& step) {
-            return loop_.contains(&step) ? inputs_.inputs_of(step) : Values{};
+            return loop_.contains(&step) && !walks_flags(step) ? inputs_.inputs_of(step) : Values{};
         });
         return !any_inside(address, [&](Instruction& step) { return differs_by_round(step); });
     }
 
+    // A loop with two such positions is a merge or a search.
+    bool walks_flags(Instruction& step) const {
+        auto* phi = dyn_cast<PHINode>(&step);
+        const auto walks = [&](PHINode& any) { return deciding_.contains(&any) && steps_or_retries(any, loop_); };
+        return phi != nullptr && phi->getParent() == loop_.getHeader() && walks(*phi) &&
+               count_if(loop_.getHeader()->phis(), walks) == 1;
+    }
+
     bool differs_by_round(Instruction& step) const {
-        if (llvm::isa<PHINode>(step)) return step.getParent() == loop_.getHeader();
+        if (auto* phi = dyn_cast<PHINode>(&step)) return phi->getParent() == loop_.getHeader() && !walks_flags(step);
         if (is_runtime_call(step, "davsim_atomic") || inputs_.reads_earlier_round(step)) return true;
         // Copies change UB. In GM, a word that only places the flag, such as one of the tiling, is taken to stay.
         return reads_data(step) && (read_by(step)->space == Space::UB || deciding_.contains(&step));

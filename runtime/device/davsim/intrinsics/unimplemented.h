@@ -14,6 +14,12 @@
 DAVSIM_UNIMPLEMENTED(int64_t, get_acc_val)
 DAVSIM_UNIMPLEMENTED(int64_t, get_rsvd_cnt)
 
+// The state of the system
+DAVSIM_UNIMPLEMENTED(int64_t, get_smmu_tag_ver)
+DAVSIM_UNIMPLEMENTED(int64_t, get_stack_phy_base)
+DAVSIM_UNIMPLEMENTED(int64_t, get_status)
+DAVSIM_UNIMPLEMENTED(int64_t, get_sys_va_base)
+
 // The cube core
 DAVSIM_UNIMPLEMENTED(void, broadcast_ub_to_cc)
 DAVSIM_UNIMPLEMENTED(void, copy_matrix_cc_to_gm_s4)
