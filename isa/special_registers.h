@@ -11,6 +11,7 @@
 namespace davsim::isa {
 
 // The top four bits of a GM pointer are a hint to the L2 cache.
+constexpr bool bypasses_l2(uint64_t address) { return (address >> 60 & 4) != 0; }
 constexpr uint64_t without_hint(uint64_t address) { return address & ~(uint64_t{0xF} << 60); }
 
 class SpecialRegisters {

@@ -32,9 +32,11 @@ add_library(davsim_model STATIC
     checks/races.cpp
     memory/cluster_memories.cpp
     memory/global_memory.cpp
+    memory/l2_cache.cpp
     pipes/command.cpp
     pipes/operation_pipe.cpp
     pipes/queued_pipe.cpp
+    pipes/vector_pipe.cpp
     profile/instruction_table.cpp
     profile/path.cpp
     profile/profiler.cpp

@@ -9,9 +9,9 @@ Chip::Chip(const sc_core::sc_module_name& name, const Settings& settings, Global
       blocks_(blocks),
       checkers_(settings, gm, blocks.launch, findings_),
       profiler_(blocks.launch.profiles ? std::make_unique<Profiler>(settings, blocks.launch) : nullptr),
-      gm_("gm", gm, settings.gm_bytes_per_cycle),
+      gm_("gm", gm, settings.gm),
       cross_core_("cross_core", settings, findings_),
-      vector_functions_(settings.vector),
+      vector_functions_(settings.vector, settings.skip != Skip::Timing),
       context_{settings, blocks.launch, gm_, cross_core_, vector_functions_, findings_, checkers_, profiler_.get()} {
     const Launch& launch = blocks.launch;
     for (uint32_t cluster = 0; cluster < settings.clusters && blocks.taken < launch.blocks; ++cluster) {
@@ -45,6 +45,7 @@ LaunchResult Chip::result() {
         result.cycles = std::max(result.cycles, result.cores.back().cycles);
     }
     result.time_us = static_cast<double>(result.cycles) / context_.settings.clock_mhz;
+    result.hbm_bytes = gm_.hbm_bytes();
     result.vector_functions = vector_functions_.results();
 
     // With no event left, a core that has not finished never will.

@@ -32,6 +32,7 @@ struct CoreContext {
     const CoreMemories& memories;
     Signals& signals;
     UnitFlags& unit_flags;
+    Channel& gm_link;  // where reads and writes take turns, if they do
 
     // For a set or a release that will take effect in cycle `at`.
     std::shared_ptr<const Posting> posting(isa::Pipe pipe, const Command& command, Cycles at) const {

@@ -26,7 +26,7 @@ Core::Core(const sc_core::sc_module_name& name, const ChipContext& chip, CoreId 
       memories_(id, memories, chip.gm.memory()),
       signals_("signals", id, chip.settings, chip.cross_core),
       unit_flags_(id.is_cube ? chip.settings.memory_bytes.at(isa::Space::L0C) : 0),
-      context_{chip, id, memories_, signals_, unit_flags_},
+      context_{chip, id, memories_, signals_, unit_flags_, gm_link_},
       pipes_(make_pipes(context_)),
       scalar_("S", context_, pipes_, team) {}
 

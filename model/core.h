@@ -21,6 +21,7 @@ private:
     CoreMemories memories_;
     Signals signals_;
     UnitFlags unit_flags_;
+    Channel gm_link_;
     CoreContext context_;
     Pipes pipes_;
     ScalarUnit scalar_;

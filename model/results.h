@@ -77,6 +77,7 @@ struct LaunchResult {
     uint32_t blocks = 0;
     Cycles cycles = 0;
     double time_us = 0;
+    uint64_t hbm_bytes = 0;  // read and written, past L2
     std::vector<CoreResult> cores;
     std::vector<VectorFunctionResult> vector_functions;
     std::vector<Finding> findings;

@@ -1,5 +1,6 @@
 #include "model/settings.h"
 
+#include <algorithm>
 #include <string>
 
 #include "model/pipes/paths.h"
@@ -20,10 +21,33 @@ ScalarSettings scalar_settings(const Config& config) {
         .ub_latency = cycles("scalar.ub_latency"),
         .cache_hit_latency = cycles("scalar.cache_hit_latency"),
         .cache_miss_latency = cycles("scalar.cache_miss_latency"),
+        .overlapped_misses = static_cast<uint32_t>(config.integer("scalar.overlapped_misses", 1, kMostQueued)),
         .gm_store_cycles = cycles("scalar.gm_store_cycles"),
+        .gm_store_latency = cycles("scalar.gm_store_latency"),
+        .fetch_latency = cycles("scalar.fetch_latency"),
         .cache_bytes = static_cast<uint32_t>(config.integer("scalar.cache_bytes", 4096, 1 << 24)),
         .cache_line_bytes = static_cast<uint32_t>(config.integer("scalar.cache_line_bytes", 1, 4096)),
     };
+}
+
+GmSettings gm_settings(const Config& config) {
+    return {
+        .bytes = static_cast<uint64_t>(config.integer("gm.bytes", 1, int64_t{1} << 46)),
+        .sector_bytes = static_cast<uint64_t>(config.integer("gm.line_bytes", 1, 4096)),
+        .sectors_per_line = static_cast<uint64_t>(config.integer("gm.lines_per_request", 1, 8)),
+        .outstanding_requests = static_cast<uint32_t>(config.integer("gm.outstanding_requests", 1, 1 << 30)),
+        .one_way_at_a_time = config.flag("gm.one_way_at_a_time"),
+        .l2_bytes = static_cast<uint64_t>(config.integer("l2.bytes", 0, UINT32_MAX)),
+        .l2_bytes_per_cycle = config.number("l2.bytes_per_cycle", 0.01, 1e6),
+        .hbm_latency = static_cast<Cycles>(config.integer("gm.latency", 0, kMostCycles)),
+        .hbm_bytes_per_cycle = config.number("gm.bytes_per_cycle", 0.01, 1e6),
+        .hbm_write_cost = config.number("gm.write_cost", 0.01, 100),
+    };
+}
+
+Skip skip_setting(const Config& config) {
+    const std::vector<std::string_view> names = {"nothing", "mmad", "values", "timing"};
+    return static_cast<Skip>(std::ranges::find(names, config.choice("run.skip", names)) - names.begin());
 }
 
 std::vector<PathSettings> path_settings(const Config& config) {
@@ -92,11 +116,11 @@ Settings::Settings(const Config& config)
       system_counter_mhz(config.number("chip.system_counter", 1, 1e6)),
       clusters(config.integer("chip.clusters", 1, 256)),
       most_blocks(config.integer("launch.most_blocks", 1, 1 << 24)),
+      launch_cycles(config.integer("launch.start_cycles", 0, kMostCycles)),
+      dispatch_cycles(config.integer("launch.dispatch_cycles", 0, kMostCycles)),
       block_start_cycles(config.integer("launch.block_start_cycles", 0, kMostCycles)),
       start_saturating(config.flag("launch.start_saturating")),
-      gm_bytes(config.integer("gm.bytes", 1, int64_t{1} << 46)),
-      gm_bytes_per_cycle(config.number("gm.bytes_per_cycle", 0.01, 1e6)),
-      gm_line_bytes(config.integer("gm.line_bytes", 1, 4096)),
+      gm(gm_settings(config)),
       memory_bytes(memory_sizes(config)),
       reserved_ub_bytes(config.integer("memory.ub_reserved", 0, 1 << 21)),
       flag_ids(config.integer("sync.flag_ids", 1, 256)),
@@ -110,6 +134,7 @@ Settings::Settings(const Config& config)
       paths(path_settings(config)),
       cube(cube_settings(config)),
       vector(config),
-      limits(limit_settings(config)) {}
+      limits(limit_settings(config)),
+      skip(skip_setting(config)) {}
 
 }  // namespace davsim::model

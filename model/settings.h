@@ -19,7 +19,10 @@ struct ScalarSettings {
     Cycles ub_latency;
     Cycles cache_hit_latency;
     Cycles cache_miss_latency;
+    uint32_t overlapped_misses;
     Cycles gm_store_cycles;
+    Cycles gm_store_latency;
+    Cycles fetch_latency;
     uint32_t cache_bytes;
     uint32_t cache_line_bytes;
 };
@@ -29,6 +32,22 @@ struct PathSettings {
     Cycles least_cycles;
     double bytes_per_cycle;  // not for Mmad
 };
+
+struct GmSettings {
+    uint64_t bytes;
+    uint64_t sector_bytes;
+    uint64_t sectors_per_line;
+    uint32_t outstanding_requests;
+    bool one_way_at_a_time;
+    uint64_t l2_bytes;
+    double l2_bytes_per_cycle;
+    Cycles hbm_latency;
+    double hbm_bytes_per_cycle;
+    double hbm_write_cost;
+};
+
+// What a run leaves out to save the host's time.
+enum class Skip { Nothing, Mmad, Values, Timing };
 
 // Mmad does one block of side x side x depth in a cycle.
 struct CubeSettings {
@@ -57,12 +76,12 @@ struct Settings {
     double system_counter_mhz;
     uint32_t clusters;
     uint32_t most_blocks;
+    Cycles launch_cycles;
+    Cycles dispatch_cycles;
     Cycles block_start_cycles;
     bool start_saturating;
 
-    uint64_t gm_bytes;
-    double gm_bytes_per_cycle;
-    uint32_t gm_line_bytes;
+    GmSettings gm;
     std::map<isa::Space, uint32_t> memory_bytes;
     uint32_t reserved_ub_bytes;
 
@@ -79,6 +98,7 @@ struct Settings {
     CubeSettings cube;
     VectorSettings vector;
     Limits limits;
+    Skip skip;
 };
 
 }  // namespace davsim::model

@@ -36,6 +36,7 @@ VectorFunction::Arithmetic arithmetic_of(std::span<const isa::VectorInstruction>
     for (const isa::VectorInstruction& instruction : instructions) {
         const isa::VectorOpInfo& info = isa::info(instruction.op);
         using enum isa::VectorFamily;
+        if (info.op_class == isa::VectorClass::Load || info.op_class == isa::VectorClass::Store) ++arithmetic.accesses;
         if (info.op_class != isa::VectorClass::Compute) continue;
         if (info.family == Predicates || info.family == PredicateMoves || info.family == Streams) continue;
         ++arithmetic.instructions;
@@ -72,7 +73,8 @@ std::shared_ptr<const VectorFunction> VectorFunctions::prepare(const Recording& 
     }
 
     isa::VectorProgram program(recording.instructions);
-    const Cycles cycles = time_vector_function(recording.instructions, settings_).cycles;
+    const Cycles cycles =
+        timed_ ? time_vector_function(recording.instructions, settings_).cycles : recording.instructions.size() + 1;
     const uint64_t instructions = std::ranges::count_if(recording.instructions, [](const auto& instruction) {
         return isa::info(instruction.op).op_class != isa::VectorClass::Marker;
     });

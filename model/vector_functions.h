@@ -24,10 +24,10 @@ struct Recording {
 };
 
 struct VectorFunction {
-    // Of the instructions that compute, and their lanes.
     struct Arithmetic {
-        uint64_t instructions = 0;
-        uint64_t operations = 0;
+        uint64_t instructions = 0;  // that compute
+        uint64_t operations = 0;    // their lanes
+        uint64_t accesses = 0;      // loads and stores
     };
 
     const isa::Site* site;
@@ -43,7 +43,8 @@ struct VectorFunction {
 
 class VectorFunctions {
 public:
-    explicit VectorFunctions(const VectorSettings& settings) : settings_(settings) {}
+    // Without timing, each instruction counts as one cycle.
+    VectorFunctions(const VectorSettings& settings, bool timed) : settings_(settings), timed_(timed) {}
 
     // Throws isa::Fault, with `instruction` set.
     std::shared_ptr<const VectorFunction> prepare(const Recording& recording);
@@ -58,6 +59,7 @@ public:
 
 private:
     const VectorSettings& settings_;
+    bool timed_;
     std::unordered_multimap<uint64_t, std::shared_ptr<const VectorFunction>> known_;
     size_t known_instructions_ = 0;
     isa::RegisterFile registers_;

@@ -10,7 +10,7 @@ struct Waste {
     const isa::Site* site = nullptr;
     const isa::Operation* example = nullptr;
     double cycles = 0;
-    double in_lines = 0;  // of those, for the unused parts of GM's lines
+    double in_bursts = 0;  // of those, for the shape of the bursts, and not for the copy's small size
 };
 
 }  // namespace
@@ -23,14 +23,15 @@ Proposals advise_on_copies(const Subject& subject) {
         const auto* call = std::get_if<OperationCall>(&command.action);
         if (call == nullptr || !info((*call)->work.path).reaches_gm) return;
         const isa::Operation& operation = **call;
-        const double extra = holding_cycles(operation, settings) - ideal_cycles(operation.work, settings);
+        const GmTraffic traffic = cold_traffic(operation, settings);
+        const double extra = holding_cycles(operation.work, traffic, settings) - ideal_cycles(operation.work, settings);
         if (extra < 1) return;
         const auto [place, is_new] = places.try_emplace(command.site);
         if (is_new) place->second = place_of(command.site);
         Waste& waste = wastes.try_emplace(place->second, Waste{command.site, &operation}).first->second;
         waste.cycles += extra;
-        waste.in_lines += static_cast<double>(gm_traffic(operation, settings) - operation.work.bytes) /
-                          settings.path(operation.work.path).bytes_per_cycle;
+        if (extra + ideal_cycles(operation.work, settings) > settings.path(operation.work.path).least_cycles)
+            waste.in_bursts += extra;
     });
 
     Proposals proposals;
@@ -45,19 +46,26 @@ Proposals advise_on_copies(const Subject& subject) {
         const PathSettings& path = settings.path(work.path);
         const uint64_t burst = work.bytes / std::max<uint64_t>(1, work.bursts);
         const Cycles saved = saving(subject.cycles, subject.retimer.cycles(changed));
-        if (2 * waste.in_lines < waste.cycles) {
+        const uint64_t line = settings.gm.sector_bytes, request = line * settings.gm.sectors_per_line;
+        if (2 * waste.in_bursts < waste.cycles) {
             proposals.push_back(
                 {"small-copies", waste.site,
                  fmt::format("Each of these copies moves {} bytes, and takes as long as one of {:.0f}. Join "
                              "them into fewer copies, with bursts if the rows lie apart.",
                              work.bytes, path.least_cycles * path.bytes_per_cycle),
                  saved});
+        } else if (cold_traffic(*waste.example, settings).bytes == work.bytes) {
+            proposals.push_back({"small-copies", waste.site,
+                                 fmt::format("This copy's bursts of {} bytes each take a request to GM, which could "
+                                             "carry {}. Make them longer.",
+                                             burst, request),
+                                 saved});
         } else {
             proposals.push_back(
-                {burst < settings.gm_line_bytes ? "small-copies" : "misaligned-copies", waste.site,
+                {burst < line ? "small-copies" : "misaligned-copies", waste.site,
                  fmt::format("This copy's bursts of {0} bytes use only part of the {1}-byte lines of GM that "
                              "they touch. Start and end them on multiples of {1}, or make them longer.",
-                             burst, settings.gm_line_bytes),
+                             burst, line),
                  saved});
         }
     }

@@ -10,6 +10,7 @@
 #include "isa/operation.h"
 #include "model/core_id.h"
 #include "model/memory/global_memory.h"
+#include "model/memory/ub_traffic.h"
 #include "model/settings.h"
 
 namespace davsim::model {
@@ -25,10 +26,12 @@ public:
 
     // A memory is made when it is first used.
     std::span<std::byte> all(isa::Memory memory);
+    UbTraffic& ub_traffic(uint8_t sub_block) { return ub_traffic_.at(sub_block); }
 
 private:
     const Settings& settings_;
     std::map<std::pair<isa::Space, uint8_t>, std::vector<std::byte>> memories_;
+    std::array<UbTraffic, kVectorsPerCluster> ub_traffic_;
 };
 
 class CoreMemories : public isa::Memories {
@@ -43,6 +46,7 @@ public:
     }
 
     std::span<std::byte> ub() const { return cluster_.all(resolve({isa::Space::UB})); }
+    UbTraffic& ub_traffic(isa::Memory ub) const { return cluster_.ub_traffic(resolve(ub).sub_block); }
     isa::SqueezeRegisters& squeeze() const { return squeeze_; }
     std::byte* at(isa::Memory memory, uint64_t address) const override;
 

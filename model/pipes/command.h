@@ -26,6 +26,8 @@ struct Command {
     const isa::Site* site;
     std::variant<Post, Wait, Barrier, OperationCall, VectorCall> action;
     bool polls = false;
+    bool bypasses_l2 = false;
+    Cycles issued = 0;
     bool ideal = false;  // for advice: a copy that is timed by its bytes alone
 
     // Whether a scalar access to these bytes must keep its order with this command. It may err towards true.

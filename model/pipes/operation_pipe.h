@@ -15,6 +15,9 @@ protected:
     void finish(const Command& command) override;
 
 private:
+    GmTraffic traffic_of(const Command& command) const;
+    void take_ub_banks(const isa::Operation& operation, Cycles until) const;
+    void check_length(const isa::Operation& operation) const;
     void check_bounds(const isa::Operation& operation) const;
 };
 

@@ -4,8 +4,6 @@
 #include <array>
 
 #include "isa/types.h"
-#include "model/memory/runs.h"
-#include "model/settings.h"
 
 namespace davsim::model {
 namespace {
@@ -63,29 +61,26 @@ uint32_t mmad_depth(const isa::Work& work, const CubeSettings& cube) {
     return isa::bits_of(work.type) == 4 ? cube.depth_b4 : cube.depth_b8;
 }
 
-uint64_t gm_traffic(const isa::Operation& operation, const Settings& settings) {
-    const uint64_t line = settings.gm_line_bytes;
-    uint64_t unused = 0;
-    for (const auto* regions : {&operation.footprint.reads, &operation.footprint.writes}) {
-        for (const isa::Region& region : *regions) {
-            if (region.memory.space != isa::Space::GM) continue;
-            for_each_run(region, [&](uint64_t address, uint64_t bytes) {
-                unused += pieces(address % line + bytes, line) * line - bytes;
-            });
-        }
-    }
-    return operation.work.bytes + unused;
+GmTraffic cold_traffic(const isa::Operation& operation, const Settings& settings) {
+    uint64_t reads = 0;
+    GmTraffic traffic =
+        for_each_request(operation, settings.gm, [&](const GmRequest& request) { reads += !request.writes; });
+    traffic.misses = reads;
+    return traffic;
 }
 
 double ideal_cycles(const isa::Work& work, const Settings& settings) {
     return std::max(1.0, cycles_for_bytes(work, work.bytes, settings));
 }
 
-double holding_cycles(const isa::Operation& operation, const Settings& settings) {
-    const isa::Work& work = operation.work;
-    const uint64_t bytes = info(work.path).reaches_gm ? gm_traffic(operation, settings) : work.bytes;
-    return std::max(cycles_for_bytes(work, bytes, settings),
-                    static_cast<double>(settings.path(work.path).least_cycles));
+double holding_cycles(const isa::Work& work, const GmTraffic& traffic, const Settings& settings) {
+    const PathSettings& path = settings.path(work.path);
+    // Each request keeps its place among the outstanding ones until it is answered.
+    const double waiting =
+        static_cast<double>(traffic.requests * path.latency + traffic.misses * settings.gm.hbm_latency) /
+        settings.gm.outstanding_requests;
+    return std::max({cycles_for_bytes(work, std::max(work.bytes, traffic.bytes), settings), waiting,
+                     static_cast<double>(path.least_cycles)});
 }
 
 }  // namespace davsim::model

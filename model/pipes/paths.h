@@ -5,12 +5,9 @@
 #include <string_view>
 
 #include "isa/operation.h"
-#include "model/results.h"
+#include "model/memory/gm_traffic.h"
 
 namespace davsim::model {
-
-struct CubeSettings;
-struct Settings;
 
 struct PathInfo {
     isa::Path path;
@@ -27,11 +24,11 @@ std::span<const PathInfo> path_table();
 inline const PathInfo& info(isa::Path path) { return path_table()[static_cast<size_t>(path)]; }
 
 // The cycles for which work holds its pipe when nothing else competes. In floating point, since operands can be absurd.
-double holding_cycles(const isa::Operation& operation, const Settings& settings);
+double holding_cycles(const isa::Work& work, const GmTraffic& traffic, const Settings& settings);
 // The same, without what a short copy, or a short or misaligned burst, costs.
 double ideal_cycles(const isa::Work& work, const Settings& settings);
-// The bytes that it moves to or from GM, in whole lines.
-uint64_t gm_traffic(const isa::Operation& operation, const Settings& settings);
+// What it asks of GM if L2 holds none of it.
+GmTraffic cold_traffic(const isa::Operation& operation, const Settings& settings);
 // The terms of each sum that Mmad adds in a cycle.
 uint32_t mmad_depth(const isa::Work& work, const CubeSettings& cube);
 

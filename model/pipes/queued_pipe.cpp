@@ -20,6 +20,7 @@ QueuedPipe::QueuedPipe(const sc_core::sc_module_name& name, const CoreContext& c
 void QueuedPipe::push(Command command) {
     core_.chip.checkers.issued(lane());
     if (core_.chip.profiler) core_.chip.profiler->issued(lane(), command);
+    command.issued = now();
     queue_.push_back(std::move(command));
     if (queue_.size() == 1) wake_.notify(sc_core::SC_ZERO_TIME);
 }

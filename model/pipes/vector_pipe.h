@@ -1,6 +1,8 @@
 // V, which runs one vector function or copy at a time.
 #pragma once
 
+#include <unordered_set>
+
 #include "model/pipes/operation_pipe.h"
 
 namespace davsim::model {
@@ -11,32 +13,10 @@ public:
         : OperationPipe(name, core, isa::Pipe::V) {}
 
 private:
-    std::optional<Slot> try_start(const Command& command) override {
-        const auto* call = std::get_if<VectorCall>(&command.action);
-        const Cycles done = call != nullptr ? now() + call->cycles : OperationPipe::try_start(command)->done;
-        return Slot{done, done, done};
-    }
+    std::optional<Slot> try_start(const Command& command) override;
+    void finish(const Command& command) override;
 
-    void finish(const Command& command) override {
-        const auto* call = std::get_if<VectorCall>(&command.action);
-        if (call == nullptr) return OperationPipe::finish(command);
-        VectorFunctions& functions = core().chip.vector_functions;
-        Checkers& checkers = core().chip.checkers;
-        const VectorFunction& function = *call->function;
-        try {
-            if (!call->executed && core().chip.launch.effects != Effects::None) {
-                isa::RegisterFile& file = functions.registers();
-                file.squeeze = core().memories.squeeze();
-                function.program.run(core().memories.ub(), call->ctrl, file, checkers.watch(core().id, function));
-                core().memories.squeeze() = file.squeeze;
-            }
-        } catch (const isa::Fault& fault) {
-            blame(function.sites[fault.instruction]);
-            throw;
-        }
-        checkers.executed(core().id, function);
-        functions.count_call(call->function);
-    }
+    std::unordered_set<const isa::Site*> fetched_;  // the functions in the instruction cache
 };
 
 }  // namespace davsim::model

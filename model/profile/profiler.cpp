@@ -243,7 +243,7 @@ Profile Profiler::profile(const LaunchResult& result) {
         profile.arrows.push_back(
             {lane_numbers.at(arrow.from_lane), lane_numbers.at(arrow.to_lane), arrow.from, arrow.to});
     }
-    profile.roofline = workload_.roofline(core_counts[1], core_counts[0]);
+    profile.roofline = workload_.roofline(core_counts[1], core_counts[0], result.hbm_bytes);
     if (std::ranges::any_of(cores_, [](const CoreTrack& core) { return core.spans_end.has_value(); })) {
         profile.left_out.push_back(fmt::format(
             "The timeline has the first {} events of each core of the first cluster and the first {} of the others, "

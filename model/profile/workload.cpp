@@ -47,12 +47,16 @@ void Workload::claim_ub(uint32_t instruction, uint64_t address, uint64_t bytes) 
                        [&](uint64_t, uint64_t, uint32_t& writer) { writer = writer == 0 ? instruction + 1 : writer; });
 }
 
-Roofline Workload::roofline(uint32_t cube_cores, uint32_t vector_cores) const {
+Roofline Workload::roofline(uint32_t cube_cores, uint32_t vector_cores, uint64_t hbm_bytes) const {
     Roofline roofline;
     roofline.gm_bytes = gm_reads_.operations + gm_writes_.operations;
     // Reads and writes have paths of their own, and the slower one sets the pace.
     const double cycles = std::max(gm_reads_.cycles, gm_writes_.cycles) / std::max(1U, cube_cores + vector_cores);
-    roofline.gm_peak_per_cycle = settings_.gm_bytes_per_cycle;
+    // What L2 serves does not count against HBM.
+    const double hbm_share =
+        static_cast<double>(std::max<uint64_t>(1, hbm_bytes)) / std::max<uint64_t>(1, roofline.gm_bytes);
+    roofline.gm_peak_per_cycle =
+        std::min(settings_.gm.l2_bytes_per_cycle, settings_.gm.hbm_bytes_per_cycle / std::min(1.0, hbm_share));
     if (cycles > 0) roofline.gm_peak_per_cycle = std::min(roofline.gm_peak_per_cycle, roofline.gm_bytes / cycles);
 
     const auto add_unit = [&](const char* name, const Demand& demand, uint32_t cores) {

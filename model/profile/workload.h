@@ -13,7 +13,7 @@ public:
 
     void add(CoreId core, uint32_t instruction, const Command& command);
 
-    Roofline roofline(uint32_t cube_cores, uint32_t vector_cores) const;
+    Roofline roofline(uint32_t cube_cores, uint32_t vector_cores, uint64_t hbm_bytes) const;
     std::vector<UbRange> ub() const;
 
 private:

@@ -84,17 +84,32 @@ void ScalarUnit::spend_on_chip(Access access) {
 void ScalarUnit::spend_in_gm(uint64_t address, uint64_t bytes, Access access, bool cached) {
     const ScalarSettings& scalar = settings_.scalar;
     if (access == Access::Write) {
-        spend(scalar.gm_store_cycles);
+        // Stores to one line share an entry of the store buffer.
+        const uint64_t line = address / scalar.cache_line_bytes;
+        spend(std::exchange(stored_line_, line) == line ? scalar.cache_hit_latency : scalar.gm_store_cycles);
+        stores_done_ = now() + lead() + scalar.gm_store_latency;
     } else if (!cached) {
         spend(scalar.cache_miss_latency);
     } else if (const uint64_t misses = cache_.load(address, bytes); misses > 0) {
-        spend(misses * scalar.cache_miss_latency);
+        // A load in a loop is taken to need the value before it. Different loads in a row are not.
+        if (site_ == missing_site_) spare_misses_ = 0;
+        missing_site_ = site_;
+        for (uint64_t miss = 0; miss < misses; ++miss, --spare_misses_) {
+            spend(spare_misses_ > 0 ? scalar.cache_hit_latency : scalar.cache_miss_latency);
+            if (spare_misses_ == 0) spare_misses_ = scalar.overlapped_misses;
+        }
     } else {
         // A card would see no other core's write here, so they need not run first.
         spend(scalar.cache_hit_latency);
         read_cached_gm_ = true;
         return;
     }
+    catch_up();
+}
+
+void ScalarUnit::wait_for_stores() {
+    spend(stores_done_ - std::min(stores_done_, now() + lead()));
+    stored_line_ = 0;
     catch_up();
 }
 

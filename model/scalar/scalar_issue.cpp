@@ -67,7 +67,7 @@ uint64_t ScalarUnit::issue(ScalarOp op, std::span<const uint64_t> operands) {
         case ScalarOp::Prefetch: cache_.load(isa::without_hint(operands[0]), 1); break;
         case ScalarOp::DataBarrier:
             spend(settings_.scalar.gm_store_cycles);
-            catch_up();
+            wait_for_stores();
             core_.chip.checkers.stores_finished(core_.id);
             break;
         case ScalarOp::SetAddresses: isa::set_addresses({"set_va_reg_sb", operands}, registers_); break;
@@ -84,7 +84,8 @@ void ScalarUnit::issue_operation(ScalarOp op, std::span<const uint64_t> operands
     }
     const PathInfo& path = info(operation->work.path);
     if (path.on_cube != core_.id.is_cube) throw wrong_core(path.subject, path.pipe, core_.id);
-    push(path.pipe, {site_, operation, polls});
+    const uint64_t gm_address = path.reaches_gm ? operands[op == ScalarOp::FixpipeToGm ? 0 : 1] : 0;
+    push(path.pipe, {site_, operation, polls, isa::bypasses_l2(gm_address)});
     if (!armed_.empty()) post_armed_flags(path.pipe, operation->footprint);
     if (op == ScalarOp::MergeLists) unreported_ = operation;
     // The transposes that follow are decoded as they are issued, and need the addresses by then.
@@ -109,6 +110,7 @@ QueuedPipe& ScalarUnit::queue_of(Pipe pipe) const { return **std::ranges::find(p
 void ScalarUnit::push(Pipe pipe, Command command) {
     QueuedPipe& queue = queue_of(pipe);
     held_ = std::move(command);
+    spare_misses_ = 0;
     wait_on(queue, "full queue", [&] { return !queue.full(); });
     queue.push(*std::exchange(held_, std::nullopt));
 }
@@ -127,7 +129,7 @@ void ScalarUnit::record_loop(isa::VectorOp marker, uint32_t depth, uint32_t unro
     if (!recorder_.recording()) return;
     record({.op = marker,
             .variant = static_cast<uint8_t>(depth),
-            .scalar = marker == isa::VectorOp::LoopNext ? unroll : 0});
+            .scalar = marker == isa::VectorOp::LoopNext ? unroll : depth / isa::kSoftwareLoop});
 }
 
 void ScalarUnit::end_vector_function() {

@@ -59,12 +59,15 @@ void ScalarUnit::run_block(uint32_t index) {
     if (blocks_run_++ == 0) first_block_ = index;
     in_block_ = true;
 
-    wait(duration(settings_.block_start_cycles));
+    // One scheduler hands out the blocks, one after another.
+    const Cycles dispatched = settings_.launch_cycles + index * settings_.dispatch_cycles;
+    wait(duration(std::max(now(), dispatched) - now() + settings_.block_start_cycles));
     block_start_ = now();
     if (profiler_) profiler_->block_started(id, index);
     current_ = this;
     id.is_cube ? launch.cube_program() : launch.vector_program();
     site_ = nullptr;
+    wait_for_stores();
     for (const auto& pipe : pipes_) drain(*pipe);
     core_.chip.checkers.block_ended(id);
     if (profiler_) profiler_->drained({id, isa::Pipe::S}, nullptr);

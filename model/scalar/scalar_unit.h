@@ -116,6 +116,7 @@ private:
     std::byte* checked(Place place, uint64_t bytes, Access access) const;
     void spend_on_chip(Access access);
     void spend_in_gm(uint64_t address, uint64_t bytes, Access access, bool cached = true);
+    void wait_for_stores();
     void record_stores(uint64_t to, std::span<const std::byte> data);
 
     static inline ScalarUnit* current_ = nullptr;
@@ -139,6 +140,10 @@ private:
     std::vector<std::pair<Flag, const isa::Site*>> armed_;  // hset_flags whose instruction has yet to come
     OperationCall unreported_;                              // the last merge, until its status is read
     uint64_t uncached_address_ = 0;                         // of the next access that goes past the data cache
+    const isa::Site* missing_site_ = nullptr;               // of the last load that missed it
+    uint32_t spare_misses_ = 0;                             // how many more can overlap that one
+    uint64_t stored_line_ = 0;
+    Cycles stores_done_ = 0;
     uint64_t pending_ops_ = 0;
     Cycles pending_cycles_ = 0;
     Cycles block_start_ = 0;

@@ -8,6 +8,7 @@ add_library(davsim_vector_timing STATIC
     instruction_timings.cpp
     memory_ports.cpp
     schedule.cpp
+    simplifying.cpp
     spilling.cpp
     unrolling.cpp
     vector_settings.cpp)

@@ -47,7 +47,7 @@ public:
 
 private:
     // Nothing is due later than a latency plus the cycles of two registers' rows of 8 bytes in one bank, or than
-    // two figures of a barrier.
+    // three figures of a barrier and those cycles.
     static constexpr uint32_t kDays = 256;
     static_assert(kDays > 2 * kLongestDelay && kDays > kLongestDelay + 2 * isa::kRegisterBytes / 8);
 

@@ -2,6 +2,7 @@
 
 #include "isa/fault.h"
 #include "isa/vector_table.h"
+#include "model/vector_timing/simplifying.h"
 #include "model/vector_timing/unrolling.h"
 
 namespace davsim::model {
@@ -34,11 +35,16 @@ void check_operands(VectorCode code) {
 
 CompiledFunction::CompiledFunction(VectorCode recording, Registers registers) : recording_(recording) {
     check_operands(recording);
+    if (std::optional<Listing> live = without_dead_values(code())) adopt(std::move(*live));
+    // A value is cheaper to compute again than to spill.
+    if (std::optional<Listing> hoisted = with_invariants_hoisted(code())) {
+        if (!pressure_of(hoisted->instructions).spills()) adopt(std::move(*hoisted));
+    }
     if (std::optional<Listing> interleaved = interleave_unrolled(code())) adopt(std::move(*interleaved));
 
     // Spilling comes last, since every other pass changes what is live.
     pressure_ = pressure_of(code());
-    if (!recording.empty()) {
+    if (!code().empty()) {
         pressure_.vectors_at = origin(pressure_.vectors_at).instruction;
         pressure_.predicates_at = origin(pressure_.predicates_at).instruction;
     }

@@ -96,14 +96,26 @@ void Dataflow::order_access(uint32_t access) {
     if (recording_[access].op == isa::VectorOp::ScalarStore) bit = isa::kScalarStore;
     AccessClass& accesses = *std::ranges::find(access_classes_, bit, &AccessClass::bit);
     accesses.unfenced.push_back(access);
-    if (accesses.held_by == kNobody) return;
-    const BarrierSettings& figures = barrier_figures(accesses.held_by);
-    wait_for(accesses.held_by, access, figures.release_cycles + figures.resume_cycles);
+    since_barrier_.push_back(access);
+    if (accesses.held_by != kNobody)
+        wait_for(accesses.held_by, access, barrier_figures(accesses.held_by).resume_cycles);
 }
 
-// Barriers run in order, so each one need only wait for the accesses that no earlier one has waited for.
+// A barrier's node stands for its release. Barriers run in order, so each one need only wait for the accesses that no
+// earlier one has waited for.
 void Dataflow::order_barrier(uint32_t barrier) {
-    if (last_barrier_ != kNobody) wait_for(last_barrier_, barrier, barrier_figures(last_barrier_).retire_cycles);
+    const BarrierSettings& figures = barrier_figures(barrier);
+    nodes_[barrier].cycle += figures.release_cycles;
+    if (last_barrier_ != kNobody) {
+        wait_for(last_barrier_, barrier,
+                 barrier_figures(last_barrier_).retire_cycles + figures.gap_cycles + figures.release_cycles);
+    }
+    // The first barrier of a function does not wait for loads to start.
+    for (const uint32_t access : since_barrier_) {
+        if (last_barrier_ != kNobody || nodes_[access].op_class == VectorClass::Store)
+            wait_for(access, barrier, figures.issue_cycles + figures.release_cycles);
+    }
+    since_barrier_.clear();
     last_barrier_ = barrier;
     const isa::Barrier classes = isa::Barrier::decode(recording_[barrier].variant);
     for (AccessClass& accesses : access_classes_) {

@@ -76,6 +76,7 @@ private:
     std::vector<Waiter> waiters_;
     uint32_t first_spare_waiter_ = kNobody;
     std::array<AccessClass, 3> access_classes_;
+    std::vector<uint32_t> since_barrier_;  // accesses of any class
     uint32_t last_barrier_ = kNobody;
 };
 

@@ -2,6 +2,7 @@
 #include "model/vector_timing/memory_ports.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace davsim::model {
 
@@ -78,11 +79,17 @@ void MemoryPorts::note_clash(const Access& access, Cycles now) {
 // Whether the accesses under way leave enough slots, and every bank that this one needs.
 bool MemoryPorts::fits(const Access& access, const Side& side, Cycles now) const {
     const bool store = &side == &stores_;
+    const BankGeometry& banks = settings_.banks;
+    // A few rows can wait at their banks, unless an access has a queue of its own there.
+    const auto clashes = [&](const Access& other) {
+        const uint32_t allowed = other.use.cycles == 1 && access.use.cycles == 1 ? banks.queued_banks : 0;
+        return static_cast<uint32_t>(std::popcount(other.use.banks & access.use.banks)) > allowed;
+    };
     uint32_t slots = access.slots;
     uint64_t same_side_banks = 0;
     for (const Port& port : (store ? loads_ : stores_).ports) {
         if (port.free_at <= now) continue;
-        if ((port.access.use.banks & access.use.banks) != 0) return false;
+        if (clashes(port.access)) return false;
         slots += port.access.slots;
     }
     for (const Port& port : side.ports) {
@@ -90,10 +97,11 @@ bool MemoryPorts::fits(const Access& access, const Side& side, Cycles now) const
         slots += port.access.slots;
         const bool merges =
             !store && port.access.address == access.address && port.access.use.banks == access.use.banks;
-        if (!merges) same_side_banks |= port.access.use.banks;
+        if (merges) continue;
+        if (clashes(port.access)) return false;
+        same_side_banks |= port.access.use.banks;
     }
-    if (slots > settings_.ports.ub_slots || (same_side_banks & access.use.banks) != 0) return false;
-    const BankGeometry& banks = settings_.banks;
+    if (slots > settings_.ports.ub_slots) return false;
     return same_side_banks == 0 || !overloads_a_group(same_side_banks | access.use.banks,
                                                       store ? banks.group_writes : banks.group_reads, banks);
 }

@@ -41,12 +41,6 @@ private:
         uint32_t slot = kNever;
     };
 
-    // Where in the listing it was last accessed.
-    struct Slot {
-        size_t stored = 0;
-        size_t loaded = 0;
-    };
-
     struct File {
         uint32_t names;
         std::vector<Value> held = {};
@@ -82,9 +76,8 @@ private:
         State& state = values_[value];
         if (state.name != isa::kUnwritten) return state.name;
         admit(value);
-        fence(slots_[state.slot].stored, stores_fenced_, {isa::kVectorStore, isa::kVectorLoad});
+        fence({isa::kVectorStore, isa::kVectorLoad});
         state.name = add({.op = VectorOp::Vlds, .type = isa::Type::U8, .address = address_of(state.slot)});
-        slots_[state.slot].loaded = listing_.instructions.size();
         return state.name;
     }
 
@@ -104,15 +97,11 @@ private:
 
     void evict(State& state) {
         if (state.slot == kNever) {
-            if (free_slots_.empty()) {
-                free_slots_.push_back(slots_.size());
-                slots_.emplace_back();
-            }
+            if (free_slots_.empty()) free_slots_.push_back(slots_++);
             state.slot = free_slots_.front();
             free_slots_.pop_front();
-            fence(slots_[state.slot].loaded, loads_fenced_, {isa::kVectorLoad, isa::kVectorStore});
+            fence({isa::kVectorLoad, isa::kVectorStore});
             add({.op = VectorOp::Vsts, .type = isa::Type::U8, .a = state.name, .address = address_of(state.slot)});
-            slots_[state.slot].stored = listing_.instructions.size();
         }
         state.name = isa::kUnwritten;
     }
@@ -122,12 +111,8 @@ private:
         if (values_[value].slot != kNever) free_slots_.push_back(values_[value].slot);
     }
 
-    // One barrier serves all the accesses before it.
-    void fence(size_t access, size_t& fenced, isa::Barrier barrier) {
-        if (access <= fenced) return;
-        add({.op = VectorOp::MemBar, .variant = barrier.encode()});
-        fenced = listing_.instructions.size();
-    }
+    // The vendor's compiler gives every spill and every reload a barrier of its own.
+    void fence(isa::Barrier barrier) { add({.op = VectorOp::MemBar, .variant = barrier.encode()}); }
 
     Value add(const isa::VectorInstruction& instruction) { return listing_.append(instruction, {at_, true}); }
     static uint64_t address_of(uint32_t slot) { return uint64_t{slot} * isa::kRegisterBytes; }
@@ -139,10 +124,8 @@ private:
     std::vector<std::array<uint32_t, kOperandFields.size()>> later_uses_;  // of each instruction's operands
     File vectors_{kRegisterNames.vectors};
     File predicates_{kRegisterNames.predicates};
-    std::vector<Slot> slots_;
+    uint32_t slots_ = 0;
     std::deque<uint32_t> free_slots_;
-    size_t stores_fenced_ = 0;
-    size_t loads_fenced_ = 0;
 };
 
 }  // namespace

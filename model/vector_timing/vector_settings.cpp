@@ -24,9 +24,15 @@ uint32_t power_of_two(const Config& config, const std::string& key, uint32_t lea
 }
 
 BarrierSettings read_barrier(const Config& config, const std::string& table) {
-    return {.release_cycles = figure(config, table + ".release_cycles", 0, kLongestDelay),
-            .retire_cycles = figure(config, table + ".retire_cycles", 1, kLongestDelay),
-            .resume_cycles = figure(config, table + ".resume_cycles", 1, kLongestDelay)};
+    // Three of them may add up to one delay.
+    const auto cycles = [&](const char* key, uint32_t least) {
+        return figure(config, table + key, least, kLongestDelay / 2);
+    };
+    return {.issue_cycles = cycles(".issue_cycles", 0),
+            .gap_cycles = cycles(".gap_cycles", 0),
+            .release_cycles = cycles(".release_cycles", 1),
+            .retire_cycles = cycles(".retire_cycles", 1),
+            .resume_cycles = cycles(".resume_cycles", 1)};
 }
 
 }  // namespace
@@ -43,7 +49,8 @@ VectorSettings::VectorSettings(const Config& config)
                .queue_release_cycles = figure(config, "vector.dispatch.queue_release_cycles", 1, kLongestDelay)},
       loop{.entry_cycles = figure(config, "vector.loop.entry_cycles", 0, kLongestDelay),
            .inner_interval = figure(config, "vector.loop.inner_interval", 0, kLongestDelay),
-           .outer_interval = figure(config, "vector.loop.outer_interval", 0, kLongestDelay)},
+           .exit_cycles = figure(config, "vector.loop.exit_cycles", 0, kLongestDelay),
+           .software_cycles = figure(config, "vector.loop.software_cycles", 0, kLongestDelay)},
       registers{.vectors = figure(config, "vector.registers.vectors", 1, kMostEntries),
                 .stale_vectors = figure(config, "vector.registers.stale_vectors", 0, kMostEntries),
                 .predicates = figure(config, "vector.registers.predicates", 1, kMostEntries),
@@ -63,7 +70,8 @@ VectorSettings::VectorSettings(const Config& config)
             .groups = power_of_two(config, "ub.banks.groups", 1, 16),
             .banks_per_group = power_of_two(config, "ub.banks.banks_per_group", 1, 4),
             .group_reads = figure(config, "ub.banks.group_reads", 1, 4),
-            .group_writes = figure(config, "ub.banks.group_writes", 1, 4)},
+            .group_writes = figure(config, "ub.banks.group_writes", 1, 4),
+            .queued_banks = figure(config, "ub.banks.queued_banks", 0, 64)},
       instructions(config) {}
 
 }  // namespace davsim::model

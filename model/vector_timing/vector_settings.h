@@ -15,6 +15,7 @@ struct BankGeometry {
     uint32_t banks_per_group;
     uint32_t group_reads;   // a cycle
     uint32_t group_writes;  // a cycle
+    uint32_t queued_banks;  // two accesses may share this many and still start together
 };
 
 struct DispatchSettings {
@@ -30,7 +31,8 @@ struct DispatchSettings {
 struct LoopSettings {
     uint32_t entry_cycles;
     uint32_t inner_interval;
-    uint32_t outer_interval;
+    uint32_t exit_cycles;
+    uint32_t software_cycles;
 };
 
 struct RegisterSettings {
@@ -54,11 +56,12 @@ struct PortSettings {
     uint32_t ub_slots;
 };
 
-// Counted from the cycle in which the last access before a mem_bar completes.
 struct BarrierSettings {
-    uint32_t release_cycles;
-    uint32_t retire_cycles;
-    uint32_t resume_cycles;  // from the release
+    uint32_t issue_cycles;    // from the start of the last access before it
+    uint32_t gap_cycles;      // from the retirement of the barrier before it
+    uint32_t release_cycles;  // from its issue, at the least
+    uint32_t retire_cycles;   // from the release
+    uint32_t resume_cycles;   // from the release
 };
 
 struct VectorSettings {

@@ -149,7 +149,7 @@ aclError aclrtMalloc(void** memory, size_t size, aclrtMemMallocPolicy /*policy*/
         *memory = device.gm.allocate(size);
         if (!*memory) {
             throw CallError(ACL_ERROR_RT_MEMORY_ALLOCATION,
-                            fmt::format("no room for {} more bytes in a GM of {}", size, device.settings.gm_bytes));
+                            fmt::format("no room for {} more bytes in a GM of {}", size, device.settings.gm.bytes));
         }
         device.allocated_bytes += allocated_size(device, *memory);
     });

@@ -27,7 +27,7 @@ struct Device {
     const model::Settings settings = load_settings();
     const model::Checks checks = load_checks();
     const Suppressions suppressions = load_suppressions();
-    model::GlobalMemory gm{settings.gm_bytes};
+    model::GlobalMemory gm{settings.gm.bytes};
     uint64_t allocated_bytes = 0;                  // of GM
     std::map<uintptr_t, size_t> host_allocations;  // sizes by address
     Streams streams;

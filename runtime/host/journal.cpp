@@ -56,6 +56,7 @@ static void to_json(Json& json, const LaunchResult& launch) {
             {"completed", host::fatal_finding(launch.findings) == nullptr},
             {"cycles", launch.cycles},
             {"time_us", launch.time_us},
+            {"hbm_bytes", launch.hbm_bytes},
             {"pipes", std::move(pipes)},
             {"vector_functions", launch.vector_functions},
             {"cores", launch.cores}};

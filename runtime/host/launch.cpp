@@ -88,6 +88,11 @@ model::LaunchResult run(Device& device, const Kernel& kernel, const void* argume
         model::Launch launch{
             kernel.name,  blocks, program(kernel.vector_entry), program(kernel.cube_entry), kernel.vectors_per_block,
             device.checks};
+        if (device.settings.skip == model::Skip::Mmad) launch.effects = model::Effects::AllButMmad;
+        if (device.settings.skip == model::Skip::Values) {
+            launch.effects = model::Effects::None;
+            launch.checks = {};
+        }
         launch.profiles = std::getenv(kProfileVariable) != nullptr;
         launch.wants_advice = [&](const model::LaunchResult& result) {
             progress.show_analysis();

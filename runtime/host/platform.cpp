@@ -16,7 +16,6 @@ constexpr uint32_t kVectorsPerCluster = 2;
 // The figures that the model has no use for.
 struct Description {
     std::string soc_name;
-    int64_t l2_bytes;
     int64_t l2_bytes_per_cycle;
 };
 
@@ -25,8 +24,7 @@ Description describe_chip() try {
     const auto name = config.figures().find("platform.soc_name");
     if (name == config.figures().end() || !std::holds_alternative<std::string>(name->second.value))
         refuse_to_go_on("the config needs platform.soc_name, as text");
-    return {std::get<std::string>(name->second.value), config.integer("platform.l2_bytes", 0, int64_t{1} << 40),
-            config.integer("platform.l2_bytes_per_cycle", 0, 1 << 20)};
+    return {std::get<std::string>(name->second.value), config.integer("platform.l2_bytes_per_cycle", 0, 1 << 20)};
 } catch (const davsim::model::ConfigError& error) {
     refuse_to_go_on(error.what());
 }
@@ -46,8 +44,8 @@ int64_t attribute_value(aclrtDevAttr attribute) {
         case ACL_DEV_ATTR_CUBE_CORE_NUM: return settings().clusters;
         case ACL_DEV_ATTR_VECTOR_CORE_NUM: return settings().clusters * kVectorsPerCluster;
         case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE: return usable_ub_bytes();
-        case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE: return settings().gm_bytes;
-        case ACL_DEV_ATTR_L2_CACHE_SIZE: return description().l2_bytes;
+        case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE: return settings().gm.bytes;
+        case ACL_DEV_ATTR_L2_CACHE_SIZE: return settings().gm.l2_bytes;
         case ACL_DEV_ATTR_AICPU_CORE_NUM:
             throw CallError(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "davsim does not simulate the AI CPUs");
         case ACL_DEV_ATTR_WARP_SIZE:
@@ -93,8 +91,8 @@ aclError aclrtGetMemInfo(aclrtMemAttr /*kind*/, size_t* free_bytes, size_t* tota
     return device_call(__func__, [&](Device& device) {
         require_pointer(free_bytes, "the place for the free size");
         require_pointer(total_bytes, "the place for the total size");
-        *total_bytes = device.settings.gm_bytes;
-        *free_bytes = device.settings.gm_bytes - device.allocated_bytes;
+        *total_bytes = device.settings.gm.bytes;
+        *free_bytes = device.settings.gm.bytes - device.allocated_bytes;
     });
 }
 
@@ -122,9 +120,9 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes)
         case CoreMemType::L0_B: bytes = sizes.at(Space::L0B); break;
         case CoreMemType::L0_C: bytes = sizes.at(Space::L0C); break;
         case CoreMemType::L1: bytes = sizes.at(Space::L1); break;
-        case CoreMemType::L2: bytes = description().l2_bytes; break;
+        case CoreMemType::L2: bytes = settings().gm.l2_bytes; break;
         case CoreMemType::UB: bytes = usable_ub_bytes() - std::min<uint64_t>(reserved_ub_, usable_ub_bytes()); break;
-        case CoreMemType::HBM: bytes = settings().gm_bytes; break;
+        case CoreMemType::HBM: bytes = settings().gm.bytes; break;
         case CoreMemType::FB: bytes = sizes.at(Space::FixpipeBuffer); break;
         case CoreMemType::BT: bytes = sizes.at(Space::BiasTable); break;
         default: bytes = 0; warn(__func__, fmt::format("there is no memory {}", static_cast<int>(memory)));
@@ -134,7 +132,7 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes)
 void PlatformAscendC::GetCoreMemBw(const CoreMemType& memory, uint64_t& bytes_per_cycle) const {
     switch (memory) {
         case CoreMemType::L2: bytes_per_cycle = description().l2_bytes_per_cycle; break;
-        case CoreMemType::HBM: bytes_per_cycle = settings().gm_bytes_per_cycle / settings().clusters; break;
+        case CoreMemType::HBM: bytes_per_cycle = settings().gm.hbm_bytes_per_cycle / settings().clusters; break;
         default: bytes_per_cycle = 0; warn(__func__, "only L2 and HBM have a bandwidth");
     }
 }

@@ -18,7 +18,15 @@ model::Config round_figures(const std::vector<std::string>& overrides) {
         "chip.system_counter=1000",
         "launch.block_start_cycles=0",
         "gm.bytes_per_cycle=100000",
+        "launch.start_cycles=0",
+        "launch.dispatch_cycles=0",
         "gm.line_bytes=1",
+        "gm.latency=0",
+        "gm.outstanding_requests=1000000",
+        "l2.bytes=0",
+        "l2.bytes_per_cycle=1000000",
+        "gm.write_cost=1",
+        "scalar.fetch_latency=0",
         "scalar.ops_per_cycle=1",
         "scalar.issue_cycles=0",
         "scalar.vector_function_cycles=0",
@@ -57,7 +65,7 @@ std::byte read(isa::Space space, uint64_t address) {
 
 Bench::Bench(const std::vector<std::string>& overrides)
     : settings_(round_figures(overrides)),
-      memory_(settings_.gm_bytes),
+      memory_(settings_.gm.bytes),
       buffer_(static_cast<std::byte*>(memory_.allocate(1 << 20))) {}
 
 model::LaunchResult Bench::simulate(model::Launch launch) {

@@ -32,6 +32,7 @@ Examples:
   davsim run ./softmax --rows 512
   davsim run --set gm_to_ub.latency=600 --report report ./softmax
   davsim run --checks race --suppress race:softmax.asc:40 ./softmax
+  davsim run --config Ascend950DT_9582 --skip mmad ./matmul
   davsim run --variant 2 cases/softmax.toml
   davsim run --kernel build/add.so add.toml
 )";
@@ -62,6 +63,8 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     add("set", po::value(&options.overrides)->value_name("KEY=VALUE"), "change one figure; may be repeated");
     add("checks", po::value<std::string>()->value_name("LIST"),
         "all (the default), off, or some of race,flag-misuse,out-of-bounds,uninitialized");
+    add("skip", po::value<std::string>()->value_name("PART"),
+        "save time: leave out mmad's arithmetic, all values, or timing");
     add("suppress", po::value(&suppressions)->value_name("KIND:FILE[:LINE]"), "hide a known finding; may be repeated");
     add("suppressions", po::value(&suppression_files)->value_name("FILE"), "the same from a file, one to a line");
     add("report", po::value<std::string>()->value_name("DIR"), "profile, and write report.html, report.json and more");
@@ -118,6 +121,7 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     if (options.kernel && !options.names_case()) throw std::runtime_error("--kernel needs a case file, CASE.toml");
     const char* checks = std::getenv(host::kChecksVariable);
     options.checks_given = values.contains("checks") || (checks && *checks);
+    if (values.contains("skip")) options.overrides.push_back("run.skip=" + values["skip"].as<std::string>());
     options.config_given = !values["config"].defaulted();
     if (values.contains("report")) options.report_folder = values["report"].as<std::string>();
     options.profiles = options.report_folder && !values.contains("no-profile");

@@ -179,6 +179,7 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
     Json rest = {{"findings", findings.list()},
                  {"suppressed", suppressed.list()},
                  {"checks", host::names_of(facts.checks)},
+                 {"caveat", facts.caveat.empty() ? Json() : Json(facts.caveat)},
                  {"command", facts.command},
                  {"exit_status", outcome.status},
                  {"signal", facts.ending.signal != 0 ? Json(facts.ending.signal) : Json()},

@@ -20,6 +20,7 @@ struct RunFacts {
     model::Checks checks;
     Ending ending;
     const Judge& judge;
+    std::string_view caveat = {};  // what the run skipped, as a sentence
 };
 
 struct Outcome {

@@ -64,7 +64,18 @@ std::string describe_unused_suppressions(const Summary& summary, const host::Sup
     return text;
 }
 
-void print_summary(const Summary& summary, const Options& options, const Ending& ending) {
+std::string_view describe(model::Skip skip) {
+    switch (skip) {
+        case model::Skip::Mmad:
+            return "Timing only: Mmad's arithmetic was skipped, so products and all that follows from them are wrong.";
+        case model::Skip::Values: return "Timing only: no pipe computed or copied anything, and no check ran.";
+        case model::Skip::Timing: return "Values only: timing was skipped, so the cycles mean nothing.";
+        default: return "";
+    }
+}
+
+void print_summary(const Summary& summary, const Options& options, const RunFacts& facts) {
+    const Ending& ending = facts.ending;
     std::string text;
     if (!summary.launches.empty() || summary.unfinished_kernel.empty()) {
         text = describe_launches(summary.launches, options.config) + describe_tuning(summary.launches);
@@ -77,9 +88,10 @@ void print_summary(const Summary& summary, const Options& options, const Ending&
     } else if (!during.empty() || (ending.status != 0 && summary.errors == 0)) {
         text += fmt::format("davsim: the program exited with status {}{}\n", ending.status, during);
     }
+    if (!facts.caveat.empty()) text += fmt::format("davsim: {}\n", facts.caveat);
     text += describe_unused_suppressions(summary, options.suppressions);
     text += "davsim: " + describe_findings(summary);
-    if (options.checks != model::Checks::all()) text += " (checks: " + list_of(options.checks) + ")";
+    if (facts.checks != model::Checks::all()) text += " (checks: " + list_of(facts.checks) + ")";
     if (options.report_folder)
         text += "; the report is " +
                 (*options.report_folder / (options.profiles ? report::kPageName : kReportName)).string();
@@ -99,11 +111,13 @@ int run_and_report(const fs::path& installation, const Options& options, const m
     if (options.report_folder) prepare_report_folder(*options.report_folder);
     const TemporaryFile journal(fs::temp_directory_path());
     pass_to_runtime(options, host::bundled_configs(installation), journal.path());
-    const RunFacts facts{options.command, config, options.checks, run_child(command), judge};
+    const model::Skip skip = model::Settings(config).skip;
+    const model::Checks checks = skip == model::Skip::Values ? model::Checks{} : options.checks;
+    const RunFacts facts{options.command, config, checks, run_child(command), judge, describe(skip)};
 
     const Outcome outcome = options.report_folder ? write_report(*options.report_folder, options, journal.path(), facts)
                                                   : digest_journal(journal.path(), facts, nullptr);
-    print_summary(outcome.summary, options, facts.ending);
+    print_summary(outcome.summary, options, facts);
     if (outcome.verdict) fmt::print(stderr, "{}", outcome.verdict->describe(outcome.status));
     return outcome.status;
 }

@@ -97,7 +97,7 @@ public:
         const model::Settings settings(config_);
         if (launch.blocks) blocks_ = launch.blocks->integer(1, settings.most_blocks);
         binary_ = kernel_binary_of(installation, launch);
-        plan_ = cases::plan_launch(launch, read_binary(binary_, launch), settings.gm_bytes);
+        plan_ = cases::plan_launch(launch, read_binary(binary_, launch), settings.gm.bytes);
         for (const cases::Region& region : plan_.regions) {
             if (region.save) require_writable(*region.save);
         }

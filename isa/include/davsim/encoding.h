@@ -55,7 +55,11 @@ enum class Space : uint8_t {
 // Added to the Space of a scalar access that the compiler's automatic synchronisation covers.
 inline constexpr uint32_t kAutoSynchronised = 1 << 8;
 
-// Instructions that the scalar unit runs or queues, each with its operands in order.
+// Added to the depth of a vector function's loop that the vendor's compiler cannot make a hardware loop.
+inline constexpr uint32_t kSoftwareLoop = 1 << 8;
+
+// Instructions that the scalar unit runs or queues, each with its operands in order. The top four bits of a GM address
+// hold the hint to L2.
 enum class ScalarOp : uint16_t {
     ReadRegister,   // SpecialRegister
     WriteRegister,  // SpecialRegister, value
@@ -225,7 +229,7 @@ enum class SpecialRegister : uint8_t {
 enum class VectorOp : uint16_t {
     // Order and structure; no result
     MemBar,     // variant: Barrier
-    LoopBegin,  // variant: depth, 0 for an outermost loop
+    LoopBegin,  // variant: depth, 0 for an outermost loop; scalar: 1 for a software loop
     LoopNext,   // ends an iteration. variant: depth; scalar: iterations that `#pragma unroll` joins, at least 1
 
     // Predicates. Those without a lane width have type U8.

@@ -12,6 +12,10 @@ DAVSIM_INTRINSIC uint64_t issue(isa::ScalarOp op, Operands... operands) {
     return davsim_issue(nullptr, op, sizeof...(operands), (uint64_t)operands...);
 }
 
+DAVSIM_INTRINSIC uint64_t hinted(const __gm__ void* address, uint8_t l2_hint) {
+    return (uint64_t)address | uint64_t{l2_hint} << 60;
+}
+
 using Special = isa::SpecialRegister;
 
 DAVSIM_INTRINSIC int64_t read(Special name) { return static_cast<int64_t>(issue(isa::ScalarOp::ReadRegister, name)); }

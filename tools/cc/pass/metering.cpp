@@ -1,7 +1,11 @@
 // Makes scalar code tell the model how much work it does, and what its loops are doing.
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "tools/cc/pass/steps.h"
@@ -12,6 +16,7 @@ namespace {
 using namespace llvm;
 
 constexpr uint64_t kLongLoop = 1024;
+constexpr uint32_t kHardwareLoops = 4;
 
 // What would be an instruction on any scalar unit, and not just a name for a register or a place.
 bool is_work(const Instruction& instruction) {
@@ -37,11 +42,39 @@ bool calls(const Loop& loop, StringRef name) {
     });
 }
 
-// A bare `#pragma unroll` asks for the loop to vanish.
-bool stays_a_vector_loop(const Loop& loop) {
-    return calls(loop, "davsim_vector") && !calls(loop, "davsim_vector_begin") &&
-           !getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") &&
-           !getBooleanLoopAttribute(&loop, "llvm.loop.unroll.full");
+// The optimiser leaves some invariant arithmetic inside a loop.
+bool varies(const Value* value, const Loop& loop) {
+    if (loop.isLoopInvariant(value)) return false;
+    if (!llvm::isa<BinaryOperator, CastInst, CmpInst, MinMaxIntrinsic>(value)) return true;
+    return any_of(cast<User>(value)->operands(), [&](const Use& operand) { return varies(operand, loop); });
+}
+
+bool runs_at_most_once(const Loop& loop, ScalarEvolution& evolution) {
+    const auto* repeats = dyn_cast<SCEVConstant>(evolution.getConstantMaxBackedgeTakenCount(&loop));
+    // A loop that tests at its top goes back there once more than its body repeats.
+    return repeats != nullptr && repeats->getAPInt().ule(loop.isLoopExiting(loop.getLoopLatch()) ? 0 : 1);
+}
+
+// A bare `#pragma unroll` asks for the loop to vanish, and `#pragma unroll 1` for it to stay.
+bool stays_a_vector_loop(const Loop& loop, ScalarEvolution& evolution) {
+    const auto asks = [&](const char* attribute) { return getBooleanLoopAttribute(&loop, attribute); };
+    return loop.getLoopLatch() != nullptr && calls(loop, "davsim_vector") && !calls(loop, "davsim_vector_begin") &&
+           !asks("llvm.loop.unroll.enable") && !asks("llvm.loop.unroll.full") &&
+           (asks("llvm.loop.unroll.disable") || !runs_at_most_once(loop, evolution));
+}
+
+// A hardware loop cannot choose between two paths or two scalars. A choice that every iteration makes alike is made
+// before the loop.
+bool makes_choices(const Loop& loop, const LoopInfo& loops) {
+    return any_of(loop.blocks(), [&](const BasicBlock* block) {
+        if (loops.getLoopFor(block) != &loop) return false;
+        return any_of(*block, [&](const Instruction& instruction) {
+            const auto* branch = dyn_cast<BranchInst>(&instruction);
+            const bool chooses = branch != nullptr ? branch->isConditional() && !loop.isLoopExiting(block)
+                                                   : llvm::isa<SelectInst, SwitchInst>(instruction);
+            return chooses && varies(instruction.getOperand(0), loop);
+        });
+    });
 }
 
 struct LoopParts {
@@ -53,18 +86,20 @@ struct LoopParts {
     uint32_t unroll;
 };
 
-LoopParts parts_of(const Loop& loop) {
+LoopParts parts_of(const Loop& loop, const LoopInfo& loops, ScalarEvolution& evolution) {
     LoopParts parts{loop.getLoopPreheader(),
                     loop.getHeader(),
                     loop.getLoopLatch()->getTerminator(),
                     loop.getStartLoc(),
                     std::nullopt,
                     static_cast<uint32_t>(getIntLoopAttribute(&loop, "llvm.loop.unroll.count", 1))};
-    if (stays_a_vector_loop(loop)) {
+    if (stays_a_vector_loop(loop, evolution)) {
         parts.vector_depth = 0;
         for (const Loop* outer = loop.getParentLoop(); outer != nullptr; outer = outer->getParentLoop()) {
-            *parts.vector_depth += stays_a_vector_loop(*outer) ? 1 : 0;
+            *parts.vector_depth += stays_a_vector_loop(*outer, evolution) ? 1 : 0;
         }
+        if (*parts.vector_depth >= kHardwareLoops || makes_choices(loop, loops))
+            *parts.vector_depth += isa::kSoftwareLoop;
     }
     return parts;
 }
@@ -109,11 +144,16 @@ void count_scalar_ops(Function& function) {
 
 // Needs loops in LLVM's simplified form, with one way in and one way back.
 void meter_loops(Function& function) {
-    const DominatorTree dominators(function);
-    const LoopInfo info(dominators);
+    DominatorTree dominators(function);
+    LoopInfo info(dominators);
+    const TargetLibraryInfoImpl no_library;
+    TargetLibraryInfo library(no_library);
+    AssumptionCache assumptions(function);
+    ScalarEvolution evolution(function, library, assumptions, dominators, info);
     std::vector<LoopParts> loops;
     for (const Loop* loop : info.getLoopsInPreorder()) {
-        if (loop->getLoopPreheader() != nullptr && loop->getLoopLatch() != nullptr) loops.push_back(parts_of(*loop));
+        if (loop->getLoopPreheader() != nullptr && loop->getLoopLatch() != nullptr)
+            loops.push_back(parts_of(*loop, info, evolution));
     }
     for (const LoopParts& loop : loops) {
         if (!loop.vector_depth) continue;

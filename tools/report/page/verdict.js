@@ -7,6 +7,7 @@ function correctness() {
         suppressed && counted(suppressed, 'suppressed finding')].filter(Boolean).join(', ') || 'no findings';
     const checks = report.checks.length ? `${counted(report.checks.length, 'check')} ran` : 'Checks were off';
     const grounds = [`${checks}: ${found}.`];
+    if (report.caveat) grounds.push(report.caveat);
     if (mismatches) grounds.push(`${whole(mismatches)} of ${counted(compared, 'element')} differ from the expected.`);
     else if (compared) grounds.push(`${counted(compared, 'element')} compared, and all match.`);
     else grounds.push('davsim compared no output.');
@@ -22,6 +23,7 @@ function correctness() {
     if (tooSlow) return verdict('bad', 'Too slow');
     if (report.exit_status !== 0) return verdict('bad', 'Failed');
     if (!launches) return verdict('warn', 'Nothing launched');
+    if (report.caveat?.startsWith('Timing only')) return verdict('warn', 'Timing only');
     if (compared) return verdict('good', 'Correct');
     return report.checks.length ? verdict('good', 'No errors found') : verdict('warn', 'Not checked');
 }

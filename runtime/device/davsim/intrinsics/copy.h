@@ -26,16 +26,17 @@ DAVSIM_INTRINSIC void fill_l1(__cbuf__ void* to, uint64_t config, T value) {
 template <typename T>
 DAVSIM_INTRINSIC void copy_gm_to_ubuf_align_v2(__ubuf__ T* to, const __gm__ void* from, uint8_t /*sid*/,
                                                uint32_t bursts, uint32_t burst_bytes, uint8_t left_pad,
-                                               uint8_t right_pad, bool constant_pad, uint8_t /*l2_hint*/,
+                                               uint8_t right_pad, bool constant_pad, uint8_t l2_hint,
                                                uint64_t gm_stride, uint32_t ub_stride) {
-    davsim::issue(davsim::isa::ScalarOp::CopyGmToUb, to, from, bursts, burst_bytes, gm_stride, ub_stride,
-                  davsim::kElementBytes<T>, left_pad, right_pad, constant_pad);
+    davsim::issue(davsim::isa::ScalarOp::CopyGmToUb, to, davsim::hinted(from, l2_hint), bursts, burst_bytes, gm_stride,
+                  ub_stride, davsim::kElementBytes<T>, left_pad, right_pad, constant_pad);
 }
 
 DAVSIM_INTRINSIC void copy_ubuf_to_gm_align_v2(__gm__ void* to, const __ubuf__ void* from, uint8_t /*sid*/,
-                                               uint32_t bursts, uint32_t burst_bytes, uint8_t /*l2_hint*/,
+                                               uint32_t bursts, uint32_t burst_bytes, uint8_t l2_hint,
                                                uint64_t gm_stride, uint32_t ub_stride) {
-    davsim::issue(davsim::isa::ScalarOp::CopyUbToGm, from, to, bursts, burst_bytes, gm_stride, ub_stride);
+    davsim::issue(davsim::isa::ScalarOp::CopyUbToGm, from, davsim::hinted(to, l2_hint), bursts, burst_bytes, gm_stride,
+                  ub_stride);
 }
 
 // The older forms, whose lengths and gaps are in 32-byte blocks.
@@ -91,43 +92,43 @@ DAVSIM_INTRINSIC void copy_cbuf_to_ubuf(__ubuf__ void* to, const __cbuf__ void* 
 template <typename T>
 DAVSIM_INTRINSIC void copy_gm_to_cbuf_align_v2(__cbuf__ T* to, const __gm__ void* from, uint8_t /*sid*/,
                                                uint32_t bursts, uint32_t burst_bytes, uint8_t left_pad,
-                                               uint8_t right_pad, bool constant_pad, uint8_t /*l2_hint*/,
+                                               uint8_t right_pad, bool constant_pad, uint8_t l2_hint,
                                                uint64_t gm_stride, uint32_t l1_stride) {
-    davsim::issue(davsim::isa::ScalarOp::CopyGmToL1, to, from, bursts, burst_bytes, gm_stride, l1_stride,
-                  davsim::kElementBytes<T>, left_pad, right_pad, constant_pad);
+    davsim::issue(davsim::isa::ScalarOp::CopyGmToL1, to, davsim::hinted(from, l2_hint), bursts, burst_bytes, gm_stride,
+                  l1_stride, davsim::kElementBytes<T>, left_pad, right_pad, constant_pad);
 }
 
 // The length and the strides are in blocks.
 DAVSIM_INTRINSIC void copy_gm_to_cbuf_v2(__cbuf__ void* to, const __gm__ void* from, uint8_t /*sid*/, uint32_t bursts,
-                                         uint32_t blocks, uint8_t padding_mode, uint8_t /*l2_hint*/, uint64_t gm_stride,
+                                         uint32_t blocks, uint8_t padding_mode, uint8_t l2_hint, uint64_t gm_stride,
                                          uint32_t l1_stride) {
-    davsim::issue(davsim::isa::ScalarOp::CopyBlocksGmToL1, to, from, bursts, blocks, gm_stride, l1_stride,
-                  padding_mode);
+    davsim::issue(davsim::isa::ScalarOp::CopyBlocksGmToL1, to, davsim::hinted(from, l2_hint), bursts, blocks, gm_stride,
+                  l1_stride, padding_mode);
 }
 
 // GM strides are in bytes. set_mte2_nz_para gives the number of matrices and their strides in L1.
 template <typename T>
 DAVSIM_INTRINSIC void copy_gm_to_cbuf_multi_nd2nz(__cbuf__ T* to, const __gm__ void* from, uint8_t /*sid*/,
-                                                  uint64_t row_stride, uint8_t /*l2_hint*/, uint32_t rows,
-                                                  uint32_t columns, uint64_t matrix_stride, bool small_c0) {
-    davsim::issue(davsim::isa::ScalarOp::CopyNdToNz, to, from, rows, columns, row_stride, matrix_stride,
-                  davsim::kElementBytes<T>, small_c0);
+                                                  uint64_t row_stride, uint8_t l2_hint, uint32_t rows, uint32_t columns,
+                                                  uint64_t matrix_stride, bool small_c0) {
+    davsim::issue(davsim::isa::ScalarOp::CopyNdToNz, to, davsim::hinted(from, l2_hint), rows, columns, row_stride,
+                  matrix_stride, davsim::kElementBytes<T>, small_c0);
 }
 
 template <typename T>
 DAVSIM_INTRINSIC void copy_gm_to_cbuf_multi_dn2nz(__cbuf__ T* to, const __gm__ void* from, uint8_t /*sid*/,
-                                                  uint64_t column_stride, uint8_t /*l2_hint*/, uint32_t rows,
+                                                  uint64_t column_stride, uint8_t l2_hint, uint32_t rows,
                                                   uint32_t columns, uint64_t matrix_stride, bool small_c0) {
-    davsim::issue(davsim::isa::ScalarOp::CopyDnToNz, to, from, rows, columns, column_stride, matrix_stride,
-                  davsim::kElementBytes<T>, small_c0);
+    davsim::issue(davsim::isa::ScalarOp::CopyDnToNz, to, davsim::hinted(from, l2_hint), rows, columns, column_stride,
+                  matrix_stride, davsim::kElementBytes<T>, small_c0);
 }
 
 // Everything counts fractals. set_mte2_src_para gives the stride in GM.
 DAVSIM_INTRINSIC void load_gm_to_cbuf_2dv2(__cbuf__ void* to, const __gm__ void* from, uint32_t m_start,
                                            uint32_t k_start, uint32_t l1_stride, uint32_t m_step, uint32_t k_step,
-                                           uint8_t /*sid*/, uint8_t decompression, uint8_t /*l2_hint*/) {
-    davsim::issue(davsim::isa::ScalarOp::LoadFractalsToL1, to, from, m_start, k_start, m_step, k_step, l1_stride,
-                  decompression);
+                                           uint8_t /*sid*/, uint8_t decompression, uint8_t l2_hint) {
+    davsim::issue(davsim::isa::ScalarOp::LoadFractalsToL1, to, davsim::hinted(from, l2_hint), m_start, k_start, m_step,
+                  k_step, l1_stride, decompression);
 }
 
 template <typename... Operands>

@@ -51,10 +51,10 @@ DAVSIM_INTRINSIC void fixpipe(const FixpipeRoute& route, uint32_t n, uint32_t m,
 // `stages` are the operands of davsim::fixpipe from `clip_relu` on.
 template <typename To, typename From, typename... Stages>
 DAVSIM_INTRINSIC void copy_matrix_cc_to_gm(__gm__ To* to, __cc__ From* from, uint8_t /*sid*/, uint32_t n, uint32_t m,
-                                           uint32_t to_stride, uint32_t from_stride, uint8_t /*l2_hint*/,
+                                           uint32_t to_stride, uint32_t from_stride, uint8_t l2_hint,
                                            Stages... stages) {
-    davsim::fixpipe({davsim::isa::ScalarOp::FixpipeToGm, (uint64_t)to, (uint64_t)from, davsim::pointee_type<To>(),
-                     davsim::pointee_type<From>()},
+    davsim::fixpipe({davsim::isa::ScalarOp::FixpipeToGm, davsim::hinted(to, l2_hint), (uint64_t)from,
+                     davsim::pointee_type<To>(), davsim::pointee_type<From>()},
                     n, m, to_stride, from_stride, stages...);
 }
 

@@ -10,9 +10,9 @@ struct NdCopy {
     // Sizes and pads are in elements, from the innermost dimension out. The pads are those of the innermost.
     DAVSIM_INTRINSIC void operator()(__ubuf__ void* to, const __gm__ void* from, uint8_t /*sid*/, uint32_t size0,
                                      uint32_t size1, uint32_t size2, uint32_t size3, uint32_t size4, uint8_t left_pad,
-                                     uint8_t right_pad, bool constant_pad, uint8_t /*l2_hint*/) const {
-        issue(isa::ScalarOp::CopyNd, to, from, size0, size1, size2, size3, size4, left_pad, right_pad, constant_pad,
-              ElementBytes);
+                                     uint8_t right_pad, bool constant_pad, uint8_t l2_hint) const {
+        issue(isa::ScalarOp::CopyNd, to, hinted(from, l2_hint), size0, size1, size2, size3, size4, left_pad, right_pad,
+              constant_pad, ElementBytes);
     }
 };
 

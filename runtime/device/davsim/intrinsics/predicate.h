@@ -21,8 +21,8 @@ DAVSIM_SET_PATTERN(pge_b32, U32)
 #define DAVSIM_SET_FIRST(name, lane, lanes)                                                  \
     DAVSIM_INTRINSIC vector_bool name(uint32_t& count, decltype(POST_UPDATE)) {              \
         using namespace davsim;                                                              \
-        const uint32_t active = count < (lanes) ? count : (lanes);                           \
-        count -= active;                                                                     \
+        const uint32_t active = count;                                                       \
+        count = __builtin_elementwise_sub_sat(active, uint32_t{lanes});                      \
         return Vector(isa::VectorOp::Plt, isa::Type::lane).scalar(active).issue_predicate(); \
     }
 DAVSIM_SET_FIRST(plt_b8, U8, 256)

@@ -1,0 +1,40 @@
+// Which parts of GM the shared L2 holds. It decides time only: data always comes from GM itself.
+#pragma once
+
+#include <array>
+#include <unordered_map>
+#include <vector>
+
+#include "model/memory/gm_traffic.h"
+
+namespace davsim::model {
+
+// Any line can go anywhere, so that cycles do not depend on where the host put an allocation. The oldest line makes
+// room for a new one, and only then are its written sectors copied to HBM.
+class L2Cache {
+public:
+    explicit L2Cache(const GmSettings& settings);
+
+    // A copy that bypasses L2 uses the lines that are there, and adds none.
+    GmTraffic serve(const isa::Operation& operation, bool bypasses);
+
+private:
+    static constexpr uint64_t kPageLines = 256;
+
+    struct Line {
+        uint64_t number;
+        uint8_t present = 0;  // sectors
+        uint8_t written = 0;
+    };
+
+    uint32_t& last_place_of(uint64_t line);
+
+    const GmSettings& settings_;
+    size_t capacity_;
+    std::vector<Line> lines_;
+    uint32_t oldest_ = 0;
+    std::unordered_map<uint64_t, std::array<uint32_t, kPageLines>> places_;
+    std::pair<uint64_t, uint32_t*> recent_page_{UINT64_MAX, nullptr};
+};
+
+}  // namespace davsim::model
