@@ -77,6 +77,7 @@ void ScalarUnit::post(Pipe pipe, const Post& what) {
 
 void ScalarUnit::wait_for(Pipe pipe, const Wait& what) {
     const Command command{site_, what};
+    if (const auto* ticket = std::get_if<BufferTicket>(&what)) core_.signals.expect(*ticket);
     if (pipe != Pipe::S) return push(pipe, command);
     awaited_ = what;
     wait_until(core_.signals.news_for(pipe), [&] { return core_.try_wait(pipe, command); });

@@ -119,9 +119,13 @@ void Signals::post(const Post& post, std::shared_ptr<const Posting> posting) {
     } else if (const auto* ticket = std::get_if<BufferTicket>(&post)) {
         Buffer& buffer = buffers_[ticket->id];
         buffer.pending.erase(ticket->releases);
-        const auto own =
-            std::ranges::find(buffer.released, posting->lane.pipe, [](auto& old) { return old->lane.pipe; });
-        (own == buffer.released.end() ? buffer.released.emplace_back() : *own) = std::move(posting);
+        // An earlier release of this pipe is still wanted if a get between the two has yet to pass.
+        std::erase_if(buffer.released, [&](const Release& old) {
+            const auto get = buffer.awaited.upper_bound(old.number);
+            return old.posting->lane.pipe == posting->lane.pipe &&
+                   (get == buffer.awaited.end() || *get > ticket->releases);
+        });
+        buffer.released.push_back({ticket->releases, std::move(posting)});
         tell_all_pipes();
     } else {
         network_.send({std::move(posting), std::get<CrossCoreSet>(post)});
@@ -132,9 +136,15 @@ std::optional<Postings> Signals::try_wait(const Wait& wait) {
     if (const auto* flag = std::get_if<Flag>(&wait)) return flags_[*flag].take();
     if (const auto* counter = std::get_if<Counter>(&wait)) return counters_[*counter].take();
     const auto& ticket = std::get<BufferTicket>(wait);
-    const Buffer& buffer = buffers_[ticket.id];
+    Buffer& buffer = buffers_[ticket.id];
     if (!buffer.pending.empty() && buffer.pending.begin()->first < ticket.releases) return std::nullopt;
-    return buffer.released;
+    buffer.awaited.erase(buffer.awaited.find(ticket.releases));
+    // A later release may have happened already, but orders nothing here.
+    Postings earlier;
+    for (const Release& release : buffer.released) {
+        if (release.number < ticket.releases) earlier.push_back(release.posting);
+    }
+    return earlier;
 }
 
 Blockage Signals::explain(Pipe waiter, const isa::Site* site, const Wait& wait) const {

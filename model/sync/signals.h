@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <systemc>
 #include <variant>
@@ -69,6 +70,8 @@ public:
     Flag memory_flag(uint64_t from, uint64_t to, uint64_t id, uint64_t memory) const;
     BufferTicket ticket_to_get(uint64_t id) const;
     BufferTicket ticket_to_release(isa::Pipe pipe, uint64_t id);
+    // Every blocking get is announced as it is issued.
+    void expect(const BufferTicket& ticket) { buffers_[ticket.id].awaited.insert(ticket.releases); }
     Counter counter(bool intra_block, uint64_t id) const;
 
     void post(const Post& post, std::shared_ptr<const Posting> posting);
@@ -97,10 +100,16 @@ private:
         std::string describe() const;
     };
 
+    struct Release {
+        uint64_t number;
+        std::shared_ptr<const Posting> posting;
+    };
+
     struct Buffer {
         uint64_t issued = 0;
         std::map<uint64_t, isa::Pipe> pending;  // releases on different pipes may happen out of order
-        Postings released;                      // the last of each pipe
+        std::vector<Release> released;          // those that a get may yet follow
+        std::multiset<uint64_t> awaited;        // the tickets of the gets that have been issued and have not passed
     };
 
     void tell_all_pipes();

@@ -22,10 +22,10 @@ davsim_example_test(tiny quant_matmul --m 1 --n 16 --k 1 --to fp32 --scale tenso
 davsim_example_test(cast quant_matmul --m 40 --n 48 --k 700 --from e4m3 --to bf16 --scale none)
 davsim_example_test(dequantize quant_matmul --m 70 --n 528 --k 257 --from int8 --to fp16 --blocks 1)
 davsim_example_test(requantize quant_matmul --m 70 --n 64 --k 100 --from int8 --scale tensor)
-# Its 262144 blocks of 16 x 16 x 16 take as many cycles, and the whole launch less than 5% more.
-davsim_example_test(keeps_m_busy quant_matmul --m 512 --n 256 --k 8192 --to fp16 --scale none --blocks 1)
+# Its 1048576 blocks of 16 x 16 x 16 take as many cycles, and the whole launch less than 5% more.
+davsim_example_test(keeps_m_busy quant_matmul --m 1024 --n 1024 --k 4096 --to fp16 --scale none --blocks 1)
 set_tests_properties(example_quant_matmul_keeps_m_busy PROPERTIES
-    PASS_REGULAR_EXPRESSION "PASS .*: 2(6[2-9]|7[0-4])[0-9][0-9][0-9] cycles"
+    PASS_REGULAR_EXPRESSION "PASS .*: 10[4-9][0-9][0-9][0-9][0-9] cycles"
     FAIL_REGULAR_EXPRESSION "error")
 davsim_example_refusal(no_such_mode "--from int8 needs --to" quant_matmul --from int8 --to e4m3)
 davsim_example_refusal(missing_scale "--scale none needs" quant_matmul --scale none)

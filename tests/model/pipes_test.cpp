@@ -143,6 +143,20 @@ TEST_CASE("get_buf waits for the releases before it in the program, unless it is
     CHECK(hand_over(4, 0) == 120);
 }
 
+TEST_CASE("a release orders nothing before a get_buf that precedes it in the program, even if it happens first") {
+    Bench bench;
+    bench.checks.race = true;
+    const auto result = bench.run([&] {
+        bench.store(4096, 32000, 4096);
+        Bench::issue(ScalarOp::GetBuffer, {static_cast<uint64_t>(MTE3), 3, 0});
+        bench.load(0, 32);
+        Bench::issue(ScalarOp::ReleaseBuffer, {static_cast<uint64_t>(MTE2), 3, 0});
+        bench.store(0, 32, 64);
+    });
+    REQUIRE(result.findings.size() == 1);
+    CHECK(result.findings[0].kind == "race");
+}
+
 TEST_CASE("a pipe is busy while it has work under way, and not while it waits") {
     Bench bench;
     const auto result = bench.run([&] {

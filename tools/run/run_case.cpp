@@ -95,6 +95,8 @@ public:
           options_(merged(given, launch, host::bundled_configs(installation))),
           config_(config_of(installation, options_, launch)) {
         const model::Settings settings(config_);
+        if (launch.max_cycles && settings.skip == model::Skip::Timing)
+            throw std::runtime_error("the case has max_cycles, which a run that skips timing cannot check");
         if (launch.blocks) blocks_ = launch.blocks->integer(1, settings.most_blocks);
         binary_ = kernel_binary_of(installation, launch);
         plan_ = cases::plan_launch(launch, read_binary(binary_, launch), settings.gm.bytes);

@@ -43,15 +43,25 @@ Recording loop_of(Body body, uint32_t unroll = 1) {
 TEST_CASE("the limit is the resource that is busy, or what keeps all of them idle") {
     const auto limit = [](auto body) { return analyse(loop_of(body)).limit; };
     CHECK(limit([](Recording& code, uint64_t at) { code.store(at); }) == "store port");
+    const auto sum_of = [](Recording& code, uint64_t at, uint64_t count) {
+        std::vector<Value> values;
+        for (uint64_t load = 0; load < count; ++load) values.push_back(code.load(count * at + 256 * load));
+        for (size_t next = 0; next + 2 < values.size(); next += 3) {
+            values.push_back(code.add(
+                {.op = Vaxpy, .type = Type::F32, .a = values[next], .b = values[next + 1], .c = values[next + 2]}));
+        }
+        return values.back();
+    };
+    CHECK(limit([&](Recording& code, uint64_t at) { code.store(at, sum_of(code, at, 9)); }) == "UB bandwidth");
+    CHECK(limit([](Recording& code, uint64_t at) { code.store(at, code.compute(Vexp, code.load(at))); }) ==
+          "unit of vexp.f32");
     CHECK(limit([](Recording& code, uint64_t at) {
-              for (const uint64_t offset : {0, 256, 512, 768}) code.load(4 * at + offset);
-          }) == "load ports");
-    CHECK(limit([](Recording& code, uint64_t at) { code.store(at, code.load_pair(kOutput)); }) == "UB bandwidth");
-    CHECK(limit([](Recording& code, uint64_t at) { code.compute(Vexp, code.load(at)); }) == "unit of vexp.f32");
-    CHECK(limit([](Recording& code, uint64_t) {
-              for (const VectorOp op : {Vadd, Vmax, Vadd, Vmax, Vmul, Vmul}) code.compute(op);
+              const Value x = code.load(at);
+              for (const VectorOp op : {Vadd, Vmax, Vmul})
+                  code.store(at, code.compute(op, code.compute(op, x), code.compute(op, x)));
           }) == "issue rate");
-    CHECK(limit([](Recording& code, uint64_t at) { chain(code, Vadds, 100, code.load(at)); }) == "dependencies");
+    CHECK(limit([](Recording& code, uint64_t at) { code.store(at, chain(code, Vadds, 100, code.load(at))); }) ==
+          "dependencies");
     CHECK(limit([](Recording& code, uint64_t at) {
               code.store(at, code.load(at));
               code.mem_bar(isa::kVectorStore, isa::kVectorLoad);
@@ -85,7 +95,13 @@ TEST_CASE("two operands in the same banks get padding between them") {
     const auto with_padding = [](uint64_t bytes) {
         return loop_of([&](Recording& code, uint64_t at) {
             const Value first = code.load(2 * at);
-            code.compute(Vadd, first, code.load(kOutput + bytes + 2 * at));
+            const Value sum = code.compute(Vadd, first, code.load(kOutput + bytes + 2 * at));
+            // A store of one block leaves the banks to the loads.
+            code.add({.op = Vsts,
+                      .type = Type::F32,
+                      .variant = static_cast<uint8_t>(isa::StoreDistribution::FirstB32),
+                      .a = sum,
+                      .address = 2 * kOutput});
         });
     };
     const VectorAnalysis analysis = analyse(with_padding(0));
@@ -100,8 +116,12 @@ TEST_CASE("two operands in the same banks get padding between them") {
 
 TEST_CASE("a buffer that clashes on several lines is moved once") {
     const VectorAnalysis analysis = analyse(loop_of([](Recording& code, uint64_t at) {
-        for (const uint64_t address : {2 * at, kOutput + 2 * at, 2 * at + 512, kOutput + 2 * at + 512})
-            code.load(address);
+        const auto pair = [&](uint64_t offset) {
+            const Value first = code.load(offset);
+            return code.compute(Vadd, first, code.load(kOutput + offset));
+        };
+        const Value first = pair(2 * at);
+        code.store(2 * kOutput + 256 + 2 * at, code.compute(Vadd, first, pair(2 * at + 512)));
     }));
     REQUIRE(analysis.improvements.size() == 1);
     CHECK_THAT(analysis.improvements[0].message, Contains("of padding before the buffer at 0x10"));
@@ -111,9 +131,10 @@ TEST_CASE("a long chain gets unrolled, but only as far as the registers go") {
     const auto [held, factor] = GENERATE(table<uint64_t, uint32_t>({{0, 4}, {10, 2}, {20, 1}}));
     const auto body = [count = held](Recording& code, uint64_t at) {
         std::vector<Value> values(count);
-        for (Value& value : values) value = code.compute(Vdups);
+        for (Value& value : values) value = code.load(kOutput + at);
         Value sum = chain(code, Vadds, 100, code.load(at));
         for (const Value value : values) sum = code.compute(Vadd, sum, value);
+        code.store(at, sum);
     };
     const VectorAnalysis analysis = analyse(loop_of(body));
     CHECK(analysis.live_vectors == held + 1);

@@ -65,6 +65,46 @@ TEST_CASE("a recording that no pass changes is not copied") {
     CHECK(CompiledFunction(code.instructions).code().data() == code.instructions.data());
 }
 
+TEST_CASE("values that reach no store are dropped") {
+    Recording code;
+    const Value used = code.load(0);
+    code.compute(Vexp, code.load(256));
+    code.store(kOutput, used);
+    CHECK(order_of(code) == Order{0, 3});
+    check_compiled(code);
+}
+
+TEST_CASE("what every iteration computes alike is hoisted out of both loops, and a load is not") {
+    Recording code;
+    code.loop(2, [&](uint64_t row) {
+        code.loop(2, [&](uint64_t at) {
+            const Value constant = code.compute(Vexp, code.compute(Vdups));
+            code.store(kOutput + 2 * row + at, code.compute(Vmul, code.load(0), constant));
+        });
+    });
+    CHECK(order_of(code) == Order{2, 3, 0, 1, 4, 5, 6, 7, 10, 11, 12, 13, 14, 15, 18, 19, 20, 21, 24, 25, 26, 27, 28});
+}
+
+TEST_CASE("a mask that counts down stays in its loop, though every row has the same") {
+    Recording code;
+    code.loop(2, [&](uint64_t) {
+        code.loop(2, [&](uint64_t at) {
+            const Value mask = code.add({.op = Plt, .type = Type::U8, .scalar = 512 - at});
+            code.add({.op = Vsts, .type = Type::U8, .mask = mask, .address = at});
+        });
+    });
+    CHECK(CompiledFunction(code.instructions).code().data() == code.instructions.data());
+}
+
+TEST_CASE("what only the outer loop repeats is hoisted from behind the inner one") {
+    Recording code;
+    code.loop(2, [&](uint64_t row) {
+        code.loop(2, [&](uint64_t at) { code.store(at); });
+        code.store(kOutput + row, code.compute(Vdups));
+    });
+    CHECK(order_of(code) == Order{6, 0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 11, 12, 13, 15, 16});
+}
+
 TEST_CASE("unrolled iterations alternate, and those left over follow") {
     Recording code;
     code.loop(3, [&](uint64_t at) { code.store(kOutput + at, code.load(at)); }, 2);
@@ -76,7 +116,8 @@ TEST_CASE("an unrolled iteration waits for a value of the one before") {
     Recording code;
     Value sum = kUnwritten;
     code.loop(2, [&](uint64_t at) { sum = chain(code, Vadds, 2, code.compute(Vadd, code.load(at), sum)); }, 2);
-    CHECK(order_of(code) == Order{0, 1, 6, 2, 3, 4, 7, 8, 9, 5, 10});
+    code.store(kOutput, sum);
+    CHECK(order_of(code) == Order{0, 1, 6, 2, 3, 4, 7, 8, 9, 5, 10, 11});
     check_compiled(code);
 }
 
@@ -86,19 +127,19 @@ TEST_CASE("iterations with a barrier or a loop keep their order") {
     const auto body = [&](uint64_t at) {
         const Value value = code.load(at);
         if (barrier) code.mem_bar(isa::kVectorLoad, isa::kVectorStore);
-        if (!barrier) code.loop(2, [&](uint64_t) { code.compute(Vadds, value); });
+        if (!barrier) code.loop(2, [&](uint64_t) { code.store(kOutput, value); });
         code.store(at, value);
     };
     code.loop(4, body, 2);
     CHECK(std::ranges::is_sorted(order_of(code)));
 }
 
-TEST_CASE("the 33rd vector is spilled, and a slot that is used again needs a second barrier") {
+TEST_CASE("the 33rd vector is spilled, with a barrier before its store and one before its load") {
     Recording code;
     hold_registers(code, 33);
-    CHECK(check_compiled(code) == std::map<VectorOp, int>{{Vsts, 1}, {MemBar, 1}, {Vlds, 1}});
+    CHECK(check_compiled(code) == std::map<VectorOp, int>{{Vsts, 1}, {MemBar, 2}, {Vlds, 1}});
     hold_registers(code, 33);
-    CHECK(check_compiled(code) == std::map<VectorOp, int>{{Vsts, 2}, {MemBar, 3}, {Vlds, 2}});
+    CHECK(check_compiled(code) == std::map<VectorOp, int>{{Vsts, 2}, {MemBar, 4}, {Vlds, 2}});
 }
 
 TEST_CASE("the eighth predicate is spilled") {
@@ -106,7 +147,7 @@ TEST_CASE("the eighth predicate is spilled") {
     Recording code;
     std::vector<Value> masks(count);
     for (Value& mask : masks) mask = code.pset();
-    for (const Value mask : masks) code.add({.op = Vadd, .type = Type::F32, .mask = mask});
+    for (const Value mask : masks) code.add({.op = Vsts, .type = Type::F32, .mask = mask});
     CHECK(check_compiled(code)[Vsts] == count - 7);
 }
 
@@ -123,7 +164,7 @@ TEST_CASE("unrolling too far spills, and every operand keeps its value") {
 
 TEST_CASE("a fault names the instruction's place in the recording") {
     Recording code;
-    code.loop(2, [&](uint64_t at) { code.compute(Vexp, code.load(at), kUnwritten, Type::S8); }, 2);
+    code.loop(2, [&](uint64_t at) { code.store(at, code.compute(Vexp, code.load(at), kUnwritten, Type::S8)); }, 2);
     CHECK_THROWS_MATCHES(code.cycles(), isa::Fault,
                          Catch::Predicate<isa::Fault>([](const isa::Fault& fault) { return fault.instruction == 2; }));
 }

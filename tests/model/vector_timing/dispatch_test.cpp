@@ -18,11 +18,11 @@ std::vector<std::string> with_vectors(int count) {
 
 TEST_CASE("a function takes its start-up, its work and its drain") {
     Recording code;
-    CHECK(code.cycles() == 19 + 12);
+    CHECK(code.hardware_cycles() == 19 + 12);
     code.load(0);
-    CHECK(code.cycles() == 19 + 2 + 9 + 12);
+    CHECK(code.hardware_cycles() == 19 + 2 + 9 + 12);
     code.compute(Vexp);
-    CHECK(code.cycles() == 19 + 3 + 16 + 12);
+    CHECK(code.hardware_cycles() == 19 + 3 + 16 + 12);
 }
 
 TEST_CASE("five instructions are dispatched a cycle") {
@@ -97,16 +97,24 @@ TEST_CASE("an inner loop starts one iteration a cycle, and unrolling joins itera
     std::vector<Value> loads;
     code.loop(6, [&](uint64_t offset) { loads.push_back(code.load(offset)); }, unroll);
     for (uint32_t iteration = 0; iteration < loads.size(); ++iteration) {
-        CHECK(code.gap(before, loads[iteration]) == 1 + iteration / unroll);
+        CHECK(code.gap(before, loads[iteration]) == 3 + iteration / unroll);
     }
 }
 
-TEST_CASE("iterations of an outer loop are at least seven cycles apart") {
+TEST_CASE("an iteration of an outer loop takes five cycles more than its inner loop") {
     const uint32_t inner_iterations = GENERATE(5, 6, 7);
     Recording code;
     std::vector<Value> loads;
     code.loop(2, [&](uint64_t) { code.loop(inner_iterations, [&](uint64_t at) { loads.push_back(code.load(at)); }); });
-    CHECK(code.gap(loads[0], loads[inner_iterations]) == std::max(7U, 1 + inner_iterations));
+    CHECK(code.gap(loads[0], loads[inner_iterations]) == inner_iterations + 5);
+}
+
+TEST_CASE("an iteration of a software loop takes 48 cycles") {
+    Recording code;
+    std::vector<Value> loads;
+    code.loop(2, [&](uint64_t at) { loads.push_back(code.load(at)); });
+    code.instructions[0].scalar = 1;
+    CHECK(code.gap(loads[0], loads[1]) == 48);
 }
 
 // Any mixture of instructions, with operands from anywhere before them and markers that need not pair up.
@@ -146,7 +154,7 @@ TEST_CASE("any recording ends on any settings, with every instruction after its 
                   "vector.ports.ub_slots=16", "ub.banks.groups=16", "ub.banks.banks_per_group=4"},
         Overrides{"ub.banks.row_bytes=8", "ub.banks.groups=1", "ub.banks.banks_per_group=1",
                   "vector.class.load.latency=120", "vector.class.shuffle_pair.latency=120",
-                  "vector.barrier.after_stores.release_cycles=120", "vector.barrier.after_stores.resume_cycles=120"}));
+                  "vector.barrier.after_stores.release_cycles=60", "vector.barrier.after_stores.resume_cycles=60"}));
     const Recording code = random_recording(GENERATE(1, 2, 3));
     const model::CompiledFunction compiled(code.instructions);
     const model::VectorCode run = GENERATE(false, true) ? compiled.code() : code.instructions;

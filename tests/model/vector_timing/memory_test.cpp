@@ -16,7 +16,8 @@ TEST_CASE("two loads start together unless they need different rows of one bank"
     const auto [address, cycles] = GENERATE(table<uint64_t, int>({
         {256, 0},  // the other bank of each group
         {512, 1},
-        {288, 1},  // only its last block clashes
+        {288, 0},  // only its last block clashes, and can wait at its bank
+        {416, 1},  // five blocks cannot
         {0, 0},    // reads of one address merge
     }));
     Recording code;
@@ -70,7 +71,7 @@ TEST_CASE("a strided store takes a cycle for each block in its busiest group") {
     const auto [stride, cycles] = GENERATE(table<uint64_t, int>({{1, 1}, {2, 2}, {4, 4}, {8, 8}, {144, 8}, {145, 1}}));
     Recording code;
     const Value first = code.strided(Vsstb, 0, stride);
-    CHECK(code.cycles() == Cycles{19 + 2 + 10 + 12} + cycles - 1);
+    CHECK(code.hardware_cycles() == Cycles{19 + 2 + 10 + 12} + cycles - 1);
     CHECK(code.gap(first, code.store(kOutput)) == cycles);
 }
 
@@ -110,8 +111,9 @@ TEST_CASE("unaligned stores follow their align register at full rate") {
 }
 
 TEST_CASE("one run of rows maps to the same banks as its rows one by one") {
-    const model::BankGeometry geometry = GENERATE(
-        model::BankGeometry{32, 8, 2, 2, 1}, model::BankGeometry{32, 16, 4, 2, 1}, model::BankGeometry{32, 4, 1, 1, 1});
+    const model::BankGeometry geometry =
+        GENERATE(model::BankGeometry{32, 8, 2, 2, 1, 0}, model::BankGeometry{32, 16, 4, 2, 1, 0},
+                 model::BankGeometry{32, 4, 1, 1, 1, 0});
     for (uint64_t address = 0; address < 4096; address += 32) {
         for (uint32_t rows = 1; rows <= 16; ++rows) {
             const model::BankUse whole = model::bank_use({address, 32 * rows, 1, 0}, true, geometry);
@@ -127,7 +129,7 @@ TEST_CASE("a store-to-load barrier holds back later loads only") {
     const Value store = code.store(0, code.compute(Vexp));
     code.mem_bar(kVectorStore, kVectorLoad);
     const Value load = code.load(0);
-    CHECK(code.gap(store, load) == 9 + 7 + 1);
+    CHECK(code.gap(store, load) == 4 + 7 + 1);
     CHECK(code.gap(store, code.store(kOutput)) < 0);
     CHECK(code.gap(store, code.compute(Vadd)) < 0);
 }
@@ -136,24 +138,22 @@ TEST_CASE("a load-to-store barrier holds back later stores only") {
     Recording code;
     const Value load = code.load(0);
     code.mem_bar(kVectorLoad, kVectorStore);
-    CHECK(code.gap(load, code.store(0)) == 9 + 18 + 4);
+    CHECK(code.gap(load, code.store(0)) == 18 + 4);
     CHECK(code.gap(load, code.load(256)) == 0);
 }
 
-TEST_CASE("a barrier waits for the last access of its earlier class, and for no other") {
+TEST_CASE("a barrier waits for the end of its earlier class's accesses, and only for the start of others") {
     Recording code;
-    const Value late = code.store(0, code.compute(Vexp));
-    code.store(256);
-    const Value scalar = code.add({.op = ScalarStore, .type = Type::U32, .address = 1024});
-    SECTION("vector stores") { CHECK(code.gap(late, code.mem_bar(kVectorStore, kVectorLoad)) == 9); }
-    SECTION("scalar stores") { CHECK(code.gap(scalar, code.mem_bar(kScalarStore, kVectorLoad)) == 9); }
+    const Value slow = code.add({.op = Vscatter, .type = Type::U16});
+    SECTION("vector stores") { CHECK(code.gap(slow, code.mem_bar(kVectorStore, kVectorLoad)) == 31); }
+    SECTION("scalar stores") { CHECK(code.gap(slow, code.mem_bar(kScalarStore, kVectorLoad)) == 4 + 7); }
 }
 
 TEST_CASE("barriers run in order, and the function ends after the last") {
     Recording code;
     const Value first = code.mem_bar(kVectorLoad, kVectorStore);
-    CHECK(code.gap(first, code.mem_bar(kVectorStore, kVectorLoad)) == 20);
-    CHECK(code.cycles() == 19 + 2 + 20 + 9 + 12);
+    CHECK(code.gap(first, code.mem_bar(kVectorStore, kVectorLoad)) == 2 + 2 + 7);
+    CHECK(code.hardware_cycles() == 19 + 2 + 20 + 2 + 9 + 12);
 }
 
 TEST_CASE("without a barrier, a load overtakes a store to its address") {

@@ -79,6 +79,11 @@ public:
         return model::time_vector_function(instructions, vector_settings(overrides)).cycles;
     }
 
+    // Of the code as it stands, dead values and all.
+    Cycles hardware_cycles(const std::vector<std::string>& overrides = {}) const {
+        return model::cycles_of(instructions, vector_settings(overrides));
+    }
+
     // Cycles from the issue of one instruction to the issue of another, if they run in source order.
     int64_t gap(Value from, Value to, const std::vector<std::string>& overrides = {}) const {
         const auto timed = model::schedule_of(instructions, vector_settings(overrides)).instructions;

@@ -125,6 +125,7 @@ TEST_CASE("an instruction without figures is a fault that names it and the key")
         code.add({.op = Vcvt, .type = E5M2, .source_type = E4M3});
         key = "vector.instruction.vcvt.e4m3.e5m2";
     }
+    code.store(0, isa::result_of(1));
     const isa::Fault fault = fault_of(code);
     CHECK(fault.kind == isa::FaultKind::Unsupported);
     CHECK(fault.instruction == 1);
@@ -136,6 +137,7 @@ TEST_CASE("an unknown instruction or type is a fault") {
     code.pset();
     code.add(
         GENERATE(isa::VectorInstruction{.op = VectorOp{9999}}, isa::VectorInstruction{.op = Vadd, .type = Type{99}}));
+    code.store(0, isa::result_of(1));
     CHECK(fault_of(code).kind == isa::FaultKind::Unsupported);
     CHECK(fault_of(code).instruction == 1);
 }

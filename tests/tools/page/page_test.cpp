@@ -178,6 +178,12 @@ TEST_CASE_METHOD(Page, "only a case whose outputs match is called correct") {
     CHECK(on("#findings", "textContent.includes('got 6 and expected 7')") == (expected == 7));
 }
 
+TEST_CASE_METHOD(Page, "a run that skips arithmetic is not called correct") {
+    write("c.toml", fmt::format("kernel = '{}'\nentry = 'twice'\n[[arg]]\nfill = 3\nshape = 4\n", CASE_KERNELS));
+    run({"--skip", "mmad", "c.toml"});
+    CHECK(text("#verdict strong") == "Timing only");
+}
+
 TEST_CASE_METHOD(Page, "a repeated launch shows the detail of the first") {
     run({SCRIPTED_HOST, "open", "repeat=2", "store"});
     choose_launch(1);
