@@ -52,9 +52,10 @@ void GlobalMemory::release_all() {
 
 void GlobalMemory::forget(const Allocation& allocation) {
     marks_.erase(allocation.address, allocation.address + allocation.size);
-    // Mapping over it gives the pages back and keeps the addresses.
-    mmap(reinterpret_cast<void*>(allocation.address - kMargin), allocation.size + 2 * kMargin, PROT_NONE,
-         MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    // The pages go back to the host, and the addresses stay taken.
+    void* const mapping = reinterpret_cast<void*>(allocation.address - kMargin);
+    madvise(mapping, allocation.size + 2 * kMargin, MADV_DONTNEED);
+    mprotect(mapping, allocation.size + 2 * kMargin, PROT_NONE);
     freed_.push_back(allocation);
     if (freed_.size() <= kMostFreed) return;
     unmap(freed_.front());

@@ -19,7 +19,8 @@ Path Path::until(Cycles end, uint32_t lane, Part part) const {
         }
     };
     Path longer;
-    longer.last_ = std::make_shared<const OwnedLink>(Link{last_, nullptr, end, part, lane, last_ ? last_->depth + 1 : 0});
+    longer.last_ =
+        std::make_shared<const OwnedLink>(Link{last_, nullptr, end, part, lane, last_ ? last_->depth + 1 : 0});
     if (longer.last_->depth == kDeepest) {
         auto totals = std::make_unique<const std::map<Part, Cycles>>(longer.parts());
         longer.last_ = std::make_shared<const Link>(Link{nullptr, std::move(totals), end, part, lane, 0});

@@ -59,9 +59,10 @@ TEST_CASE("printf takes widths from types, and DumpTensor waits for the data") {
 
 TEST_CASE("ASCENDC_DUMP=0 silences kernels, and not the host") {
     const ScratchFolder folder;
-    const CommandResult compiled = run_command({davsim_command(), "cc", "-DASCENDC_DUMP=0", "-I" SOURCE_ROOT,
-                                                SOURCE_ROOT "/tests/ascendc/scenes.asc", "-o", "quiet"},
-                                               folder);
+    const std::string root = SOURCE_ROOT;
+    const CommandResult compiled = run_command(
+        {davsim_command(), "cc", "-DASCENDC_DUMP=0", "-I" + root, root + "/tests/ascendc/scenes.asc", "-o", "quiet"},
+        folder);
     REQUIRE(compiled.status == 0);
     CHECK(run_command({"./quiet", "0"}, folder).out == "the host prints 1\n");
 }

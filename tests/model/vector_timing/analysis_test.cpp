@@ -44,8 +44,8 @@ TEST_CASE("the limit is the resource that is busy, or what keeps all of them idl
     const auto limit = [](auto body) { return analyse(loop_of(body)).limit; };
     CHECK(limit([](Recording& code, uint64_t at) { code.store(at); }) == "store port");
     const auto sum_of = [](Recording& code, uint64_t at, uint64_t count) {
-        std::vector<Value> values;
-        for (uint64_t load = 0; load < count; ++load) values.push_back(code.load(count * at + 256 * load));
+        std::vector<Value> values(count);
+        for (uint64_t load = 0; load < count; ++load) values[load] = code.load(count * at + 256 * load);
         for (size_t next = 0; next + 2 < values.size(); next += 3) {
             values.push_back(code.add(
                 {.op = Vaxpy, .type = Type::F32, .a = values[next], .b = values[next + 1], .c = values[next + 2]}));

@@ -57,18 +57,18 @@ void require_status(const CommandResult& result, int status, const std::string& 
     CHECK_THAT(result.err, Contains(words));
 }
 
-TEST_CASE_METHOD(Bench, "a run that skips values keeps its cycles, one that skips timing its values, and both say so") {
+TEST_CASE_METHOD(Bench, "a run says what it skips, and cannot hold a cycle limit without timing") {
     require_status(run(add_one("")), 0);
     CHECK(report()["caveat"].is_null());
     const uint64_t cycles = report()["launches"][0]["cycles"];
 
-    require_status(run(add_one(""), {"--skip", "values"}), 1, "Timing only");
+    require_status(run(add_one(""), {"--skip", "values"}), 0, "Timing only");
     CHECK(report()["launches"][0]["cycles"] == cycles);
     CHECK(report()["checks"].empty());
     require_status(run(add_one(""), {"--skip", "timing"}), 0, "Values only");
     CHECK_THAT(report()["caveat"], Contains("Values only"));
     require_status(run(add_one("max_cycles = 200000"), {"--skip", "timing"}), 2, "max_cycles");
-    require_status(run(add_one(""), {"--skip", "sleep"}), 2, "nothing, mmad, values or timing");
+    require_status(run(add_one(""), {"--skip", "sleep"}), 2, "nothing, mmad, values, timing");
 }
 
 TEST_CASE_METHOD(Bench, "a case passes, or fails on its data or its cycles") {

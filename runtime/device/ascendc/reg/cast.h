@@ -24,7 +24,7 @@ inline constexpr Reg::CastTrait kDefaultCast{};
 
 // A conversion leaves narrow elements in the lanes of the wider type, this many slots apart. fp4 goes in pairs.
 template <typename T, typename Lane>
-inline constexpr uint32_t kSlots = kIsFp4<T> && !kIsFp4<Lane> ? 4 : sizeof(Lane) / sizeof(T);
+inline constexpr uint32_t kSlots = kIsFp4<T> && !kIsFp4<Lane> ? 4 : sizeof(Lane) / uint32_t{sizeof(T)};
 
 template <typename A, typename B>
 using Wider = std::conditional_t<(sizeof(A) > sizeof(B)), A, B>;

@@ -86,10 +86,10 @@ DAVSIM_INTRINSIC void vmulscvt(D& d, A&& a, davsim::ElementOf<A> factor, vector_
         .into(value_of(d), options...);
 }
 
-#define DAVSIM_NAMED_CONVERSION(name, From, To)                                       \
-    template <typename... Options>                                                    \
-    DAVSIM_INTRINSIC void name(To& d, From a, vector_bool mask, Options... options) { \
-        vcvt(d, a, mask, options...);                                                 \
+#define DAVSIM_NAMED_CONVERSION(name, From, To)                                        \
+    template <typename... Options>                                                     \
+    DAVSIM_INTRINSIC void name(To(&d), From a, vector_bool mask, Options... options) { \
+        vcvt(d, a, mask, options...);                                                  \
     }
 DAVSIM_NAMED_CONVERSION(vcvt_f162s4, vector_f16, vector_s4x2)
 DAVSIM_NAMED_CONVERSION(vcvt_s162s4, vector_s16, vector_s4x2)
