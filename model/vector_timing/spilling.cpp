@@ -1,7 +1,7 @@
 #include "model/vector_timing/spilling.h"
 
 #include <algorithm>
-#include <deque>
+#include <array>
 
 #include "isa/vector_table.h"
 
@@ -19,114 +19,49 @@ RegisterKind kind_of(Value value, VectorCode code, std::span<const isa::VectorOp
     return value % 2 == 0 ? producer.first_result : producer.second_result;
 }
 
-class Spiller {
-public:
-    explicit Spiller(VectorCode code) : code_(code), values_(isa::result_of(code.size())), later_uses_(code.size()) {
-        for (uint32_t at = code.size(); at-- > 0;) {
-            for (size_t operand = 0; operand < kOperandFields.size(); ++operand)
-                later_uses_[at][operand] = values_[code[at].*kOperandFields[operand]].next_use;
-            for (const auto field : kOperandFields) values_[code[at].*field].next_use = at;
+// Only its banks matter, so each value may as well have a slot of its own.
+uint64_t slot_of(Value value) { return uint64_t{value} * isa::kRegisterBytes; }
+
+// Marks the values of one kind that must live in UB. Such a value still needs a name where it is written or read.
+void choose_spills(VectorCode code, RegisterKind kind, uint32_t names, std::vector<bool>& spilled) {
+    std::vector<uint32_t> next_use(spilled.size(), kNever);
+    std::vector<std::array<uint32_t, kOperandFields.size()>> later_uses(code.size());
+    for (uint32_t at = code.size(); at-- > 0;) {
+        for (size_t operand = 0; operand < kOperandFields.size(); ++operand)
+            later_uses[at][operand] = next_use[code[at].*kOperandFields[operand]];
+        for (const auto field : kOperandFields) next_use[code[at].*field] = at;
+    }
+
+    const std::span<const isa::VectorOpInfo> table = isa::vector_table();
+    const auto counts = [&](Value value) { return value != isa::kUnwritten && kind_of(value, code, table) == kind; };
+    std::vector<Value> held, needed;
+    const auto make_room = [&] {
+        while (held.size() + std::ranges::count_if(needed, [&](Value value) { return spilled[value]; }) > names) {
+            const auto last = std::ranges::max_element(held, {}, [&](Value value) { return next_use[value]; });
+            spilled[*last] = true;
+            held.erase(last);
         }
-    }
-
-    Listing run() && {
-        for (; at_ < code_.size(); ++at_) copy_instruction();
-        return std::move(listing_);
-    }
-
-private:
-    struct State {
-        Value name = isa::kUnwritten;  // in the listing, while it is in a register
-        uint32_t next_use = kNever;
-        uint32_t slot = kNever;
+        needed.clear();
     };
-
-    struct File {
-        uint32_t names;
-        std::vector<Value> held = {};
-    };
-
-    void copy_instruction() {
-        isa::VectorInstruction copy = code_[at_];
+    for (uint32_t at = 0; at < code.size(); ++at) {
         for (const auto field : kOperandFields) {
-            if (copy.*field != isa::kUnwritten) copy.*field = fetch(copy.*field);
+            const Value value = code[at].*field;
+            if (counts(value) && std::ranges::count(needed, value) == 0) needed.push_back(value);
         }
+        make_room();
         for (size_t operand = 0; operand < kOperandFields.size(); ++operand) {
-            const Value value = code_[at_].*kOperandFields[operand];
-            if (value == isa::kUnwritten || values_[value].next_use != at_) continue;
-            values_[value].next_use = later_uses_[at_][operand];
-            if (values_[value].next_use == kNever) release(value);
+            const Value value = code[at].*kOperandFields[operand];
+            next_use[value] = later_uses[at][operand];
+            if (next_use[value] == kNever) std::erase(held, value);
         }
-        const std::array results{isa::result_of(at_), isa::result_of(at_, 1)};
-        for (const Value result : results) {
-            if (values_[result].next_use != kNever) admit(result);
+        for (const Value result : {isa::result_of(at), isa::result_of(at, 1)}) {
+            if (!counts(result) || next_use[result] == kNever) continue;
+            held.push_back(result);
+            needed.push_back(result);
         }
-        const Value first = listing_.append(copy, {at_});
-        for (const Value result : results) values_[result].name = first + result % 2;
+        make_room();
     }
-
-    // Null for an align register.
-    File* file_of(Value value) {
-        const RegisterKind kind = kind_of(value, code_, isa::vector_table());
-        if (kind == RegisterKind::Predicate) return &predicates_;
-        return kind == RegisterKind::Vector ? &vectors_ : nullptr;
-    }
-
-    Value fetch(Value value) {
-        State& state = values_[value];
-        if (state.name != isa::kUnwritten) return state.name;
-        admit(value);
-        fence({isa::kVectorStore, isa::kVectorLoad});
-        state.name = add({.op = VectorOp::Vlds, .type = isa::Type::U8, .address = address_of(state.slot)});
-        return state.name;
-    }
-
-    void admit(Value value) {
-        File* file = file_of(value);
-        if (file == nullptr) return;
-        if (file->held.size() == file->names) {
-            // The first of two results has no name yet, and cannot be stored.
-            const auto last = std::ranges::max_element(file->held, {}, [&](Value held) {
-                return values_[held].name == isa::kUnwritten ? 0 : values_[held].next_use;
-            });
-            evict(values_[*last]);
-            file->held.erase(last);
-        }
-        file->held.push_back(value);
-    }
-
-    void evict(State& state) {
-        if (state.slot == kNever) {
-            if (free_slots_.empty()) free_slots_.push_back(slots_++);
-            state.slot = free_slots_.front();
-            free_slots_.pop_front();
-            fence({isa::kVectorLoad, isa::kVectorStore});
-            add({.op = VectorOp::Vsts, .type = isa::Type::U8, .a = state.name, .address = address_of(state.slot)});
-        }
-        state.name = isa::kUnwritten;
-    }
-
-    void release(Value value) {
-        if (File* file = file_of(value)) std::erase(file->held, value);
-        if (values_[value].slot != kNever) free_slots_.push_back(values_[value].slot);
-    }
-
-    // The vendor's compiler gives every spill and every reload a barrier of its own.
-    void fence(isa::Barrier barrier) { add({.op = VectorOp::MemBar, .variant = barrier.encode()}); }
-
-    Value add(const isa::VectorInstruction& instruction) { return listing_.append(instruction, {at_, true}); }
-    static uint64_t address_of(uint32_t slot) { return uint64_t{slot} * isa::kRegisterBytes; }
-
-    VectorCode code_;
-    uint32_t at_ = 0;
-    Listing listing_;
-    std::vector<State> values_;
-    std::vector<std::array<uint32_t, kOperandFields.size()>> later_uses_;  // of each instruction's operands
-    File vectors_{kRegisterNames.vectors};
-    File predicates_{kRegisterNames.predicates};
-    uint32_t slots_ = 0;
-    std::deque<uint32_t> free_slots_;
-};
+}
 
 }  // namespace
 
@@ -159,6 +94,34 @@ Pressure pressure_of(VectorCode code) {
     return pressure;
 }
 
-Listing with_spills(VectorCode code) { return Spiller(code).run(); }
+Listing with_spills(VectorCode code) {
+    std::vector<bool> spilled(isa::result_of(code.size()));
+    choose_spills(code, RegisterKind::Vector, kRegisterNames.vectors, spilled);
+    choose_spills(code, RegisterKind::Predicate, kRegisterNames.predicates, spilled);
+
+    Listing listing;
+    std::vector<Value> names(spilled.size(), isa::kUnwritten);  // in the listing
+    for (uint32_t at = 0; at < code.size(); ++at) {
+        // The vendor's compiler gives every spill and every reload a barrier of its own.
+        const auto access = [&](isa::Barrier barrier, VectorOp op, Value value, Value data) {
+            listing.append({.op = VectorOp::MemBar, .variant = barrier.encode()}, {at, true});
+            return listing.append({.op = op, .type = isa::Type::U8, .a = data, .address = slot_of(value)}, {at, true});
+        };
+        isa::VectorInstruction copy = code[at];
+        const uint32_t first_reload = listing.instructions.size();
+        for (const auto field : kOperandFields) {
+            const Value value = copy.*field;
+            if (spilled[value] && isa::producer_of(names[value]) < first_reload)
+                names[value] = access({isa::kVectorStore, isa::kVectorLoad}, VectorOp::Vlds, value, isa::kUnwritten);
+            copy.*field = names[value];
+        }
+        const Value first = listing.append(copy, {at});
+        for (const Value result : {isa::result_of(at), isa::result_of(at, 1)}) {
+            names[result] = first + result % 2;
+            if (spilled[result]) access({isa::kVectorLoad, isa::kVectorStore}, VectorOp::Vsts, result, names[result]);
+        }
+    }
+    return listing;
+}
 
 }  // namespace davsim::model

@@ -24,7 +24,7 @@ struct Pressure {
 
 Pressure pressure_of(VectorCode code);
 
-// Adds stores, loads and the barriers between them. The value that is needed last is the one to go.
+// The value that is needed last is the one to go. It is stored as soon as it is computed, and loaded for every use.
 Listing with_spills(VectorCode code);
 
 }  // namespace davsim::model

@@ -134,21 +134,32 @@ TEST_CASE("iterations with a barrier or a loop keep their order") {
     CHECK(std::ranges::is_sorted(order_of(code)));
 }
 
-TEST_CASE("the 33rd vector is spilled, with a barrier before its store and one before its load") {
+TEST_CASE("each spill has a barrier before its store and one before its load") {
     Recording code;
-    hold_registers(code, 33);
-    CHECK(check_compiled(code) == std::map<VectorOp, int>{{Vsts, 1}, {MemBar, 2}, {Vlds, 1}});
+    hold_registers(code, 32);
+    CHECK(check_compiled(code).empty());
+    // The last to be loaded needs a name on its way to UB, so another goes too.
     hold_registers(code, 33);
     CHECK(check_compiled(code) == std::map<VectorOp, int>{{Vsts, 2}, {MemBar, 4}, {Vlds, 2}});
 }
 
-TEST_CASE("the eighth predicate is spilled") {
-    const int count = GENERATE(7, 8);
+// The count of spills is the one that VfSimulator's authors saw the vendor's compiler make.
+TEST_CASE("seven predicates fit, and of eight two are spilled") {
+    const auto [count, spills] = GENERATE(table<int, int>({{7, 0}, {8, 2}}));
     Recording code;
     std::vector<Value> masks(count);
     for (Value& mask : masks) mask = code.pset();
     for (const Value mask : masks) code.add({.op = Vsts, .type = Type::F32, .mask = mask});
-    CHECK(check_compiled(code)[Vsts] == count - 7);
+    CHECK(check_compiled(code)[Vsts] == spills);
+}
+
+TEST_CASE("a spilled value is loaded again for each use") {
+    Recording code;
+    const Value late = code.load(0);
+    hold_registers(code, 32);
+    code.store(0, code.compute(Vadd, late, late));
+    code.store(256, late);
+    CHECK(check_compiled(code) == std::map<VectorOp, int>{{Vsts, 1}, {MemBar, 3}, {Vlds, 2}});
 }
 
 TEST_CASE("unrolling too far spills, and every operand keeps its value") {
