@@ -53,6 +53,35 @@ Steps first_tiles(const Steps& steps, uint64_t tiles, uint64_t of) {
             std::find_if_not(steps.begin() + ends[ends.size() * tiles / of - 1] + 1, steps.end(), is_post)};
 }
 
+std::optional<uint64_t> gm_address_in(const Step& step) {
+    const auto* command = std::get_if<Command>(&step.action);
+    const auto* operation = command != nullptr ? std::get_if<OperationCall>(&command->action) : nullptr;
+    if (operation == nullptr) return std::nullopt;
+    for (const auto* regions : {&(*operation)->footprint.reads, &(*operation)->footprint.writes}) {
+        for (const isa::Region& region : *regions) {
+            if (region.memory.space == isa::Space::GM) return region.address;
+        }
+    }
+    return std::nullopt;
+}
+
+// One block stands in for all, and L2 must see its bytes no more often than the real launch moves them.
+void share_as_before(Script::Block& stand_in, const std::vector<Script::Block>& blocks) {
+    std::map<uint64_t, uint32_t> moves;
+    for (const Script::Block& block : blocks) {
+        for (const Steps& steps : block) {
+            for (const Step& step : steps) {
+                if (const auto address = gm_address_in(step)) ++moves[*address];
+            }
+        }
+    }
+    for (Steps& steps : stand_in) {
+        for (Step& step : steps) {
+            if (const auto address = gm_address_in(step)) step.sharers = moves[*address];
+        }
+    }
+}
+
 }  // namespace
 
 Proposals advise_on_cores(const Subject& subject) {
@@ -72,6 +101,7 @@ Proposals advise_on_cores(const Subject& subject) {
         if (const std::vector<size_t> ends = tile_ends(steps); !ends.empty())
             site = store_in(steps[ends.front()])->site;
     }
+    share_as_before(even.blocks[0], blocks);
     const uint64_t wanted = (total + each - 1) / each;
     const Cycles saved = saving(subject.cycles, subject.retimer.cycles(even, wanted));
     if (wanted > blocks.size()) {

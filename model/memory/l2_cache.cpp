@@ -14,7 +14,7 @@ uint32_t& L2Cache::last_place_of(uint64_t line) {
     return recent_page_.second[line % kPageLines];
 }
 
-GmTraffic L2Cache::serve(const isa::Operation& operation, bool bypasses) {
+GmTraffic L2Cache::serve(const isa::Operation& operation, bool bypasses, uint16_t gm_copy) {
     uint64_t misses = 0, sectors_read = 0, sectors_written = 0;
     const auto find_or_add = [&](uint64_t number) -> Line* {
         uint32_t& place = last_place_of(number);
@@ -30,7 +30,7 @@ GmTraffic L2Cache::serve(const isa::Operation& operation, bool bypasses) {
         return &(lines_[place] = {number});
     };
     GmTraffic traffic = for_each_request(operation, settings_, [&](const GmRequest& request) {
-        Line* const line = find_or_add(request.line);
+        Line* const line = find_or_add(request.line ^ uint64_t{gm_copy} << 48);
         const uint8_t absent = line == nullptr ? request.sectors : request.sectors & ~line->present;
         if (absent != 0 && (!request.writes || line == nullptr)) {
             ++misses;

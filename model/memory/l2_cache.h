@@ -16,7 +16,7 @@ public:
     explicit L2Cache(const GmSettings& settings);
 
     // A copy that bypasses L2 uses the lines that are there, and adds none.
-    GmTraffic serve(const isa::Operation& operation, bool bypasses);
+    GmTraffic serve(const isa::Operation& operation, bool bypasses, uint16_t gm_copy);
 
 private:
     static constexpr uint64_t kPageLines = 256;

@@ -28,7 +28,8 @@ struct Command {
     bool polls = false;
     bool bypasses_l2 = false;
     Cycles issued = 0;
-    bool ideal = false;  // for advice: a copy that is timed by its bytes alone
+    bool ideal = false;    // for advice: a copy that is timed by its bytes alone
+    uint16_t gm_copy = 0;  // for advice: its addresses stand for other bytes than those of another number
 
     // Whether a scalar access to these bytes must keep its order with this command. It may err towards true.
     bool conflicts_with(isa::Space space, uint64_t address, uint64_t bytes, bool write) const;

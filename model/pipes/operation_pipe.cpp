@@ -49,7 +49,7 @@ void OperationPipe::finish(const Command& command) {
 GmTraffic OperationPipe::traffic_of(const Command& command) const {
     const isa::Operation& operation = *std::get<OperationCall>(command.action);
     if (core().chip.settings.skip == Skip::Timing) return {};
-    GmTraffic traffic = core().chip.gm.cache().serve(operation, command.bypasses_l2);
+    GmTraffic traffic = core().chip.gm.cache().serve(operation, command.bypasses_l2, command.gm_copy);
     if (command.ideal) {
         for (uint64_t* bytes : {&traffic.bytes, &traffic.hbm_read_bytes})
             *bytes = std::min(*bytes, operation.work.bytes);

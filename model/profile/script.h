@@ -27,6 +27,8 @@ struct Step {
     Cycles scalar_cycles;  // that come before it
     isa::Pipe pipe;
     std::variant<Command, Drain, ScalarAccess> action;
+    // For a step that many blocks follow: each so many of them move the same bytes of GM. With 0, all do.
+    uint32_t sharers = 0;
 };
 
 using Steps = std::vector<Step>;

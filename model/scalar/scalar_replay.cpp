@@ -5,13 +5,13 @@ namespace davsim::model {
 
 void ScalarUnit::replay(const Script& script) {
     const bool mixed = team_.blocks().launch.cube_program != nullptr;
-    const uint64_t block = registers_[isa::SpecialRegister::BlockIndex] % script.blocks.size();
-    for (const Step& step : script.blocks[block][Script::role_of(core_.id, mixed)]) {
+    const uint64_t block = registers_[isa::SpecialRegister::BlockIndex];
+    for (const Step& step : script.blocks[block % script.blocks.size()][Script::role_of(core_.id, mixed)]) {
         site_ = std::visit([](const auto& action) { return action.site; }, step.action);
         spend(step.scalar_cycles);
         catch_up();
         if (const auto* command = std::get_if<Command>(&step.action)) {
-            replay(step.pipe, *command);
+            replay(step.pipe, *command, step.sharers == 0 ? 0 : block / step.sharers);
         } else if (const auto* access = std::get_if<Step::ScalarAccess>(&step.action)) {
             if (access->auto_synchronised)
                 wait_for_conflicts({access->space, access->address}, access->bytes, access->kind);
@@ -25,13 +25,15 @@ void ScalarUnit::replay(const Script& script) {
     }
 }
 
-void ScalarUnit::replay(isa::Pipe pipe, const Command& command) {
+void ScalarUnit::replay(isa::Pipe pipe, const Command& command, uint16_t gm_copy) {
     if (const auto* what = std::get_if<Post>(&command.action)) {
         const auto* ticket = std::get_if<BufferTicket>(what);
         return post(pipe, ticket != nullptr ? core_.signals.ticket_to_release(pipe, ticket->id) : *what);
     }
     if (const auto* what = std::get_if<Wait>(&command.action)) return wait_for(pipe, *what);
-    push(pipe, command);
+    Command work = command;
+    work.gm_copy = gm_copy;
+    push(pipe, std::move(work));
 }
 
 }  // namespace davsim::model

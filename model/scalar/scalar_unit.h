@@ -96,7 +96,7 @@ private:
         wait_until(pipe.progress(), condition);
         if (profiler_) profiler_->resumed(pipe.lane(), site_, cause);
     }
-    void replay(isa::Pipe pipe, const Command& command);
+    void replay(isa::Pipe pipe, const Command& command, uint16_t gm_copy);
     void issue_operation(isa::ScalarOp op, std::span<const uint64_t> operands, bool polls);
     uint64_t read_register(isa::SpecialRegister name);
     void take_report(OperationCall& operation);

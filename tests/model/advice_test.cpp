@@ -79,6 +79,10 @@ TEST_CASE("advice on a barrier that orders too much") {
 
 TEST_CASE("advice on idle cores") { check_advice("idle-cores", 3, {}, {.blocks = 4, .tiles = 4}); }
 
+TEST_CASE("advice on idle cores does not count on L2 for bytes that are read once") {
+    check_advice("idle-cores", 3, {}, {.blocks = 4, .tiles = 4}, {"gm.bytes_per_cycle=64", "l2.bytes=1e6"});
+}
+
 TEST_CASE("advice on unbalanced cores") {
     check_advice("unbalanced-cores", 3, {.blocks = 4, .tiles = 2, .tiles_of_first_block = 14},
                  {.blocks = 4, .tiles = 5});
