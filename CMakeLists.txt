@@ -48,6 +48,7 @@ endif()
 
 if(DAVSIM_BUILD_EXAMPLES)
     add_subdirectory(examples)
+    add_subdirectory(benchmarks)
 endif()
 if(DAVSIM_BUILD_TESTS)
     enable_testing()

@@ -23,6 +23,7 @@ constexpr std::array<std::string_view, 7> kPipes = {"S", "MTE2", "V", "MTE3", "M
 struct Timing {
     model::Cycles cycles = 0;
     double time_us = 0;
+    uint64_t instructions = 0;
     std::array<model::Cycles, kPipes.size()> busy_cycles{};
 };
 
@@ -31,6 +32,15 @@ thread_local Timing last_launch;
 model::Cycles* last_busy_cycles(std::string_view pipe) {
     const size_t place = std::ranges::find(kPipes, pipe) - kPipes.begin();
     return place < kPipes.size() ? &last_launch.busy_cycles[place] : nullptr;
+}
+
+uint64_t instructions_of(const model::LaunchResult& launch) {
+    uint64_t count = 0;
+    for (const model::CoreResult& core : launch.cores) {
+        for (const model::PipeResult& pipe : core.pipes) count += pipe.instructions;
+    }
+    for (const model::VectorFunctionResult& function : launch.vector_functions) count += function.instructions;
+    return count;
 }
 
 // A loop of launches must not flood the terminal, warnings must not crowd out errors, and errors that let a launch
@@ -61,7 +71,7 @@ void announce(const model::Finding& finding, std::string_view kernel) {
 }  // namespace
 
 void publish(const model::LaunchResult& launch, const Libraries& libraries, const Suppressions& suppressions) {
-    last_launch = {launch.cycles, launch.time_us};
+    last_launch = {launch.cycles, launch.time_us, instructions_of(launch)};
     for (const model::PipeResult& pipe : busiest_pipes(launch)) {
         if (model::Cycles* cycles = last_busy_cycles(pipe.name)) *cycles = pipe.busy_cycles;
     }
@@ -81,6 +91,8 @@ void publish(const model::Finding& finding) {
 uint64_t davsim_last_cycles() { return davsim::host::last_launch.cycles; }
 
 double davsim_last_time_us() { return davsim::host::last_launch.time_us; }
+
+uint64_t davsim_last_instructions() { return davsim::host::last_launch.instructions; }
 
 uint64_t davsim_last_busy_cycles(const char* pipe) {
     const uint64_t* cycles = pipe ? davsim::host::last_busy_cycles(pipe) : nullptr;

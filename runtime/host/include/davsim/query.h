@@ -12,6 +12,9 @@ extern "C" {
 uint64_t davsim_last_cycles(void);
 double davsim_last_time_us(void);
 
+// Of all pipes on all cores. Scalar operations count, and so does each instruction inside a vector function.
+uint64_t davsim_last_instructions(void);
+
 // The cycles in which `pipe` ("S", "MTE2", "MTE1", "M", "FIX", "V" or "MTE3") had work under way, on the core where
 // that pipe was busiest. It is 0 for a pipe that the launch's cores do not have.
 uint64_t davsim_last_busy_cycles(const char* pipe);
