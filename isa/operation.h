@@ -106,6 +106,9 @@ public:
     // takes its mark along, a computed one takes the greatest mark among its inputs, and a constant has none.
     virtual void move_marks(const Memories& marks) const = 0;
 
+    // Whether move_marks() and the two below depend on the data that run() met.
+    virtual bool learns_from_data() const { return false; }
+
     // Once it has run, puts what it found out into the registers that hold that.
     virtual void report(SpecialRegisters& /*registers*/) const {}
 

@@ -34,6 +34,7 @@ add_library(davsim_model STATIC
     memory/global_memory.cpp
     memory/l2_cache.cpp
     pipes/command.cpp
+    pipes/data_worker.cpp
     pipes/operation_pipe.cpp
     pipes/queued_pipe.cpp
     pipes/vector_pipe.cpp
@@ -50,4 +51,4 @@ add_library(davsim_model STATIC
     sync/cross_core.cpp
     sync/signals.cpp
     sync/unit_flags.cpp)
-target_link_libraries(davsim_model PUBLIC davsim_settings davsim_vector_trace PkgConfig::SystemC ${CMAKE_DL_LIBS})
+target_link_libraries(davsim_model PUBLIC davsim_settings davsim_vector_trace PkgConfig::SystemC Threads::Threads ${CMAKE_DL_LIBS})

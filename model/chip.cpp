@@ -12,7 +12,9 @@ Chip::Chip(const sc_core::sc_module_name& name, const Settings& settings, Global
       gm_("gm", gm, settings.gm),
       cross_core_("cross_core", settings, findings_),
       vector_functions_(settings.vector, settings.skip != Skip::Timing),
-      context_{settings, blocks.launch, gm_, cross_core_, vector_functions_, findings_, checkers_, profiler_.get()} {
+      context_{settings, blocks.launch, gm_,       cross_core_,    vector_functions_,
+               data_,    findings_,     checkers_, profiler_.get()},
+      data_(settings.second_thread) {
     const Launch& launch = blocks.launch;
     for (uint32_t cluster = 0; cluster < settings.clusters && blocks.taken < launch.blocks; ++cluster) {
         memories_.emplace_back(settings);
@@ -37,6 +39,7 @@ void Chip::add_team(const std::vector<CoreId>& members) {
 }
 
 LaunchResult Chip::result() {
+    data_.catch_up();
     LaunchResult result;
     result.kernel = blocks_.launch.kernel;
     result.blocks = blocks_.launch.blocks;

@@ -30,6 +30,7 @@ private:
     std::deque<ClusterMemories> memories_;
     std::deque<Team> teams_;
     std::deque<Core> cores_;
+    DataWorker data_;  // last, so that it ends before what it works on
 };
 
 }  // namespace davsim::model

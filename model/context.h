@@ -6,6 +6,7 @@
 #include "model/findings.h"
 #include "model/memory/cluster_memories.h"
 #include "model/memory/gm_port.h"
+#include "model/pipes/data_worker.h"
 #include "model/profile/profiler.h"
 #include "model/settings.h"
 #include "model/sync/cross_core.h"
@@ -21,6 +22,7 @@ struct ChipContext {
     GmPort& gm;
     CrossCore& cross_core;
     VectorFunctions& vector_functions;
+    DataWorker& data;
     Findings& findings;
     Checkers& checkers;
     Profiler* profiler;  // null unless the launch is profiled

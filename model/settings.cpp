@@ -135,6 +135,7 @@ Settings::Settings(const Config& config)
       cube(cube_settings(config)),
       vector(config),
       limits(limit_settings(config)),
-      skip(skip_setting(config)) {}
+      skip(skip_setting(config)),
+      second_thread(config.flag("run.second_thread")) {}
 
 }  // namespace davsim::model

@@ -99,6 +99,7 @@ struct Settings {
     VectorSettings vector;
     Limits limits;
     Skip skip;
+    bool second_thread;
 };
 
 }  // namespace davsim::model

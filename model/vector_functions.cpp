@@ -1,6 +1,7 @@
 #include "model/vector_functions.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "isa/types.h"
@@ -13,11 +14,22 @@ namespace {
 // About 100 MB. Past it the recordings are forgotten, which costs time and changes no result.
 constexpr size_t kMostKnownInstructions = 1 << 20;
 
+// A full comparison follows, so it need only be quick and see the ways in which calls of one function differ.
+uint64_t hash_of(const Recording& recording) {
+    uint64_t sum = reinterpret_cast<uint64_t>(recording.site), sum_of_sums = 0;
+    for (const isa::VectorInstruction& instruction : recording.instructions()) {
+        sum += instruction.address + std::rotl(instruction.scalar, 20) + (static_cast<uint64_t>(instruction.op) << 12);
+        sum_of_sums += sum;
+    }
+    return sum ^ std::rotl(sum_of_sums, 24);
+}
+
 bool matches(const VectorFunction& function, const Recording& recording) {
     const std::span<const isa::VectorInstruction> instructions = function.program.instructions();
-    return function.site == recording.site && function.sites == recording.sites &&
-           (instructions.empty() ||
-            std::memcmp(instructions.data(), recording.instructions.data(), instructions.size_bytes()) == 0);
+    if (function.site != recording.site || instructions.size() != recording.count) return false;
+    return instructions.empty() ||
+           (std::equal(function.sites.begin(), function.sites.end(), recording.sites.begin()) &&
+            std::memcmp(instructions.data(), recording.slots.data(), instructions.size_bytes()) == 0);
 }
 
 // Sorts the regions, and joins those that touch.
@@ -68,26 +80,31 @@ isa::Footprint reach_of(std::span<const isa::VectorInstruction> instructions) {
 }  // namespace
 
 std::shared_ptr<const VectorFunction> VectorFunctions::prepare(const Recording& recording) {
-    for (auto [candidate, end] = known_.equal_range(recording.hash); candidate != end; ++candidate) {
+    const uint64_t hash = hash_of(recording);
+    for (auto [candidate, end] = known_.equal_range(hash); candidate != end; ++candidate) {
         if (matches(*candidate->second, recording)) return candidate->second;
     }
 
-    isa::VectorProgram program(recording.instructions);
-    const Cycles cycles =
-        timed_ ? time_vector_function(recording.instructions, settings_).cycles : recording.instructions.size() + 1;
-    const uint64_t instructions = std::ranges::count_if(recording.instructions, [](const auto& instruction) {
-        return isa::info(instruction.op).op_class != isa::VectorClass::Marker;
-    });
+    const std::span<const isa::VectorInstruction> code = recording.instructions();
+    isa::VectorProgram program({code.begin(), code.end()});
+    const Cycles cycles = timed_ ? time_vector_function(code, settings_).cycles : code.size() + 1;
+    const uint64_t instructions = std::ranges::count_if(
+        code, [](const auto& instruction) { return isa::info(instruction.op).op_class != isa::VectorClass::Marker; });
     auto function = std::make_shared<const VectorFunction>(
-        VectorFunction{recording.site, recording.sites, std::move(program), cycles, instructions,
-                       arithmetic_of(recording.instructions), reach_of(recording.instructions)});
+        VectorFunction{recording.site,
+                       {recording.sites.data(), recording.sites.data() + code.size()},
+                       std::move(program),
+                       cycles,
+                       instructions,
+                       arithmetic_of(code),
+                       reach_of(code)});
 
     if (known_instructions_ > kMostKnownInstructions) {
         known_.clear();
         known_instructions_ = 0;
     }
-    known_.emplace(recording.hash, function);
-    known_instructions_ += recording.instructions.size();
+    known_.emplace(hash, function);
+    known_instructions_ += code.size();
     return function;
 }
 

@@ -2,6 +2,7 @@
 // prepared and timed once.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <unordered_map>
 #include <vector>
@@ -17,11 +18,17 @@ namespace davsim::model {
 struct VectorAccesses;
 
 struct Recording {
+    std::span<const isa::VectorInstruction> instructions() const { return {slots.data(), count}; }
+
     const isa::Site* site = nullptr;  // where the function opens
-    std::vector<isa::VectorInstruction> instructions;
-    std::vector<const isa::Site*> sites;  // one for each instruction
-    uint64_t hash = 0;
+    size_t count = 0;
+    // These two only grow, and the first `count` entries are in use.
+    std::vector<isa::VectorInstruction> slots;
+    std::vector<const isa::Site*> sites;
 };
+
+// The same bytes as an isa::VectorInstruction.
+using InstructionWords = std::array<uint64_t, 5>;
 
 struct VectorFunction {
     struct Arithmetic {
@@ -39,6 +46,7 @@ struct VectorFunction {
     isa::Footprint reach;  // all the UB that it may touch, whatever its masks and indices
     // Kept here by the checkers, once they have traced a call, if every call makes the same.
     mutable std::shared_ptr<const VectorAccesses> accesses = nullptr;
+    mutable bool cannot_fault = false;  // V knows once it has run a call
 };
 
 class VectorFunctions {
@@ -49,8 +57,7 @@ public:
     // Throws isa::Fault, with `instruction` set.
     std::shared_ptr<const VectorFunction> prepare(const Recording& recording);
 
-    // One is enough for all cores, because a function runs from start to end at one simulated instant.
-    isa::RegisterFile& registers() { return registers_; }
+    Recording& spare_recording() { return spare_; }
 
     void count_call(const std::shared_ptr<const VectorFunction>& function);
     // In order of first call.
@@ -62,7 +69,7 @@ private:
     bool timed_;
     std::unordered_multimap<uint64_t, std::shared_ptr<const VectorFunction>> known_;
     size_t known_instructions_ = 0;
-    isa::RegisterFile registers_;
+    Recording spare_;
     std::unordered_map<const isa::Site*, size_t> result_indices_;
     std::vector<VectorFunctionResult> results_;
     std::vector<std::shared_ptr<const VectorFunction>> longest_calls_;

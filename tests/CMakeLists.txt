@@ -28,4 +28,6 @@ add_subdirectory(findings)
 add_subdirectory(docs)
 if(DAVSIM_BUILD_EXAMPLES)
     add_subdirectory(tuning)
+    # Only its results count here, which it compares with plain C++.
+    add_test(NAME benchmark_agrees COMMAND benchmark --workload mx_quant)
 endif()

@@ -51,6 +51,8 @@ public:
         }
     }
 
+    bool learns_from_data() const override { return true; }
+
     void move_marks(const Memories& marks) const override {
         for (uint64_t first = 0; first < order_.size(); first += kGroup) {
             const std::byte mark = greatest(score(marks, first), kGroup * bytes_of(type));
@@ -99,6 +101,8 @@ public:
             if (seen > 0) touched_.reads.push_back({kUb, lists[i].address, seen * kRecordBytes});
         }
     }
+
+    bool learns_from_data() const override { return true; }
 
     void move_marks(const Memories& marks) const override {
         place(marks);

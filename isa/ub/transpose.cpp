@@ -69,6 +69,7 @@ public:
     void run(const Memories& memories) const override {
         std::memcpy(&blocks_, memories.at(kUb, address_), sizeof blocks_);
     }
+    bool learns_from_data() const override { return true; }
     void move_marks(const Memories& /*marks*/) const override {}
 
     void report(SpecialRegisters& registers) const override {

@@ -1,7 +1,5 @@
 #include "model/checks/ordering.h"
 
-#include <utility>
-
 #include "model/memory/runs.h"
 
 namespace davsim::model {
@@ -54,20 +52,17 @@ void Ordering::finish_stores(CoreId core) {
 }
 
 void Ordering::issue(Lane lane) {
-    State& pipe = state_of(lane);
-    if (2 * pipe.taken >= pipe.queue.size()) {
-        pipe.queue.erase(pipe.queue.begin(), pipe.queue.begin() + std::exchange(pipe.taken, 0));
-    }
-    pipe.queue.push_back({++epochs_, state_of({lane.core, Pipe::S}).known});
+    state_of(lane).queue.push_back({++epochs_, state_of({lane.core, Pipe::S}).known});
     cores_[lane.core.index()].scalar_epoch = 0;
 }
 
 Epoch Ordering::take(Lane lane) {
     if (lane.pipe == Pipe::S) return 0;
     State& pipe = state_of(lane);
-    const Issued& command = pipe.queue[pipe.taken++];
-    pipe.known.learn(command.known);
-    return command.epoch;
+    const Epoch epoch = pipe.queue.front().epoch;
+    pipe.known.learn(pipe.queue.front().known);
+    pipe.queue.pop_front();
+    return epoch;
 }
 
 Knowledge Ordering::post(Lane lane) {

@@ -6,6 +6,7 @@
 
 #include "isa/operation.h"
 #include "model/checks/knowledge.h"
+#include "model/fifo.h"
 #include "model/memory/range_map.h"
 #include "model/sync/posting.h"
 
@@ -55,8 +56,7 @@ private:
     struct State {
         Knowledge known;
         Epoch latest = 0;  // of its own accesses
-        std::vector<Issued> queue = {};
-        size_t taken = 0;
+        Fifo<Issued> queue = {};
     };
 
     struct CoreState {

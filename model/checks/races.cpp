@@ -1,5 +1,7 @@
 #include "model/checks/races.h"
 
+#include <utility>
+
 #include "model/memory/runs.h"
 
 namespace davsim::model {
@@ -10,6 +12,7 @@ using enum AccessKind;
 
 // A longer write is data. Whoever polls it is ordered after that write, and learns nothing else from it.
 constexpr uint64_t kLongestFlagBytes = 4096;
+constexpr size_t kMostShelvedReads = 1 << 19;  // about 60 MB
 
 // Whether hardware keeps two conflicting accesses of one pipe in order. See also Ordering::operation_checked.
 bool pipe_keeps_order(Pipe pipe, AccessKind earlier, isa::Space space) {
@@ -104,9 +107,43 @@ void Races::scalar(const Actor& actor, const isa::Region& region, AccessKind kin
     report_conflicts();
 }
 
+void Races::History::add(const Access& read_or_update) {
+    const auto own = std::ranges::find_if(since, [&](const Access& other) {
+        return other.agent == read_or_update.agent && other.kind == read_or_update.kind;
+    });
+    (own == since.end() ? since.emplace_back() : *own) = read_or_update;
+}
+
+// True if that is all there is to do for this access to GM.
+bool Races::shelve(const Actor& actor, const isa::Region& region, AccessKind kind) {
+    ShelvedReads& shelf = shelves_[gm_.find(region.address)];
+    if (shelf.allocation_written || kind == Poll) return false;
+    if (kind != Read) {
+        shelf.allocation_written = true;
+        unshelve(shelf);
+        return false;
+    }
+    shelf.reads.emplace_back(Access{actor.site, actor.epoch, actor.agent, Read}, region);
+    if (++shelved_ > kMostShelvedReads) {
+        for (auto& [allocation, each] : shelves_) unshelve(each);
+    }
+    return true;
+}
+
+void Races::unshelve(ShelvedReads& shelf) {
+    shelved_ -= shelf.reads.size();
+    for (const auto& read : std::exchange(shelf.reads, {})) {
+        for_each_run(read.second, [&](uint64_t address, uint64_t bytes) {
+            memories_[0].update(address, address + bytes,
+                                [&](uint64_t, uint64_t, History& history) { history.add(read.first); });
+        });
+    }
+}
+
 void Races::access(const Actor& actor, const isa::Region& region, AccessKind kind) {
     const MemoryId memory(actor.agent.lane().core, region.memory);
     if (kind == Poll && !memory.is_gm()) kind = Read;
+    if (memory.is_gm() && shelve(actor, region, kind)) return;
     for_each_run(region, [&](uint64_t address, uint64_t bytes) {
         // An atomic copy brings nothing back, so its core learns nothing from it.
         const bool sees_value = kind == Poll || (kind == Atomic && actor.agent.lane().pipe == Pipe::S);
@@ -160,9 +197,7 @@ void Races::record(const Actor& actor, MemoryId memory, uint64_t address, uint64
         } else if (released) {
             history.released = released;
         }
-        const auto own = std::ranges::find_if(
-            history.since, [&](const Access& other) { return other.agent == mine.agent && other.kind == kind; });
-        (own == history.since.end() ? history.since.emplace_back() : *own) = mine;
+        history.add(mine);
     });
     if (memory.is_gm() && (kind == Write || kind == Atomic)) lines_.written(actor.agent.lane(), address, bytes);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
+#include <unordered_map>
 
 #include "model/checks/cached_lines.h"
 #include "model/checks/ordering.h"
@@ -39,6 +40,7 @@ private:
         boost::container::small_vector<Access, 1> since;  // each agent's last read and last atomic update
         std::shared_ptr<const Knowledge> released;        // by a write that may serve as a flag
 
+        void add(const Access& read_or_update);
         bool operator==(const History&) const = default;
     };
 
@@ -50,6 +52,15 @@ private:
         uint64_t bytes;
     };
 
+    // Most allocations are only read, and reads cannot race with each other. So these are not looked at until something
+    // writes to their allocation.
+    struct ShelvedReads {
+        std::vector<std::pair<Access, isa::Region>> reads;
+        bool allocation_written = false;
+    };
+
+    bool shelve(const Actor& actor, const isa::Region& region, AccessKind kind);
+    void unshelve(ShelvedReads& shelf);
     void access(const Actor& actor, const isa::Region& region, AccessKind kind);
     void record(const Actor& actor, MemoryId memory, uint64_t address, uint64_t bytes, AccessKind kind);
     void acquire(const Actor& actor, uint64_t address, uint64_t bytes);
@@ -62,6 +73,8 @@ private:
     Findings& findings_;
     CachedLines lines_;
     std::vector<RangeMap<History>> memories_;
+    std::unordered_map<const GlobalMemory::Allocation*, ShelvedReads> shelves_;
+    size_t shelved_ = 0;
     std::vector<Conflict> conflicts_;  // of the instruction in hand
     bool past_cache_ = false;          // whether that is a scalar access that the data cache has no part in
     std::vector<Race> found_;

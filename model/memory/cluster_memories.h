@@ -1,10 +1,9 @@
 // The on-chip memories of one cluster, and the way that each of its cores sees them.
 #pragma once
 
-#include <map>
+#include <array>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "isa/kernel.h"
 #include "isa/operation.h"
@@ -23,14 +22,20 @@ public:
     static constexpr std::byte kUnwritten{0xFF};
 
     explicit ClusterMemories(const Settings& settings) : settings_(settings) {}
+    ClusterMemories(const ClusterMemories&) = delete;
+    ClusterMemories& operator=(const ClusterMemories&) = delete;
+    ~ClusterMemories();
 
+    uint32_t size_of(isa::Space space) const { return settings_.memory_bytes.at(space); }
     // A memory is made when it is first used.
     std::span<std::byte> all(isa::Memory memory);
     UbTraffic& ub_traffic(uint8_t sub_block) { return ub_traffic_.at(sub_block); }
 
 private:
+    static constexpr size_t kSpaces = static_cast<size_t>(isa::Space::L0BScales) + 1;
+
     const Settings& settings_;
-    std::map<std::pair<isa::Space, uint8_t>, std::vector<std::byte>> memories_;
+    std::array<std::array<std::span<std::byte>, kVectorsPerCluster>, kSpaces> memories_;
     std::array<UbTraffic, kVectorsPerCluster> ub_traffic_;
 };
 
@@ -45,13 +50,15 @@ public:
         return memory;
     }
 
-    std::span<std::byte> ub() const { return cluster_.all(resolve({isa::Space::UB})); }
     UbTraffic& ub_traffic(isa::Memory ub) const { return cluster_.ub_traffic(resolve(ub).sub_block); }
+
+    // These three are for the DataWorker, or for a caller that has let it catch up.
+    std::span<std::byte> ub() const { return cluster_.all(resolve({isa::Space::UB})); }
     isa::SqueezeRegisters& squeeze() const { return squeeze_; }
     std::byte* at(isa::Memory memory, uint64_t address) const override;
 
     // Throws isa::Fault, starting with `access`, unless the bytes are all in the memory, or in one GM allocation.
-    std::byte* checked(isa::Memory memory, uint64_t address, uint64_t count, Doing access) const;
+    void check(isa::Memory memory, uint64_t address, uint64_t count, Doing access) const;
 
 private:
     CoreId core_;

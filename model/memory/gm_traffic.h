@@ -1,19 +1,12 @@
 // What a copy asks of GM: requests, each for some sectors of one line of L2.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "model/memory/runs.h"
 #include "model/settings.h"
 
 namespace davsim::model {
-
-struct GmRequest {
-    uint64_t line;
-    uint8_t sectors;  // a bit for each
-    bool writes;
-};
 
 struct GmTraffic {
     uint64_t bytes = 0;  // in whole sectors
@@ -23,27 +16,27 @@ struct GmTraffic {
     uint64_t hbm_written_bytes = 0;
 };
 
-// Calls `visit` for each request, and gives their count and their bytes.
+// The sectors from `first` up to `end`, which is one request for each line that they touch.
+struct Sectors {
+    uint64_t first;
+    uint64_t end;
+    bool written;
+};
+
+// Calls `visit` with the sectors of each run in GM, and gives the count of requests and their bytes.
 template <typename Visit>
-GmTraffic for_each_request(const isa::Operation& operation, const GmSettings& gm, Visit visit) {
+GmTraffic for_each_gm_run(const isa::Operation& operation, const GmSettings& gm, Visit visit) {
     GmTraffic traffic{.bytes = operation.work.bytes};
-    const auto add_run = [&](uint64_t address, uint64_t bytes, bool writes) {
-        const uint64_t first = address / gm.sector_bytes;
-        uint64_t sectors = (address + bytes - 1) / gm.sector_bytes - first + 1;
-        traffic.bytes += sectors * gm.sector_bytes - bytes;
-        uint64_t line = first / gm.sectors_per_line;
-        for (uint64_t skipped = first % gm.sectors_per_line; sectors > 0; skipped = 0, ++line) {
-            const uint64_t taken = std::min(sectors, gm.sectors_per_line - skipped);
-            visit(GmRequest{line, static_cast<uint8_t>(((1U << taken) - 1) << skipped), writes});
-            ++traffic.requests;
-            sectors -= taken;
-        }
-    };
     for (const auto* regions : {&operation.footprint.reads, &operation.footprint.writes}) {
-        const bool writes = regions == &operation.footprint.writes;
         for (const isa::Region& region : *regions) {
             if (region.memory.space != isa::Space::GM) continue;
-            for_each_run(region, [&](uint64_t address, uint64_t bytes) { add_run(address, bytes, writes); });
+            for_each_run(region, [&](uint64_t address, uint64_t bytes) {
+                const uint64_t first = address / gm.sector_bytes, last = (address + bytes - 1) / gm.sector_bytes;
+                const uint64_t requests = last / gm.sectors_per_line - first / gm.sectors_per_line + 1;
+                traffic.bytes += (last + 1 - first) * gm.sector_bytes - bytes;
+                traffic.requests += requests;
+                visit(Sectors{first, last + 1, regions == &operation.footprint.writes}, requests);
+            });
         }
     }
     return traffic;

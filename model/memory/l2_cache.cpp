@@ -1,49 +1,68 @@
 #include "model/memory/l2_cache.h"
 
+#include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace davsim::model {
 
 L2Cache::L2Cache(const GmSettings& settings)
-    : settings_(settings), capacity_(settings.l2_bytes / settings.sector_bytes / settings.sectors_per_line) {}
+    : settings_(settings), capacity_(settings.l2_bytes / settings.sector_bytes / settings.sectors_per_line) {
+    lines_.reserve(capacity_);
+}
 
-// Another line may have taken that place since.
-uint32_t& L2Cache::last_place_of(uint64_t line) {
-    const uint64_t page = line / kPageLines;
+uint32_t* L2Cache::places_of(uint64_t page) {
     if (page != recent_page_.first) recent_page_ = {page, places_[page].data()};
-    return recent_page_.second[line % kPageLines];
+    return recent_page_.second;
 }
 
 GmTraffic L2Cache::serve(const isa::Operation& operation, bool bypasses, uint16_t gm_copy) {
-    uint64_t misses = 0, sectors_read = 0, sectors_written = 0;
-    const auto find_or_add = [&](uint64_t number) -> Line* {
-        uint32_t& place = last_place_of(number);
-        if (place < lines_.size() && lines_[place].number == number) return &lines_[place];
-        if (bypasses || capacity_ == 0) return nullptr;
-        if (lines_.size() < capacity_) {
-            place = lines_.size();
-            return &lines_.emplace_back(Line{number});
-        }
-        place = oldest_;
-        if (++oldest_ == capacity_) oldest_ = 0;
-        sectors_written += std::popcount(lines_[place].written);
-        return &(lines_[place] = {number});
-    };
-    GmTraffic traffic = for_each_request(operation, settings_, [&](const GmRequest& request) {
-        Line* const line = find_or_add(request.line ^ uint64_t{gm_copy} << 48);
-        const uint8_t absent = line == nullptr ? request.sectors : request.sectors & ~line->present;
-        if (absent != 0 && (!request.writes || line == nullptr)) {
-            ++misses;
-            (request.writes ? sectors_written : sectors_read) += std::popcount(absent);
-        }
-        if (line == nullptr) return;
-        line->present |= request.sectors;
-        if (request.writes) line->written |= request.sectors;
-    });
-    traffic.misses = misses;
-    traffic.hbm_read_bytes = sectors_read * settings_.sector_bytes;
-    traffic.hbm_written_bytes = sectors_written * settings_.sector_bytes;
+    GmTraffic hbm;
+    GmTraffic traffic = for_each_gm_run(
+        operation, settings_, [&](Sectors run, uint64_t) { serve(run, bypasses || capacity_ == 0, gm_copy, hbm); });
+    traffic.misses = hbm.misses;
+    traffic.hbm_read_bytes = hbm.hbm_read_bytes;
+    traffic.hbm_written_bytes = hbm.hbm_written_bytes;
     return traffic;
+}
+
+void L2Cache::serve(Sectors run, bool bypasses, uint16_t gm_copy, GmTraffic& hbm) {
+    const uint64_t per_line = settings_.sectors_per_line;
+    uint64_t misses = 0, read = 0, written = 0;  // the last two count sectors
+    uint64_t number = run.first / per_line ^ uint64_t { gm_copy } << 48, skipped = run.first % per_line;
+    for (uint64_t left = run.end - run.first; left > 0; skipped = 0, ++number) {
+        const uint64_t count = std::min(left, per_line - skipped);
+        const auto wanted = static_cast<uint8_t>(((1U << count) - 1) << skipped);
+        left -= count;
+
+        uint32_t& place = places_of(number / kPageLines)[number % kPageLines];
+        if (place >= lines_.size() || lines_[place].number != number) {
+            if (bypasses) {
+                ++misses;
+                (run.written ? written : read) += count;
+                continue;
+            }
+            if (lines_.size() < capacity_) {
+                place = lines_.size();
+                lines_.push_back({number});
+            } else {
+                place = oldest_;
+                if (++oldest_ == capacity_) oldest_ = 0;
+                written += std::popcount(std::exchange(lines_[place], {number}).written);
+            }
+        }
+        Line& line = lines_[place];
+        if (run.written) {
+            line.written |= wanted;
+        } else if (const uint8_t absent = wanted & ~line.present; absent != 0) {
+            ++misses;
+            read += std::popcount(absent);
+        }
+        line.present |= wanted;
+    }
+    hbm.misses += misses;
+    hbm.hbm_read_bytes += read * settings_.sector_bytes;
+    hbm.hbm_written_bytes += written * settings_.sector_bytes;
 }
 
 }  // namespace davsim::model

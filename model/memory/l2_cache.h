@@ -27,12 +27,14 @@ private:
         uint8_t written = 0;
     };
 
-    uint32_t& last_place_of(uint64_t line);
+    void serve(Sectors run, bool bypasses, uint16_t gm_copy, GmTraffic& hbm);
+    uint32_t* places_of(uint64_t page);
 
     const GmSettings& settings_;
     size_t capacity_;
     std::vector<Line> lines_;
     uint32_t oldest_ = 0;
+    // Where each line of a page of GM was last put. Another line may have taken that place since.
     std::unordered_map<uint64_t, std::array<uint32_t, kPageLines>> places_;
     std::pair<uint64_t, uint32_t*> recent_page_{UINT64_MAX, nullptr};
 };

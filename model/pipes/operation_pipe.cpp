@@ -39,10 +39,13 @@ std::optional<Slot> OperationPipe::try_start(const Command& command) {
 }
 
 void OperationPipe::finish(const Command& command) {
-    const isa::Operation& operation = *std::get<OperationCall>(command.action);
+    const auto& call = std::get<OperationCall>(command.action);
+    const isa::Operation& operation = *call;
     const Effects effects = core().chip.launch.effects;
     if (effects == Effects::None) return;
-    if (effects != Effects::AllButMmad || operation.work.path != isa::Path::Mmad) operation.run(core().memories);
+    if (effects != Effects::AllButMmad || operation.work.path != isa::Path::Mmad)
+        core().chip.data.defer(core().memories, call);
+    if (operation.learns_from_data()) core().chip.data.catch_up();
     core().chip.checkers.finished(lane(), command.site, operation);
 }
 
@@ -79,8 +82,8 @@ void OperationPipe::check_length(const isa::Operation& operation) const {
 void OperationPipe::check_bounds(const isa::Operation& operation) const {
     const auto check = [&](const std::vector<isa::Region>& regions, const char* verb) {
         for (const isa::Region& region : regions) {
-            core().memories.checked(region.memory, region.address, region.extent(),
-                                    {info(operation.work.path).subject, verb});
+            core().memories.check(region.memory, region.address, region.extent(),
+                                  {info(operation.work.path).subject, verb});
         }
     };
     check(operation.footprint.reads, "reads");

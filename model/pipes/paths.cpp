@@ -63,8 +63,8 @@ uint32_t mmad_depth(const isa::Work& work, const CubeSettings& cube) {
 
 GmTraffic cold_traffic(const isa::Operation& operation, const Settings& settings) {
     uint64_t reads = 0;
-    GmTraffic traffic =
-        for_each_request(operation, settings.gm, [&](const GmRequest& request) { reads += !request.writes; });
+    GmTraffic traffic = for_each_gm_run(operation, settings.gm,
+                                        [&](Sectors run, uint64_t requests) { reads += run.written ? 0 : requests; });
     traffic.misses = reads;
     return traffic;
 }

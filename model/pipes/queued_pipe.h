@@ -1,11 +1,11 @@
 // A pipe that takes commands from a bounded queue, starts them in order and finishes them in order.
 #pragma once
 
-#include <deque>
 #include <optional>
 
 #include "model/clock.h"
 #include "model/context.h"
+#include "model/fifo.h"
 #include "model/pipes/command.h"
 
 namespace davsim::model {
@@ -62,9 +62,9 @@ private:
     const CoreContext& core_;
     isa::Pipe pipe_;
     uint32_t depth_;
-    std::deque<Command> queue_;
-    std::deque<UnderWay> under_way_;
-    std::deque<Posted> posted_;
+    Fifo<Command> queue_;
+    Fifo<UnderWay> under_way_;
+    Fifo<Posted> posted_;
     Cycles next_start_ = 0;
     Cycles work_done_ = 0;  // when all the work started so far will have finished
     const isa::Site* site_ = nullptr;

@@ -24,22 +24,27 @@ std::optional<Slot> VectorPipe::try_start(const Command& command) {
 void VectorPipe::finish(const Command& command) {
     const auto* call = std::get_if<VectorCall>(&command.action);
     if (call == nullptr) return OperationPipe::finish(command);
-    VectorFunctions& functions = core().chip.vector_functions;
-    Checkers& checkers = core().chip.checkers;
-    const VectorFunction& function = *call->function;
+    if (!call->executed && core().chip.launch.effects != Effects::None) execute(*call);
+    core().chip.checkers.executed(core().id, *call->function);
+    core().chip.vector_functions.count_call(call->function);
+}
+
+void VectorPipe::execute(const VectorCall& call) {
+    const VectorFunction& function = *call.function;
+    isa::VectorWatcher* const watcher = core().chip.checkers.watch(core().id, function);
+    if (watcher == nullptr && function.cannot_fault) return core().chip.data.defer(core().memories, call);
     try {
-        if (!call->executed && core().chip.launch.effects != Effects::None) {
-            isa::RegisterFile& file = functions.registers();
-            file.squeeze = core().memories.squeeze();
-            function.program.run(core().memories.ub(), call->ctrl, file, checkers.watch(core().id, function));
-            core().memories.squeeze() = file.squeeze;
-        }
+        core().chip.data.run(core().memories, call, watcher);
     } catch (const isa::Fault& fault) {
         blame(function.sites[fault.instruction]);
         throw;
     }
-    checkers.executed(core().id, function);
-    functions.count_call(call->function);
+    // Masks and indices decide whether an access that may leave UB does. Any other fault would have shown by now.
+    const auto stays_in_ub = [size = core().memories.ub().size()](const isa::Region& region) {
+        return region.address <= size && region.bytes <= size - region.address;
+    };
+    function.cannot_fault = std::ranges::all_of(function.reach.reads, stays_in_ub) &&
+                            std::ranges::all_of(function.reach.writes, stays_in_ub);
 }
 
 }  // namespace davsim::model

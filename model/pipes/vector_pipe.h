@@ -15,6 +15,7 @@ public:
 private:
     std::optional<Slot> try_start(const Command& command) override;
     void finish(const Command& command) override;
+    void execute(const VectorCall& call);
 
     std::unordered_set<const isa::Site*> fetched_;  // the functions in the instruction cache
 };

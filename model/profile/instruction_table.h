@@ -3,7 +3,7 @@
 
 #include <map>
 #include <string>
-#include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include "model/pipes/command.h"
@@ -27,13 +27,19 @@ private:
         std::string_view name;
         uint32_t operand;
 
-        auto operator<=>(const Key&) const = default;
+        bool operator==(const Key&) const = default;
+    };
+
+    struct Hash {
+        size_t operator()(const Key& key) const {
+            return reinterpret_cast<size_t>(key.site) + size_t{key.operand} * 257 + key.name.size();
+        }
     };
 
     template <typename Describe>
     uint32_t find(const Key& key, Describe detail);
 
-    std::map<Key, uint32_t> by_key_;
+    std::unordered_map<Key, uint32_t, Hash> by_key_;
     std::map<std::string, uint32_t> by_place_;  // cores may have different sites for one place
     std::vector<InstructionProfile> rows_;
 };

@@ -19,6 +19,7 @@ Path Path::until(Cycles end, uint32_t lane, Part part) const {
         }
     };
     Path longer;
+    longer.end_ = end;
     longer.last_ =
         std::make_shared<const OwnedLink>(Link{last_, nullptr, end, part, lane, last_ ? last_->depth + 1 : 0});
     if (longer.last_->depth == kDeepest) {

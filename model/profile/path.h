@@ -17,7 +17,7 @@ public:
     using Part = std::pair<uint32_t, Cause>;  // an instruction, and what it spent the time on
 
     // The parts add up to this.
-    Cycles end() const { return last_ ? last_->end : 0; }
+    Cycles end() const { return end_; }
 
     // Goes on to `end`, if that is later.
     Path until(Cycles end, uint32_t lane, Part part) const;
@@ -37,6 +37,7 @@ private:
     };
 
     std::shared_ptr<const Link> last_;
+    Cycles end_ = 0;  // that of the link, which is seldom in the host's cache
 };
 
 }  // namespace davsim::model

@@ -122,7 +122,7 @@ Path Profiler::last_event(Lane lane) {
 }
 
 void Profiler::note_end(Lane lane, const Path& end) {
-    std::deque<Path>& ends = track_of(lane).ends;
+    Fifo<Path>& ends = track_of(lane).ends;
     while (!ends.empty() && ends.front().end() < now()) ends.pop_front();
     ends.push_back(end);
 }

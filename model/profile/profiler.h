@@ -1,8 +1,9 @@
 // Watches a launch, and accounts for every cycle of every pipe. Like the checkers, it changes nothing.
 #pragma once
 
-#include <deque>
+#include <boost/container/flat_map.hpp>
 
+#include "model/fifo.h"
 #include "model/profile/instruction_table.h"
 #include "model/profile/occupancy.h"
 #include "model/profile/path.h"
@@ -46,10 +47,10 @@ private:
         Path free;  // to when it can take the next command
         Path taken;
         Path work_done;
-        std::deque<Path> ends;  // of its work and its sets, from now on
-        std::deque<Path> issued;
+        Fifo<Path> ends;  // of its work and its sets, from now on
+        Fifo<Path> issued;
         Cycles accounted = 0;  // as busy or stalled
-        std::map<std::string_view, Cycles> stalls;
+        boost::container::flat_map<std::string_view, Cycles> stalls;
         std::vector<Totals> instructions;
         std::vector<Span> spans;
         Occupancy occupancy;

@@ -18,7 +18,7 @@ void ScalarUnit::move(Place to, Place from, uint64_t bytes) {
 void ScalarUnit::fill(Place to, std::byte value, uint64_t bytes) {
     if (bytes == 0) return;
     if (to.space == Space::UB && recorder_.recording()) {
-        checked(to, bytes, Access::Write);
+        check(to, bytes, Access::Write);
         return record_stores(to.address, std::vector(bytes, value));
     }
     std::fill_n(reach(to, bytes, Access::Write), bytes, value);
@@ -42,7 +42,7 @@ std::byte* ScalarUnit::reach(Place place, uint64_t bytes, Access access) {
         place.space = Space::GM;
         place.address = isa::without_hint(place.address);
     }
-    std::byte* const data = checked(place, bytes, access);
+    check(place, bytes, access);
     if (place.auto_synchronised && !recorder_.recording()) wait_for_conflicts(place, bytes, access);
     const bool cached =
         place.space != Space::GM || (std::exchange(uncached_address_, 0) != place.address && access != Access::Atomic);
@@ -61,17 +61,18 @@ std::byte* ScalarUnit::reach(Place place, uint64_t bytes, Access access) {
     } else {
         core_.chip.checkers.scalar_access(core_.id, site_, region, kind, place.auto_synchronised, cached);
     }
-    return data;
+    core_.chip.data.catch_up();
+    return core_.memories.at({place.space}, place.address);
 }
 
-std::byte* ScalarUnit::checked(Place place, uint64_t bytes, Access access) const {
+void ScalarUnit::check(Place place, uint64_t bytes, Access access) const {
     const bool own_ub = place.space == Space::UB && !core_.id.is_cube;
     if (!own_ub && place.space != Space::GM && place.space != Space::SSBuffer) {
         throw isa::Fault(isa::FaultKind::IllegalInstruction,
                          fmt::format("a {} core's scalar code cannot reach {}", core_.id.kind(), name_of(place.space)));
     }
-    return core_.memories.checked({place.space}, place.address, bytes,
-                                  {"scalar code", access == Access::Read ? "reads" : "writes"});
+    core_.memories.check({place.space}, place.address, bytes,
+                         {"scalar code", access == Access::Read ? "reads" : "writes"});
 }
 
 void ScalarUnit::spend_on_chip(Access access) {

@@ -44,6 +44,7 @@ uint64_t ScalarUnit::issue(ScalarOp op, std::span<const uint64_t> operands) {
                 drain(queue_of(Pipe::V));
                 if (profiler_) profiler_->drained({core_.id, Pipe::V}, site_);
             }
+            core_.chip.data.catch_up();
             return core_.memories.squeeze().ar;
         }
         case ScalarOp::WriteRegister: {
@@ -124,12 +125,11 @@ void ScalarUnit::begin_vector_function() {
     recorder_.begin(site_);
 }
 
-void ScalarUnit::record_loop(isa::VectorOp marker, uint32_t depth, uint32_t unroll) {
-    // Outside a function, the loop's first instruction is the better place to complain.
-    if (!recorder_.recording()) return;
-    record({.op = marker,
-            .variant = static_cast<uint8_t>(depth),
-            .scalar = marker == isa::VectorOp::LoopNext ? unroll : depth / isa::kSoftwareLoop});
+// Not inline, so that record() keeps its operands in registers.
+[[gnu::noinline]] isa::Value ScalarUnit::record_slowly(const isa::Site* site, uint64_t form, uint64_t a_and_b,
+                                                       uint64_t c_and_mask, uint64_t scalar, uint64_t address) {
+    site_ = calls_.complete(site);
+    return record(std::bit_cast<isa::VectorInstruction>(InstructionWords{form, a_and_b, c_and_mask, scalar, address}));
 }
 
 void ScalarUnit::end_vector_function() {
@@ -144,7 +144,8 @@ void ScalarUnit::end_vector_function() {
     }
     spend(settings_.scalar.vector_function_cycles);
     ++result_.instructions;
-    site_ = recorder_.result().site;
+    site_ = function->site;
+    recorder_.release();
     const Cycles cycles = function->cycles;
     push(Pipe::V, {site_, VectorCall{std::move(function), cycles, registers_.ctrl(), recorder_.partly_executed()}});
 }
@@ -153,6 +154,7 @@ void ScalarUnit::end_vector_function() {
 void ScalarUnit::execute_recording() {
     drain(queue_of(Pipe::V));
     if (profiler_) profiler_->drained({core_.id, Pipe::V}, site_);
+    core_.chip.data.catch_up();
     try {
         recorder_.execute_so_far(core_.memories.ub(), registers_.ctrl(), core_.memories.squeeze(),
                                  core_.chip.checkers.watch(core_.id, recorder_.result()));

@@ -17,7 +17,7 @@ ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, const CoreContext& c
       pipes_(pipes),
       team_(team),
       profiler_(core.chip.profiler),
-      recorder_(settings_.limits.vector_function_instructions),
+      recorder_(settings_.limits.vector_function_instructions, core.chip.vector_functions.spare_recording()),
       cache_(settings_.scalar.cache_bytes, settings_.scalar.cache_line_bytes) {
     SC_THREAD(run);
     set_stack_size(LocalMemory::kStackBytes);

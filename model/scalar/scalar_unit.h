@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <functional>
 #include <span>
 
@@ -42,9 +43,27 @@ public:
     // scalar_issue.cpp
     uint64_t issue(isa::ScalarOp op, std::span<const uint64_t> operands);
     void begin_vector_function();
-    isa::Value record(const isa::VectorInstruction& instruction) { return recorder_.add(site_, instruction); }
-    void record_loop(isa::VectorOp marker, uint32_t depth, uint32_t unroll);
+    isa::Value record(const isa::VectorInstruction& instruction) {
+        const auto words = std::bit_cast<InstructionWords>(instruction);
+        recorder_.make_room_for(words);
+        return recorder_.add(site_, words);
+    }
     void end_vector_function();
+
+    // Most calls of a kernel are these two, so they are inline and need no at() before them.
+    [[gnu::always_inline]] isa::Value record(const isa::Site* site, const InstructionWords& words) {
+        if (calls_.depth() == 0 && recorder_.takes(words)) [[likely]]
+            return recorder_.add(site, words);
+        return record_slowly(site, words[0], words[1], words[2], words[3], words[4]);
+    }
+    [[gnu::always_inline]] void record_loop(const isa::Site* site, isa::VectorOp marker, uint32_t depth,
+                                            uint32_t unroll) {
+        // Outside a function, the loop's first instruction is the better place to complain.
+        if (!recorder_.recording()) return;
+        const uint64_t scalar = marker == isa::VectorOp::LoopNext ? unroll : depth / isa::kSoftwareLoop;
+        record(site, std::bit_cast<InstructionWords>(isa::VectorInstruction{
+                         .op = marker, .variant = static_cast<uint8_t>(depth), .scalar = scalar}));
+    }
 
     // scalar_access.cpp
     void move(Place to, Place from, uint64_t bytes);
@@ -100,6 +119,8 @@ private:
     void issue_operation(isa::ScalarOp op, std::span<const uint64_t> operands, bool polls);
     uint64_t read_register(isa::SpecialRegister name);
     void take_report(OperationCall& operation);
+    isa::Value record_slowly(const isa::Site* site, uint64_t form, uint64_t a_and_b, uint64_t c_and_mask,
+                             uint64_t scalar, uint64_t address);
     void blame_vector_instruction(const isa::Fault& fault);
     void execute_recording();
 
@@ -113,7 +134,7 @@ private:
     void wait_for_conflicts(Place place, uint64_t bytes, Access access);
 
     std::byte* reach(Place place, uint64_t bytes, Access access);
-    std::byte* checked(Place place, uint64_t bytes, Access access) const;
+    void check(Place place, uint64_t bytes, Access access) const;
     void spend_on_chip(Access access);
     void spend_in_gm(uint64_t address, uint64_t bytes, Access access, bool cached = true);
     void wait_for_stores();

@@ -114,7 +114,7 @@ Counter Signals::counter(bool intra_block, uint64_t id) const {
 
 void Signals::post(const Post& post, std::shared_ptr<const Posting> posting) {
     if (const auto* flag = std::get_if<Flag>(&post)) {
-        flags_[*flag].pending.emplace_back().push_back(std::move(posting));
+        flags_[*flag].pending.push_back({std::move(posting)});
         news_for(flag->to).notify(sc_core::SC_ZERO_TIME);
     } else if (const auto* ticket = std::get_if<BufferTicket>(&post)) {
         Buffer& buffer = buffers_[ticket->id];

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <array>
-#include <deque>
+#include <boost/container/flat_map.hpp>
 #include <map>
 #include <optional>
 #include <set>
@@ -15,6 +15,7 @@
 #include "davsim/site.h"
 #include "model/core_id.h"
 #include "model/deadlock.h"
+#include "model/fifo.h"
 #include "model/settings.h"
 #include "model/sync/posting.h"
 
@@ -93,7 +94,7 @@ public:
 private:
     // What a second set does to a flag that is still set is undefined on the chip. Here it is kept.
     struct Counts {
-        std::deque<Postings> pending;
+        Fifo<Postings> pending;
         uint64_t waits = 0;
 
         std::optional<Postings> take();
@@ -118,7 +119,7 @@ private:
     CrossCore& network_;
     uint32_t flag_ids_;
     uint32_t most_counts_;
-    std::map<Flag, Counts> flags_;
+    boost::container::flat_map<Flag, Counts> flags_;
     std::map<Counter, Counts> counters_;
     std::vector<Buffer> buffers_;
     std::array<sc_core::sc_event, kPipeNumbers> news_;

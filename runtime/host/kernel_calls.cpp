@@ -20,15 +20,18 @@ namespace {
 
 constexpr int kBadInput = 2;
 
-ScalarUnit& unit_at(const Site* site) {
-    ScalarUnit* unit = ScalarUnit::current();
-    if (unit == nullptr) [[unlikely]] {
-        std::fputs("davsim: error: host code called an intrinsic, which only a kernel launched with <<<>>> may do\n",
-                   stderr);
-        std::exit(kBadInput);
-    }
-    return unit->at(site, std::exchange(davsim_scalar_ops, 0));
+[[noreturn]] void refuse_host_code() {
+    std::fputs("davsim: error: host code called an intrinsic, which only a kernel launched with <<<>>> may do\n",
+               stderr);
+    std::exit(kBadInput);
 }
+
+ScalarUnit& running_unit() {
+    if (ScalarUnit::current() == nullptr) refuse_host_code();
+    return *ScalarUnit::current();
+}
+
+ScalarUnit& unit_at(const Site* site) { return running_unit().at(site, std::exchange(davsim_scalar_ops, 0)); }
 
 davsim::model::Place place(uint32_t space, uint64_t address) {
     return {static_cast<Space>(space), address, (space & davsim::isa::kAutoSynchronised) != 0};
@@ -67,12 +70,14 @@ void davsim_unsupported(const Site* site, const char* what) {
 
 void davsim_vector_begin(const Site* site) { unit_at(site).begin_vector_function(); }
 
-davsim::isa::Value davsim_vector(const Site* site, const davsim::isa::VectorInstruction* instruction) {
-    return unit_at(site).record(*instruction);
+// Scalar operations inside a function cost nothing, so these two leave them for davsim_vector_end to drop.
+davsim::isa::Value davsim_vector(const Site* site, uint64_t form, uint64_t a_and_b, uint64_t c_and_mask,
+                                 uint64_t scalar, uint64_t address) {
+    return running_unit().record(site, {form, a_and_b, c_and_mask, scalar, address});
 }
 
 void davsim_vector_loop(const Site* site, uint32_t op, uint32_t depth, uint32_t unroll) {
-    unit_at(site).record_loop(static_cast<davsim::isa::VectorOp>(op), depth, unroll);
+    running_unit().record_loop(site, static_cast<davsim::isa::VectorOp>(op), depth, unroll);
 }
 
 void davsim_vector_end(const Site* site) { unit_at(site).end_vector_function(); }

@@ -133,6 +133,18 @@ void Bench::vector_copy(uint64_t to, uint64_t from, uint64_t bytes) {
     unit().end_vector_function();
 }
 
+void Bench::gather(uint64_t to, uint64_t indices) {
+    using enum isa::VectorOp;
+    constexpr isa::Type kWords = isa::Type::U32;
+    unit().begin_vector_function();
+    const isa::Value mask = unit().record({.op = Plt, .type = isa::Type::U8, .scalar = 256});
+    const isa::Value places = unit().record({.op = Vlds, .type = kWords, .address = indices});
+    const isa::Value data =
+        unit().record({.op = Vgather2, .type = kWords, .source_type = kWords, .a = places, .mask = mask});
+    unit().record({.op = Vsts, .type = isa::Type::U8, .a = data, .mask = mask, .address = to});
+    unit().end_vector_function();
+}
+
 void Bench::vector_function() {
     unit().begin_vector_function();
     unit().record({.op = isa::VectorOp::Vbr, .type = isa::Type::F32});

@@ -38,6 +38,8 @@ public:
     static void write_ub(uint64_t address, std::byte value);
     // Copies the first `bytes` bytes of a register's worth, in a vector function.
     static void vector_copy(uint64_t to, uint64_t from, uint64_t bytes);
+    // Of a register of words, whose indices are at `indices`.
+    static void gather(uint64_t to, uint64_t indices);
     // What follows is issued from there.
     static void go_to(const isa::Site* site);
     static void set(isa::Pipe from, isa::Pipe to, uint64_t id = 0);

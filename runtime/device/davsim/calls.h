@@ -15,8 +15,10 @@ uint64_t davsim_issue(const davsim::isa::Site* site, davsim::isa::ScalarOp op, i
 [[noreturn]] void davsim_unsupported(const davsim::isa::Site* site, const char* what);
 
 void davsim_vector_begin(const davsim::isa::Site* site);
-// Gives the handle of the first result; the second result's is one more.
-davsim::isa::Value davsim_vector(const davsim::isa::Site* site, const davsim::isa::VectorInstruction* instruction);
+// The operands are the five words of an isa::VectorInstruction, which thus travels in the host's registers. Gives the
+// handle of the first result; the second result's is one more.
+davsim::isa::Value davsim_vector(const davsim::isa::Site* site, uint64_t form, uint64_t a_and_b, uint64_t c_and_mask,
+                                 uint64_t scalar, uint64_t address);
 void davsim_vector_end(const davsim::isa::Site* site);
 
 // Only the compiler emits the rest.

@@ -83,7 +83,11 @@ public:
         return set(instruction_.rounding, kRounding).set(instruction_.saturation, kSaturation);
     }
 
-    DAVSIM_INTRINSIC isa::Value issue() const { return davsim_vector(nullptr, &instruction_); }
+    DAVSIM_INTRINSIC isa::Value issue() const {
+        uint64_t words[5];
+        __builtin_memcpy(words, &instruction_, sizeof words);
+        return davsim_vector(nullptr, words[0], words[1], words[2], words[3], words[4]);
+    }
 
     DAVSIM_INTRINSIC vector_bool issue_predicate() const {
         vector_bool result;
