@@ -5,28 +5,28 @@
 #include <sys/resource.h>
 
 #include <chrono>
-#include <cmath>
 
 namespace benchmark {
 namespace {
 
-// Of five runs, or as many as start within two seconds.
-double best_seconds(const std::function<void()>& job) {
-    double best = INFINITY, total = 0;
-    for (int run = 0; run < 5 && total < 2; ++run) {
-        const auto start = std::chrono::steady_clock::now();
+// Of at least so many runs, and of as many more as start within two seconds.
+double median_seconds(size_t least_runs, const std::function<void()>& job) {
+    using Clock = std::chrono::steady_clock;
+    std::vector<double> runs;
+    for (const auto end = Clock::now() + std::chrono::seconds(2); runs.size() < least_runs || Clock::now() < end;) {
+        const auto start = Clock::now();
         job();
-        const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        best = std::min(best, seconds);
-        total += seconds;
+        runs.push_back(std::chrono::duration<double>(Clock::now() - start).count());
     }
-    return best;
+    std::ranges::sort(runs);
+    return runs[runs.size() / 2];
 }
 
 }  // namespace
 
 void Measurement::simulate(const std::function<void()>& launch) {
-    simulated_seconds_ = best_seconds([&] {
+    // The first run also maps the output's pages.
+    simulated_seconds_ = median_seconds(3, [&] {
         launch();
         example::check(aclrtSynchronizeDevice(), "aclrtSynchronizeDevice");
     });
@@ -38,7 +38,7 @@ void Measurement::simulate(const std::function<void()>& launch) {
     peak_bytes_ = usage.ru_maxrss * 1024;
 }
 
-void Measurement::run_natively(const std::function<void()>& loop) { native_seconds_ = best_seconds(loop); }
+void Measurement::run_natively(const std::function<void()>& loop) { native_seconds_ = median_seconds(1, loop); }
 
 int Measurement::report() const {
     if (differs_) {
