@@ -12,7 +12,7 @@ using enum AccessKind;
 
 // A longer write is data. Whoever polls it is ordered after that write, and learns nothing else from it.
 constexpr uint64_t kLongestFlagBytes = 4096;
-constexpr size_t kMostShelvedReads = 1 << 19;  // about 60 MB
+constexpr size_t kMostShelvedReads = 1 << 18;  // about 30 MB
 
 // Whether hardware keeps two conflicting accesses of one pipe in order. See also Ordering::operation_checked.
 bool pipe_keeps_order(Pipe pipe, AccessKind earlier, isa::Space space) {
