@@ -123,8 +123,10 @@ bool Races::shelve(const Actor& actor, const isa::Region& region, AccessKind kin
         unshelve(shelf);
         return false;
     }
+    // One run is as quickly recorded, but must not overtake those on the shelf.
+    if (shelf.reads.empty() && region.extent() == region.bytes) return false;
     shelf.reads.emplace_back(Access{actor.site, actor.epoch, actor.agent, Read}, region);
-    if (++shelved_ > kMostShelvedReads) {
+    if (++shelved_ == kMostShelvedReads) {
         for (auto& [allocation, each] : shelves_) unshelve(each);
     }
     return true;

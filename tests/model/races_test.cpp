@@ -60,6 +60,18 @@ TEST_CASE("every race that is reported is real, and a program with a race has on
     CHECK(with_none > 0);
 }
 
+TEST_CASE("a read in bursts races with a later write to one of them, and not with one between them") {
+    const auto [offset, races] = GENERATE(table<uint64_t, size_t>({{256, 1}, {288, 0}}));
+    Bench bench;
+    bench.checks.race = true;
+    const model::LaunchResult result = bench.run([&, at = offset] {
+        Bench::issue(isa::ScalarOp::CopyGmToUb,
+                     {0, reinterpret_cast<uint64_t>(bench.gm()), 4, 32, 128, 32, 1, 0, 0, 0});
+        bench.store(4096, 32, at);
+    });
+    CHECK(result.findings.size() == races);
+}
+
 TEST_CASE("a race-free program gives the same bytes whatever the latencies, and checks change no byte and no cycle") {
     std::mt19937 random(GENERATE(range(100, 115)));
     RandomProgram program(random, 300);
