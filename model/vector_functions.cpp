@@ -28,8 +28,8 @@ bool matches(const VectorFunction& function, const Recording& recording) {
     const std::span<const isa::VectorInstruction> instructions = function.program.instructions();
     if (function.site != recording.site || instructions.size() != recording.count) return false;
     return instructions.empty() ||
-           (std::equal(function.sites.begin(), function.sites.end(), recording.sites.begin()) &&
-            std::memcmp(instructions.data(), recording.slots.data(), instructions.size_bytes()) == 0);
+           (std::memcmp(instructions.data(), recording.slots.data(), instructions.size_bytes()) == 0 &&
+            std::equal(function.sites.begin(), function.sites.end(), recording.sites.begin()));
 }
 
 // Sorts the regions, and joins those that touch.
@@ -80,6 +80,12 @@ isa::Footprint reach_of(std::span<const isa::VectorInstruction> instructions) {
 }  // namespace
 
 std::shared_ptr<const VectorFunction> VectorFunctions::prepare(const Recording& recording) {
+    // Cores run in step, so a call is mostly the same as the one before, on whichever core that was.
+    if (!latest_ || !matches(*latest_, recording)) latest_ = find_or_make(recording);
+    return latest_;
+}
+
+std::shared_ptr<const VectorFunction> VectorFunctions::find_or_make(const Recording& recording) {
     const uint64_t hash = hash_of(recording);
     for (auto [candidate, end] = known_.equal_range(hash); candidate != end; ++candidate) {
         if (matches(*candidate->second, recording)) return candidate->second;

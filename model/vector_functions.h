@@ -65,10 +65,13 @@ public:
     const VectorFunction& longest_call(size_t result) const { return *longest_calls_[result]; }
 
 private:
+    std::shared_ptr<const VectorFunction> find_or_make(const Recording& recording);
+
     const VectorSettings& settings_;
     bool timed_;
     std::unordered_multimap<uint64_t, std::shared_ptr<const VectorFunction>> known_;
     size_t known_instructions_ = 0;
+    std::shared_ptr<const VectorFunction> latest_;
     Recording spare_;
     std::unordered_map<const isa::Site*, size_t> result_indices_;
     std::vector<VectorFunctionResult> results_;

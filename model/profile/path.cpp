@@ -9,22 +9,25 @@ constexpr uint32_t kDeepest = 2000;
 
 }  // namespace
 
+// Frees what only it holds in a loop, since recursion would be too deep for a core's stack.
+Path::Link::~Link() {
+    while (before && before->use_count() == 1) before = boost::intrusive_ptr(before->before);
+}
+
 Path Path::until(Cycles end, uint32_t lane, Part part) const {
-    if (end <= this->end()) return *this;
-    // Frees what only it holds in a loop, since recursion would be too deep for a core's stack.
-    struct OwnedLink : Link {
-        explicit OwnedLink(Link link) : Link(std::move(link)) {}
-        ~OwnedLink() {
-            while (before.use_count() == 1) before = std::shared_ptr(before->before);
-        }
-    };
+    if (end <= end_) return *this;
+    auto* const link = new Link;
     Path longer;
-    longer.end_ = end;
-    longer.last_ =
-        std::make_shared<const OwnedLink>(Link{last_, nullptr, end, part, lane, last_ ? last_->depth + 1 : 0});
-    if (longer.last_->depth == kDeepest) {
-        auto totals = std::make_unique<const std::map<Part, Cycles>>(longer.parts());
-        longer.last_ = std::make_shared<const Link>(Link{nullptr, std::move(totals), end, part, lane, 0});
+    longer.last_ = link;
+    link->end = longer.end_ = end;
+    link->before = last_;
+    link->part = part;
+    link->lane = lane;
+    link->depth = last_ ? last_->depth + 1 : 0;
+    if (link->depth == kDeepest) {
+        link->folded = std::make_unique<const std::map<Part, Cycles>>(longer.parts());
+        link->before = nullptr;
+        link->depth = 0;
     }
     return longer;
 }

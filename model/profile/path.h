@@ -1,6 +1,8 @@
 // The chain of causes that leads from the start of a launch to some event. That of its end is the critical path.
 #pragma once
 
+#include <boost/smart_ptr/intrusive_ptr.hpp>
+#include <boost/smart_ptr/intrusive_ref_counter.hpp>
 #include <map>
 #include <memory>
 #include <vector>
@@ -27,16 +29,19 @@ public:
     std::vector<CriticalSpan> spans() const;
 
 private:
-    struct Link {
-        std::shared_ptr<const Link> before;
-        std::unique_ptr<const std::map<Part, Cycles>> folded;  // all up to `end`, in place of the rest
-        Cycles end;
+    // Paths are copied several times for each instruction, and only ever on the model's thread.
+    struct Link : boost::intrusive_ref_counter<Link, boost::thread_unsafe_counter> {
+        ~Link();
+
+        uint16_t lane = 0;
+        uint16_t depth = 0;
         Part part;
-        uint32_t lane;
-        uint32_t depth;
+        boost::intrusive_ptr<const Link> before;
+        std::unique_ptr<const std::map<Part, Cycles>> folded;  // all up to `end`, in place of the rest
+        Cycles end = 0;
     };
 
-    std::shared_ptr<const Link> last_;
+    boost::intrusive_ptr<const Link> last_;
     Cycles end_ = 0;  // that of the link, which is seldom in the host's cache
 };
 
