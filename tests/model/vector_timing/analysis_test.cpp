@@ -18,18 +18,18 @@ const isa::Site* site(size_t place) {
     return &kSites.at(place);
 }
 
-VectorAnalysis analyse(const Recording& code) {
+VectorAnalysis analyse(const Recording& code, const std::vector<std::string>& overrides = {}) {
     std::vector<const isa::Site*> sites;
     size_t place = 0;
     for (const isa::VectorInstruction& instruction : code.instructions) {
         sites.push_back(site(place++));
         if (instruction.op == LoopBegin || instruction.op == LoopNext) place = 0;
     }
-    const model::VectorSettings settings = vector_settings();
+    const model::VectorSettings settings = vector_settings(overrides);
     VectorAnalysis analysis = analyse_vector_function(code.instructions, sites, settings);
     Cycles cycles = settings.startup_cycles + settings.drain_cycles;
     for (const VectorAnalysis::Line& line : analysis.lines) cycles += line.cycles;
-    CHECK(cycles == code.cycles());
+    CHECK(cycles == code.cycles(overrides));
     return analysis;
 }
 
@@ -52,7 +52,9 @@ TEST_CASE("the limit is the resource that is busy, or what keeps all of them idl
         }
         return values.back();
     };
-    CHECK(limit([&](Recording& code, uint64_t at) { code.store(at, sum_of(code, at, 9)); }) == "UB bandwidth");
+    const Recording sums = loop_of([&](Recording& code, uint64_t at) { code.store(at, sum_of(code, at, 9)); });
+    CHECK(analyse(sums).limit == "UB bandwidth");
+    CHECK(analyse(sums, {"vector.ports.ub_slots=3"}).limit == "load ports");
     CHECK(limit([](Recording& code, uint64_t at) { code.store(at, code.compute(Vexp, code.load(at))); }) ==
           "unit of vexp.f32");
     CHECK(limit([](Recording& code, uint64_t at) {
