@@ -12,7 +12,6 @@
 namespace davsim::model {
 namespace {
 
-using isa::Pipe;
 using Kind = SyncPoint::Kind;
 using Races = std::vector<Race>;
 
