@@ -45,6 +45,16 @@ struct Region {
 struct Footprint {
     std::vector<Region> reads;
     std::vector<Region> writes;
+
+    // Calls `visit` with each region in that space, reads first, and with whether it is written.
+    template <typename Visit>
+    void for_each_in(Space space, Visit visit) const {
+        for (const auto* regions : {&reads, &writes}) {
+            for (const Region& region : *regions) {
+                if (region.memory.space == space) visit(region, regions == &writes);
+            }
+        }
+    }
 };
 
 // Gives the host address of a byte. Each of an instruction's regions is contiguous there.

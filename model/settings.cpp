@@ -45,11 +45,6 @@ GmSettings gm_settings(const Config& config) {
     };
 }
 
-Skip skip_setting(const Config& config) {
-    const std::vector<std::string_view> names = {"nothing", "mmad", "values", "timing"};
-    return static_cast<Skip>(std::ranges::find(names, config.choice("run.skip", names)) - names.begin());
-}
-
 std::vector<PathSettings> path_settings(const Config& config) {
     std::vector<PathSettings> paths;
     for (const PathInfo& row : path_table()) {
@@ -110,6 +105,11 @@ Limits limit_settings(const Config& config) {
 }
 
 }  // namespace
+
+Skip skip_setting(const Config& config) {
+    const std::vector<std::string_view> names = {"nothing", "mmad", "values", "timing"};
+    return static_cast<Skip>(std::ranges::find(names, config.choice("run.skip", names)) - names.begin());
+}
 
 Settings::Settings(const Config& config)
     : clock_mhz(config.number("chip.clock", 1, 1e6)),

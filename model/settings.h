@@ -49,6 +49,8 @@ struct GmSettings {
 // What a run leaves out to save the host's time.
 enum class Skip { Nothing, Mmad, Values, Timing };
 
+Skip skip_setting(const Config& config);
+
 // Mmad does one block of side x side x depth in a cycle.
 struct CubeSettings {
     uint32_t side;

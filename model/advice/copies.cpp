@@ -23,15 +23,14 @@ Proposals advise_on_copies(const Subject& subject) {
         const auto* call = std::get_if<OperationCall>(&command.action);
         if (call == nullptr || !info((*call)->work.path).reaches_gm) return;
         const isa::Operation& operation = **call;
-        const GmTraffic traffic = cold_traffic(operation, settings);
-        const double extra = holding_cycles(operation.work, traffic, settings) - ideal_cycles(operation.work, settings);
+        const double holding = holding_cycles(operation.work, cold_traffic(operation, settings), settings);
+        const double extra = holding - ideal_cycles(operation.work, settings);
         if (extra < 1) return;
         const auto [place, is_new] = places.try_emplace(command.site);
         if (is_new) place->second = place_of(command.site);
         Waste& waste = wastes.try_emplace(place->second, Waste{command.site, &operation}).first->second;
         waste.cycles += extra;
-        if (extra + ideal_cycles(operation.work, settings) > settings.path(operation.work.path).least_cycles)
-            waste.in_bursts += extra;
+        if (holding > settings.path(operation.work.path).least_cycles) waste.in_bursts += extra;
     });
 
     Proposals proposals;

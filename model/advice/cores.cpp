@@ -57,12 +57,11 @@ std::optional<uint64_t> gm_address_in(const Step& step) {
     const auto* command = std::get_if<Command>(&step.action);
     const auto* operation = command != nullptr ? std::get_if<OperationCall>(&command->action) : nullptr;
     if (operation == nullptr) return std::nullopt;
-    for (const auto* regions : {&(*operation)->footprint.reads, &(*operation)->footprint.writes}) {
-        for (const isa::Region& region : *regions) {
-            if (region.memory.space == isa::Space::GM) return region.address;
-        }
-    }
-    return std::nullopt;
+    std::optional<uint64_t> first;
+    (*operation)->footprint.for_each_in(isa::Space::GM, [&](const isa::Region& region, bool /*written*/) {
+        if (!first) first = region.address;
+    });
+    return first;
 }
 
 // One block stands in for all, and L2 must see its bytes no more often than the real launch moves them.

@@ -16,29 +16,27 @@ struct GmTraffic {
     uint64_t hbm_written_bytes = 0;
 };
 
-// The sectors from `first` up to `end`, which is one request for each line that they touch.
+// The sectors from `first` up to `end`.
 struct Sectors {
     uint64_t first;
     uint64_t end;
+    uint64_t requests;  // one for each line that they touch
     bool written;
 };
 
-// Calls `visit` with the sectors of each run in GM, and gives the count of requests and their bytes.
-template <typename Visit>
-GmTraffic for_each_gm_run(const isa::Operation& operation, const GmSettings& gm, Visit visit) {
+// Counts an operation's requests and their bytes. `serve` is given each run in GM, to add what that asks of HBM.
+template <typename Serve>
+GmTraffic gm_traffic(const isa::Operation& operation, const GmSettings& gm, Serve serve) {
     GmTraffic traffic{.bytes = operation.work.bytes};
-    for (const auto* regions : {&operation.footprint.reads, &operation.footprint.writes}) {
-        for (const isa::Region& region : *regions) {
-            if (region.memory.space != isa::Space::GM) continue;
-            for_each_run(region, [&](uint64_t address, uint64_t bytes) {
-                const uint64_t first = address / gm.sector_bytes, last = (address + bytes - 1) / gm.sector_bytes;
-                const uint64_t requests = last / gm.sectors_per_line - first / gm.sectors_per_line + 1;
-                traffic.bytes += (last + 1 - first) * gm.sector_bytes - bytes;
-                traffic.requests += requests;
-                visit(Sectors{first, last + 1, regions == &operation.footprint.writes}, requests);
-            });
-        }
-    }
+    operation.footprint.for_each_in(isa::Space::GM, [&](const isa::Region& region, bool written) {
+        for_each_run(region, [&](uint64_t address, uint64_t bytes) {
+            const uint64_t first = address / gm.sector_bytes, last = (address + bytes - 1) / gm.sector_bytes;
+            const uint64_t requests = last / gm.sectors_per_line - first / gm.sectors_per_line + 1;
+            traffic.bytes += (last + 1 - first) * gm.sector_bytes - bytes;
+            traffic.requests += requests;
+            serve(Sectors{first, last + 1, requests, written}, traffic);
+        });
+    });
     return traffic;
 }
 

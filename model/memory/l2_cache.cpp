@@ -17,16 +17,12 @@ uint32_t* L2Cache::places_of(uint64_t page) {
 }
 
 GmTraffic L2Cache::serve(const isa::Operation& operation, bool bypasses, uint16_t gm_copy) {
-    GmTraffic hbm;
-    GmTraffic traffic = for_each_gm_run(
-        operation, settings_, [&](Sectors run, uint64_t) { serve(run, bypasses || capacity_ == 0, gm_copy, hbm); });
-    traffic.misses = hbm.misses;
-    traffic.hbm_read_bytes = hbm.hbm_read_bytes;
-    traffic.hbm_written_bytes = hbm.hbm_written_bytes;
-    return traffic;
+    return gm_traffic(operation, settings_, [&](Sectors run, GmTraffic& traffic) {
+        serve(run, bypasses || capacity_ == 0, gm_copy, traffic);
+    });
 }
 
-void L2Cache::serve(Sectors run, bool bypasses, uint16_t gm_copy, GmTraffic& hbm) {
+void L2Cache::serve(Sectors run, bool bypasses, uint16_t gm_copy, GmTraffic& traffic) {
     const uint64_t per_line = settings_.sectors_per_line;
     uint64_t misses = 0, read = 0, written = 0;  // the last two count sectors
     uint64_t number = run.first / per_line ^ uint64_t { gm_copy } << 48, skipped = run.first % per_line;
@@ -60,9 +56,9 @@ void L2Cache::serve(Sectors run, bool bypasses, uint16_t gm_copy, GmTraffic& hbm
         }
         line.present |= wanted;
     }
-    hbm.misses += misses;
-    hbm.hbm_read_bytes += read * settings_.sector_bytes;
-    hbm.hbm_written_bytes += written * settings_.sector_bytes;
+    traffic.misses += misses;
+    traffic.hbm_read_bytes += read * settings_.sector_bytes;
+    traffic.hbm_written_bytes += written * settings_.sector_bytes;
 }
 
 }  // namespace davsim::model

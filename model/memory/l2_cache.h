@@ -27,7 +27,7 @@ private:
         uint8_t written = 0;
     };
 
-    void serve(Sectors run, bool bypasses, uint16_t gm_copy, GmTraffic& hbm);
+    void serve(Sectors run, bool bypasses, uint16_t gm_copy, GmTraffic& traffic);
     uint32_t* places_of(uint64_t page);
 
     const GmSettings& settings_;

@@ -58,12 +58,11 @@ void DataWorker::lend() {
     if (!thread_.joinable()) thread_ = std::thread(&DataWorker::serve, this);
     batch_.swap(gathered_);
     gathered_bytes_ = 0;
-    lent_ = true;
     enter(State::Busy);
 }
 
 void DataWorker::take_back() {
-    if (!std::exchange(lent_, false)) return;
+    if (batch_.empty()) return;
     wait_while(State::Busy);
     batch_.clear();
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));

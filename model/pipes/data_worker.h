@@ -27,7 +27,7 @@ public:
 
     // After this, and until the next defer(), the caller has the memories to itself.
     void catch_up() {
-        if (lent_ || !gathered_.empty()) finish_all();
+        if (!batch_.empty() || !gathered_.empty()) finish_all();
     }
 
     // At once, after all that was deferred. Throws isa::Fault.
@@ -54,10 +54,9 @@ private:
     bool threaded_;
     std::vector<Job> gathered_;
     uint64_t gathered_bytes_ = 0;
-    bool lent_ = false;  // whether there is a batch to take back
+    std::vector<Job> batch_;  // lent to the thread, which only reads it, until it is taken back
 
-    // While it is busy, the thread has these three and the memories to itself.
-    std::vector<Job> batch_;
+    // While it is busy, the thread has these two and the memories to itself.
     isa::RegisterFile registers_;
     std::exception_ptr failure_;
 

@@ -62,12 +62,9 @@ GmTraffic OperationPipe::traffic_of(const Command& command) const {
 
 void OperationPipe::take_ub_banks(const isa::Operation& operation, Cycles until) const {
     const uint64_t bytes = operation.work.bytes / (operation.work.both_vector_cores ? 2 : 1);
-    for (const auto* regions : {&operation.footprint.reads, &operation.footprint.writes}) {
-        for (const isa::Region& region : *regions) {
-            if (region.memory.space != isa::Space::UB) continue;
-            core().memories.ub_traffic(region.memory).add(pipe(), bytes, now(), until);
-        }
-    }
+    operation.footprint.for_each_in(isa::Space::UB, [&](const isa::Region& region, bool /*written*/) {
+        core().memories.ub_traffic(region.memory).add(pipe(), bytes, now(), until);
+    });
 }
 
 void OperationPipe::check_length(const isa::Operation& operation) const {

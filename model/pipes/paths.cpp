@@ -62,11 +62,8 @@ uint32_t mmad_depth(const isa::Work& work, const CubeSettings& cube) {
 }
 
 GmTraffic cold_traffic(const isa::Operation& operation, const Settings& settings) {
-    uint64_t reads = 0;
-    GmTraffic traffic = for_each_gm_run(operation, settings.gm,
-                                        [&](Sectors run, uint64_t requests) { reads += run.written ? 0 : requests; });
-    traffic.misses = reads;
-    return traffic;
+    return gm_traffic(operation, settings.gm,
+                      [](Sectors run, GmTraffic& traffic) { traffic.misses += run.written ? 0 : run.requests; });
 }
 
 double ideal_cycles(const isa::Work& work, const Settings& settings) {

@@ -111,7 +111,7 @@ int run_and_report(const fs::path& installation, const Options& options, const m
     if (options.report_folder) prepare_report_folder(*options.report_folder);
     const TemporaryFile journal(fs::temp_directory_path());
     pass_to_runtime(options, host::bundled_configs(installation), journal.path());
-    const model::Skip skip = model::Settings(config).skip;
+    const model::Skip skip = model::skip_setting(config);
     const model::Checks checks = skip == model::Skip::Values ? model::Checks{} : options.checks;
     const RunFacts facts{options.command, config, checks, run_child(command), judge, describe(skip)};
 
