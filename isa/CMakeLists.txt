@@ -1,42 +1,42 @@
 add_library(davsim_isa STATIC
-    counting_flows.cpp
+    base/special_registers.cpp
     cube/fixpipe.cpp
     cube/fixpipe_decoder.cpp
     cube/img2col.cpp
     cube/mmad.cpp
     cube/product.cpp
     cube/quantize.cpp
-    formats.cpp
-    memory_flows.cpp
+    decode.cpp
+    formats/convert.cpp
     moves/atomic.cpp
     moves/bursts.cpp
     moves/fractals.cpp
     moves/move.cpp
     moves/nd_copy.cpp
-    operands.cpp
-    operation.cpp
-    special_registers.cpp
+    operation/operands.cpp
     ub/sort.cpp
     ub/transpose.cpp
-    vector/arithmetic.cpp
-    vector/carries.cpp
-    vector/comparisons.cpp
-    vector/compound.cpp
-    vector/conversions.cpp
-    vector/counting.cpp
-    vector/indexed.cpp
-    vector/loads.cpp
-    vector/movement.cpp
-    vector/predicate_moves.cpp
-    vector/predicates.cpp
-    vector/reductions.cpp
-    vector/stores.cpp
-    vector/streams.cpp
-    vector/ub_access.cpp
-    vector/wide_conversions.cpp
-    vector_flows.cpp
-    vector_program.cpp
-    vector_table.cpp)
+    vector/flows/counting_flows.cpp
+    vector/flows/flows.cpp
+    vector/flows/memory_flows.cpp
+    vector/program.cpp
+    vector/semantics/arithmetic.cpp
+    vector/semantics/carries.cpp
+    vector/semantics/comparisons.cpp
+    vector/semantics/compound.cpp
+    vector/semantics/conversions.cpp
+    vector/semantics/counting.cpp
+    vector/semantics/indexed.cpp
+    vector/semantics/loads.cpp
+    vector/semantics/movement.cpp
+    vector/semantics/predicate_moves.cpp
+    vector/semantics/predicates.cpp
+    vector/semantics/reductions.cpp
+    vector/semantics/stores.cpp
+    vector/semantics/streams.cpp
+    vector/semantics/ub_access.cpp
+    vector/semantics/wide_conversions.cpp
+    vector/table/table.cpp)
 target_link_libraries(davsim_isa PUBLIC fmt::fmt hwy::hwy)
 # Registers and UB are read as whichever type an instruction names.
 target_compile_options(davsim_isa PRIVATE -fno-strict-aliasing)

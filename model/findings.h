@@ -9,7 +9,7 @@
 
 #include "davsim/encoding.h"
 #include "davsim/site.h"
-#include "isa/fault.h"
+#include "isa/base/fault.h"
 #include "model/core_id.h"
 #include "model/results.h"
 

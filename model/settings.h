@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "isa/operation.h"
+#include "isa/operation/operation.h"
 #include "model/config/config.h"
 #include "model/results.h"
 #include "model/vector_timing/vector_settings.h"

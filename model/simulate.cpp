@@ -1,6 +1,6 @@
 #include "model/simulate.h"
 
-#include "isa/float_environment.h"
+#include "isa/formats/float_environment.h"
 #include "model/advice/advice.h"
 #include "model/chip.h"
 #include "model/host_stack.h"

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 #include "model/findings.h"
 #include "model/vector_timing/schedule.h"
 

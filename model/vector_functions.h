@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "davsim/site.h"
-#include "isa/operation.h"
-#include "isa/vector_program.h"
+#include "isa/operation/operation.h"
+#include "isa/vector/program.h"
 #include "model/results.h"
 #include "model/vector_timing/vector_settings.h"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "isa/fault.h"
+#include "isa/base/fault.h"
 #include "model/settings.h"
 
 namespace davsim::model {

@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "isa/ctrl.h"
+#include "isa/base/ctrl.h"
 #include "model/vector_functions.h"
 
 namespace davsim::model {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 
 namespace davsim::isa {
 namespace {

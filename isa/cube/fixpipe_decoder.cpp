@@ -4,10 +4,10 @@
 #include <bit>
 #include <cmath>
 
+#include "isa/cube/decoders.h"
 #include "isa/cube/fixpipe.h"
-#include "isa/decoders.h"
-#include "isa/formats.h"
-#include "isa/types.h"
+#include "isa/formats/convert.h"
+#include "isa/formats/types.h"
 
 namespace davsim::isa {
 namespace {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <optional>
 
-#include "isa/decoders.h"
+#include "isa/cube/decoders.h"
 #include "isa/moves/move.h"
 
 namespace davsim::isa {

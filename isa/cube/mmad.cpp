@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "isa/cube/decoders.h"
 #include "isa/cube/product.h"
-#include "isa/decoders.h"
-#include "isa/types.h"
+#include "isa/formats/types.h"
 
 namespace davsim::isa {
 namespace {

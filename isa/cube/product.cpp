@@ -5,14 +5,14 @@
 #include <array>
 #include <vector>
 
-#include "isa/float_environment.h"
-#include "isa/operands.h"
+#include "isa/formats/float_environment.h"
+#include "isa/operation/operands.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "isa/cube/product.cpp"
 #include <hwy/foreach_target.h>
 
-#include "isa/vector/formats-inl.h"
+#include "isa/formats/convert-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace davsim::isa::HWY_NAMESPACE {

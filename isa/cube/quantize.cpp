@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "isa/float_environment.h"
-#include "isa/operands.h"
+#include "isa/formats/float_environment.h"
+#include "isa/operation/operands.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "isa/cube/quantize.cpp"
 #include <hwy/foreach_target.h>
 
-#include "isa/vector/formats-inl.h"
+#include "isa/formats/convert-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace davsim::isa::HWY_NAMESPACE {
@@ -82,17 +82,17 @@ void convert(const Quantization& how, const Columns& columns, const std::byte* f
 
 void quantize_rows(const Quantization& how, const QuantParameters& parameters, const std::byte* from, size_t rows,
                    size_t row_stride, std::byte* to) {
-    auto* kernel = &convert<F32>;
+    auto* conversion = &convert<F32>;
     switch (how.to) {
-        case S32: kernel = &convert<S32>; break;
-        case S8: kernel = &convert<S8>; break;
-        case F16: kernel = &convert<F16>; break;
-        case BF16: kernel = &convert<BF16>; break;
-        case E4M3: kernel = &convert<E4M3>; break;
-        case HiF8: kernel = &convert<HiF8>; break;
+        case S32: conversion = &convert<S32>; break;
+        case S8: conversion = &convert<S8>; break;
+        case F16: conversion = &convert<F16>; break;
+        case BF16: conversion = &convert<BF16>; break;
+        case E4M3: conversion = &convert<E4M3>; break;
+        case HiF8: conversion = &convert<HiF8>; break;
         default: break;
     }
-    kernel(how, Columns(parameters), from, rows, row_stride, to);
+    conversion(how, Columns(parameters), from, rows, row_stride, to);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "isa/float_layout.h"
+#include "isa/formats/float_layout.h"
 
 namespace davsim::isa {
 

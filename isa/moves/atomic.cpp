@@ -4,9 +4,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "isa/float_environment.h"
-#include "isa/formats.h"
-#include "isa/types.h"
+#include "isa/formats/convert.h"
+#include "isa/formats/float_environment.h"
+#include "isa/formats/types.h"
 
 namespace davsim::isa {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "isa/operands.h"
+#include "isa/operation/operands.h"
 
 namespace davsim::isa {
 

@@ -3,9 +3,9 @@
 
 #include <bit>
 
-#include "isa/decoders.h"
+#include "isa/formats/types.h"
+#include "isa/moves/decoders.h"
 #include "isa/moves/move.h"
-#include "isa/types.h"
 
 namespace davsim::isa {
 namespace {

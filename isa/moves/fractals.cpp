@@ -1,7 +1,7 @@
 // Loads that lay matrices out in fractals of 16 rows by 32 bytes, or move such fractals on towards the cube.
 #include <bit>
 
-#include "isa/decoders.h"
+#include "isa/moves/decoders.h"
 #include "isa/moves/move.h"
 
 namespace davsim::isa {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "isa/formats.h"
+#include "isa/formats/convert.h"
 
 namespace davsim::isa {
 namespace {

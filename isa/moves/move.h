@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "isa/moves/atomic.h"
-#include "isa/operands.h"
-#include "isa/operation.h"
+#include "isa/operation/operands.h"
+#include "isa/operation/operation.h"
 
 namespace davsim::isa {
 

@@ -2,7 +2,7 @@
 #include <cstring>
 #include <optional>
 
-#include "isa/decoders.h"
+#include "isa/moves/decoders.h"
 
 namespace davsim::isa {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <numeric>
 
-#include "isa/decoders.h"
-#include "isa/types.h"
+#include "isa/formats/types.h"
+#include "isa/ub/decoders.h"
 
 namespace davsim::isa {
 namespace {

@@ -1,7 +1,7 @@
 // Transposes of sixteen blocks within UB, and the address registers that name such blocks.
 #include <cstring>
 
-#include "isa/decoders.h"
+#include "isa/ub/decoders.h"
 
 namespace davsim::isa {
 namespace {

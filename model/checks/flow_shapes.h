@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "isa/vector_flows.h"
+#include "isa/vector/flows/flows.h"
 
 namespace davsim::model {
 

@@ -1,7 +1,7 @@
 // Warns of accesses that a card allows, to bytes that are not the kernel's.
 #pragma once
 
-#include "isa/operation.h"
+#include "isa/operation/operation.h"
 #include "model/findings.h"
 #include "model/memory/global_memory.h"
 #include "model/settings.h"

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "isa/vector_program.h"
+#include "isa/vector/program.h"
 #include "model/checks/flow_shapes.h"
 
 namespace davsim::model {

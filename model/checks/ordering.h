@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "isa/operation.h"
+#include "isa/operation/operation.h"
 #include "model/checks/knowledge.h"
 #include "model/fifo.h"
 #include "model/memory/range_map.h"

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "isa/operation.h"
+#include "isa/operation/operation.h"
 #include "model/core_id.h"
 #include "model/memory/global_memory.h"
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "davsim/site.h"
-#include "isa/vector_flows.h"
-#include "isa/vector_program.h"
+#include "isa/vector/flows/flows.h"
+#include "isa/vector/program.h"
 #include "model/checks/flow_shapes.h"
 #include "model/checks/mark_carrier.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory_resource>
 
-#include "isa/fault.h"
+#include "isa/base/fault.h"
 
 namespace davsim::model {
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <string_view>
 
-#include "isa/kernel.h"
-#include "isa/operation.h"
+#include "isa/operation/operation.h"
+#include "isa/vector/semantics/call.h"
 #include "model/core_id.h"
 #include "model/memory/global_memory.h"
 #include "model/memory/ub_traffic.h"

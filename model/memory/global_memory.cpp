@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 
 #include "davsim/encoding.h"
-#include "isa/fault.h"
+#include "isa/base/fault.h"
 
 namespace davsim::model {
 namespace {

@@ -1,7 +1,7 @@
 // Walks the bytes of a region.
 #pragma once
 
-#include "isa/operation.h"
+#include "isa/operation/operation.h"
 
 namespace davsim::model {
 

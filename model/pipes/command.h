@@ -4,8 +4,8 @@
 #include <memory>
 #include <variant>
 
-#include "isa/ctrl.h"
-#include "isa/operation.h"
+#include "isa/base/ctrl.h"
+#include "isa/operation/operation.h"
 #include "model/sync/signals.h"
 #include "model/vector_functions.h"
 

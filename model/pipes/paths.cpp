@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 
 namespace davsim::model {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "isa/operation.h"
+#include "isa/operation/operation.h"
 #include "model/memory/gm_traffic.h"
 
 namespace davsim::model {

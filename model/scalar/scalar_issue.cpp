@@ -1,7 +1,8 @@
 // How the scalar unit runs its own instructions and issues the other pipes'.
 #include <algorithm>
 
-#include "isa/decoders.h"
+#include "isa/decode.h"
+#include "isa/ub/decoders.h"
 #include "model/pipes/paths.h"
 #include "model/scalar/scalar_unit.h"
 

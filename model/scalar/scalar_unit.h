@@ -6,7 +6,7 @@
 #include <functional>
 #include <span>
 
-#include "isa/special_registers.h"
+#include "isa/base/special_registers.h"
 #include "model/pipes/queued_pipe.h"
 #include "model/scalar/call_stack.h"
 #include "model/scalar/data_cache.h"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "isa/operation.h"
+#include "isa/operation/operation.h"
 #include "model/results.h"
 
 namespace davsim::model {

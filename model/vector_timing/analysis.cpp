@@ -5,7 +5,7 @@
 #include <map>
 #include <tuple>
 
-#include "isa/vector_table.h"
+#include "isa/vector/table/table.h"
 #include "model/vector_timing/improvements.h"
 
 namespace davsim::model {

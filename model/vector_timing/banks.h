@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "isa/vector_table.h"
+#include "isa/vector/table/table.h"
 #include "model/vector_timing/vector_settings.h"
 
 namespace davsim::model {

@@ -1,7 +1,7 @@
 #include "model/vector_timing/compiled_function.h"
 
-#include "isa/fault.h"
-#include "isa/vector_table.h"
+#include "isa/base/fault.h"
+#include "isa/vector/table/table.h"
 #include "model/vector_timing/simplifying.h"
 #include "model/vector_timing/unrolling.h"
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "isa/fault.h"
+#include "isa/base/fault.h"
 
 namespace davsim::model {
 namespace {

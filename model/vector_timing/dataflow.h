@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "isa/vector_table.h"
+#include "isa/vector/table/table.h"
 #include "model/vector_timing/calendar.h"
 #include "model/vector_timing/vector_settings.h"
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "isa/vector_table.h"
+#include "isa/vector/table/table.h"
 #include "model/results.h"
 #include "model/vector_timing/ready_list.h"
 #include "model/vector_timing/vector_settings.h"

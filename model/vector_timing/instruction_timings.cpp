@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "isa/fault.h"
-#include "isa/types.h"
-#include "isa/vector_table.h"
+#include "isa/base/fault.h"
+#include "isa/formats/types.h"
+#include "isa/vector/table/table.h"
 
 namespace davsim::model {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "isa/fault.h"
+#include "isa/base/fault.h"
 #include "model/vector_timing/calendar.h"
 #include "model/vector_timing/compiled_function.h"
 #include "model/vector_timing/dataflow.h"

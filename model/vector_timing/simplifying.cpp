@@ -5,7 +5,7 @@
 #include <map>
 #include <numeric>
 
-#include "isa/vector_table.h"
+#include "isa/vector/table/table.h"
 
 namespace davsim::model {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "isa/vector_table.h"
+#include "isa/vector/table/table.h"
 
 namespace davsim::model {
 namespace {

@@ -1,6 +1,6 @@
 // ACL's conversions between float and half precision.
 #include "acl/acl_base.h"
-#include "isa/formats.h"
+#include "isa/formats/convert.h"
 
 using davsim::isa::Type;
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "isa/fault.h"
-#include "isa/types.h"
-#include "isa/vector_program.h"
+#include "isa/base/fault.h"
+#include "isa/formats/types.h"
+#include "isa/vector/program.h"
 #include "model/core_id.h"
 #include "model/pipes/paths.h"
 #include "model/settings.h"

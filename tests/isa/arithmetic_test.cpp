@@ -4,8 +4,8 @@
 #include <functional>
 #include <random>
 
-#include "isa/types.h"
-#include "isa/vector_table.h"
+#include "isa/formats/types.h"
+#include "isa/vector/table/table.h"
 #include "tests/isa/function.h"
 #include "tests/isa/reference.h"
 

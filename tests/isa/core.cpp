@@ -9,7 +9,8 @@
 #include <random>
 #include <utility>
 
-#include "isa/fault.h"
+#include "isa/base/fault.h"
+#include "isa/decode.h"
 
 namespace davsim::isa::test {
 namespace {

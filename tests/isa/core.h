@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/operation.h"
+#include "isa/operation/operation.h"
 
 namespace davsim::isa::test {
 

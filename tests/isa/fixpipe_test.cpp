@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 #include "tests/isa/core.h"
 #include "tests/isa/reference.h"
 

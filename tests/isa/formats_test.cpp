@@ -3,8 +3,8 @@
 #include <cmath>
 #include <random>
 
-#include "isa/formats.h"
-#include "isa/types.h"
+#include "isa/formats/convert.h"
+#include "isa/formats/types.h"
 #include "tests/isa/function.h"
 #include "tests/isa/reference.h"
 

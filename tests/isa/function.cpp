@@ -7,8 +7,8 @@
 #include <catch2/catch.hpp>
 #include <random>
 
-#include "isa/types.h"
-#include "isa/vector_program.h"
+#include "isa/formats/types.h"
+#include "isa/vector/program.h"
 
 namespace davsim::isa::test {
 namespace {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "davsim/encoding.h"
-#include "isa/ctrl.h"
-#include "isa/fault.h"
+#include "isa/base/ctrl.h"
+#include "isa/base/fault.h"
 
 namespace davsim::isa::test {
 

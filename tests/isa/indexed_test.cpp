@@ -2,7 +2,7 @@
 #include <catch2/catch.hpp>
 #include <random>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 #include "tests/isa/function.h"
 
 namespace davsim::isa::test {

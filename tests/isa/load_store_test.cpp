@@ -3,7 +3,7 @@
 #include <functional>
 #include <random>
 
-#include "isa/vector_table.h"
+#include "isa/vector/table/table.h"
 #include "tests/isa/function.h"
 
 namespace davsim::isa::test {

@@ -1,7 +1,7 @@
 // Predicates, and instructions that fill registers or move their lanes.
 #include <catch2/catch.hpp>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 #include "tests/isa/function.h"
 #include "tests/isa/reference.h"
 

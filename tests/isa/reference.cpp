@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 
 namespace davsim::isa::test {
 namespace {

@@ -4,8 +4,8 @@
 #include <random>
 #include <set>
 
-#include "isa/vector_program.h"
-#include "isa/vector_table.h"
+#include "isa/vector/program.h"
+#include "isa/vector/table/table.h"
 #include "tests/isa/function.h"
 
 namespace davsim::isa::test {

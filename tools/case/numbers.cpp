@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 
 namespace davsim::cases {
 namespace {

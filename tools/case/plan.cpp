@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 #include "tools/case/numbers.h"
 
 namespace davsim::cases {

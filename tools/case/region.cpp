@@ -6,7 +6,7 @@
 #include <functional>
 #include <numeric>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 #include "tools/bad_input.h"
 #include "tools/case/numbers.h"
 #include "tools/data/files.h"

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 #include "tools/data/codes.h"
 #include "tools/data/pattern.h"
 

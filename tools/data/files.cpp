@@ -9,7 +9,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 #include "tools/bad_input.h"
 #include "tools/data/codes.h"
 #include "tools/data/npy.h"

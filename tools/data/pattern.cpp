@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 #include "tools/data/codes.h"
 
 namespace davsim::data {

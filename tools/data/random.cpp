@@ -9,8 +9,8 @@
 #include <numbers>
 #include <random>
 
-#include "isa/formats.h"
-#include "isa/types.h"
+#include "isa/formats/convert.h"
+#include "isa/formats/types.h"
 #include "tools/bad_input.h"
 #include "tools/data/codes.h"
 

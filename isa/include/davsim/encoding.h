@@ -32,6 +32,8 @@ enum class Type : uint8_t {
     S4
 };
 
+constexpr bool is_fp4(Type type) { return type == Type::E2M1 || type == Type::E1M2; }
+
 enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, All, FIX = 10 };
 
 // Numbered like the address spaces of pointers in the compiler's IR. Local is the core's stack and globals, and
@@ -58,80 +60,50 @@ inline constexpr uint32_t kAutoSynchronised = 1 << 8;
 // Added to the depth of a vector function's loop that the vendor's compiler cannot make a hardware loop.
 inline constexpr uint32_t kSoftwareLoop = 1 << 8;
 
-// Instructions that the scalar unit runs or queues, each with its operands in order. The top four bits of a GM address
-// hold the hint to L2.
+// clang-format off
+// Instructions that the scalar unit runs or queues. The comments name their structs in operands.h.
 enum class ScalarOp : uint16_t {
-    ReadRegister,   // SpecialRegister
-    WriteRegister,  // SpecialRegister, value
-    SetFlag,        // source pipe, destination pipe, id
-    WaitFlag,       // source pipe, destination pipe, id
-    PipeBarrier,    // pipe
-    GetBuffer,      // pipe, id, non-blocking
-    ReleaseBuffer,  // pipe, id, non-blocking
-    CopyGmToUb,  // UB, GM, bursts, burst bytes, GM stride, UB stride, element bytes, left pad, right pad, constant pad
-    CopyUbToGm,  // UB, GM, bursts, burst bytes, GM stride, UB stride
-    InvalidateCache,  // GM address, whole cache
-    Trap,
-    SetCrossCore,    // pipe, mode (0, 1 or 2), id
-    WaitCrossCore,   // pipe, id
-    SetIntraBlock,   // pipe, id; these two are mode 4
-    WaitIntraBlock,  // pipe, id
-
-    // A block is 32 bytes and a fractal 512. A stride runs from start to start, and a gap from end to start.
-    CopyGmToL1,        // as CopyGmToUb
-    CopyBlocksGmToL1,  // L1, GM, bursts, burst blocks, GM stride, L1 stride (both in blocks), padding mode
-    CopyNdToNz,  // L1, GM, rows, columns, GM line stride, GM matrix stride (both in bytes), element bytes, small C0
-    CopyDnToNz,  // the same
-    LoadFractalsToL1,  // L1, GM, m start, k start, m step, k step, L1 stride in fractals, decompression mode
-    FillL1,            // L1, repeats, blocks in each, gap in blocks, 32 bits to fill with
-
-    // Both addresses, bursts, burst length, source gap, destination gap. Lengths and gaps are in blocks.
-    CopyUbToUb,
-    CopyUbToL1,
-    CopyL1ToUb,             // also: sub-block
-    CopyL1ToBiasTable,      // also: source Type, convert
-    CopyL1ToFixpipeBuffer,  // the length and the destination gap count 64 bytes
-
-    LoadL0A,  // L0, L1, m start, k start, m step, k step, L1 stride (signed), L0 stride, transpose, element bits
-    LoadL0B,  // the same
-    // L0, L1, first fractal, repeats, L1 stride, L0 gap, backwards, L1 gap within a repeat, the same in L0, element
-    // bits
-    LoadL0BSquares,
-    LoadL0AScales,  // scale buffer, L1, x start, y start, x step, y step, L1 stride (signed), scale buffer stride
-    LoadL0BScales,  // the same
-    // L0C with the bias table's address in bits 63:32, L0A, L0B, m, k, n, unit flag, no GEMV, from bias, from zero,
-    // the Types of C, A and B, MX
-    Mmad,
-    // Destination, L0C, n, m, destination stride, source stride, destination Type (None for any), source Type,
-    // QuantMode_t, ReLU mode, clip ReLU, unit flag, channel split, to ND, to DN, nonzero if any option of the second
-    // stage is on, dual destination, sub-block
-    FixpipeToGm,
-    FixpipeToL1,
-    FixpipeToUb,
-
-    // L0, L1, k extent, m extent, k start, m start, then for width and height in turn the strides, the filter and the
-    // dilations, transpose, the second set of registers, channels, element bytes
-    Img2colToL0A,
-    Img2colToL0B,
-    SetMemoryFlag,   // source pipe, destination pipe, id, the Space that it guards, virtual
-    WaitMemoryFlag,  // the same
-
-    SortGroups,  // destination, scores, indices, repeats, Type
-    // Destination, four lists, their lengths at 16 bits each, repeats, a bit for each list in use, whether to stop when
-    // one runs out, Type
-    MergeLists,
-    TransposeSquare,  // destination, source
-    // The first of two address registers for the destination, the same for the source, repeats, destination stride,
-    // source stride (both in blocks), element bytes, upper half of the destination, upper half of the source
-    TransposeBlocks,
-    SetAddresses,   // address register, eight addresses in UB
-    LoadAddresses,  // address register, UB, upper half
-    CopyNd,       // UB, GM, five sizes from the innermost out, its left pad and right pad, constant pad, element bytes
-    BypassCache,  // GM address; the next scalar access to it goes past the data cache
-    Prefetch,     // GM address
-    DataBarrier,
-    DiscardCache,
+    ReadRegister,                           // ReadRegisterOperands
+    WriteRegister,                          // WriteRegisterOperands
+    SetFlag, WaitFlag,                      // FlagOperands
+    PipeBarrier,                            // PipeBarrierOperands
+    GetBuffer, ReleaseBuffer,               // BufferLockOperands
+    CopyGmToUb,                             // PaddedLoadOperands
+    CopyUbToGm,                             // BurstOperands
+    InvalidateCache,                        // InvalidateCacheOperands
+    Trap,                                   // none
+    SetCrossCore,                           // SetCrossCoreOperands
+    WaitCrossCore,                          // CrossCoreOperands
+    SetIntraBlock, WaitIntraBlock,          // CrossCoreOperands; these two are mode 4
+    CopyGmToL1,                             // PaddedLoadOperands
+    CopyBlocksGmToL1,                       // BlockLoadOperands
+    CopyNdToNz, CopyDnToNz,                 // ToNzOperands
+    LoadFractalsToL1,                       // FractalLoadOperands
+    FillL1,                                 // FillOperands
+    CopyUbToUb, CopyUbToL1,                 // ChipCopyOperands
+    CopyL1ToUb,                             // L1ToUbOperands
+    CopyL1ToBiasTable,                      // BiasCopyOperands
+    CopyL1ToFixpipeBuffer,                  // ChipCopyOperands
+    LoadL0A, LoadL0B,                       // L0LoadOperands
+    LoadL0BSquares,                         // SquareLoadOperands
+    LoadL0AScales, LoadL0BScales,           // ScaleLoadOperands
+    Mmad,                                   // MmadOperands
+    FixpipeToGm, FixpipeToL1, FixpipeToUb,  // FixpipeOperands
+    Img2colToL0A, Img2colToL0B,             // Img2colOperands
+    SetMemoryFlag, WaitMemoryFlag,          // MemoryFlagOperands
+    SortGroups,                             // SortOperands
+    MergeLists,                             // MergeOperands
+    TransposeSquare,                        // SquareTransposeOperands
+    TransposeBlocks,                        // BlockTransposeOperands
+    SetAddresses,                           // SetAddressesOperands
+    LoadAddresses,                          // LoadAddressesOperands
+    CopyNd,                                 // NdCopyOperands
+    BypassCache,                            // CacheLineOperands; the next scalar access there goes past the data cache
+    Prefetch,                               // CacheLineOperands
+    DataBarrier,                            // DataBarrierOperands
+    DiscardCache,                           // none
 };
+// clang-format on
 
 // Loads of L0, Mmad and Fixpipe. A kernel that reaches one needs a cube core.
 constexpr bool is_matrix_work(ScalarOp op) {

@@ -4,10 +4,10 @@
 #include <cstring>
 #include <random>
 
-#include "isa/distributions.h"
-#include "isa/fault.h"
-#include "isa/types.h"
-#include "isa/vector/predicate_moves.h"
+#include "isa/base/fault.h"
+#include "isa/formats/types.h"
+#include "isa/vector/semantics/predicate_moves.h"
+#include "isa/vector/table/distributions.h"
 #include "tests/model/checks/traced.h"
 
 namespace davsim::model::test {

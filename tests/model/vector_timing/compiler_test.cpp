@@ -2,7 +2,7 @@
 #include <catch2/catch.hpp>
 #include <map>
 
-#include "isa/fault.h"
+#include "isa/base/fault.h"
 #include "model/vector_timing/compiled_function.h"
 #include "tests/model/vector_timing/recording.h"
 

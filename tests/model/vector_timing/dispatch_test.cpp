@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "isa/vector_table.h"
+#include "isa/vector/table/table.h"
 #include "model/vector_timing/compiled_function.h"
 #include "tests/model/vector_timing/recording.h"
 

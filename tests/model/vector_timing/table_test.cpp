@@ -3,9 +3,9 @@
 
 #include <fstream>
 
-#include "isa/fault.h"
-#include "isa/vector_program.h"
-#include "isa/vector_table.h"
+#include "isa/base/fault.h"
+#include "isa/vector/program.h"
+#include "isa/vector/table/table.h"
 #include "tests/model/vector_timing/recording.h"
 #include "tests/support/command.h"
 

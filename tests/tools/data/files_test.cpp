@@ -6,7 +6,7 @@
 #include <catch2/catch.hpp>
 #include <random>
 
-#include "isa/types.h"
+#include "isa/formats/types.h"
 #include "tests/support/command.h"
 #include "tools/bad_input.h"
 #include "tools/data/codes.h"

@@ -1,0 +1,223 @@
+// Checks vector instructions, binds them to their semantics and registers, and runs them.
+#include "isa/vector/program.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <ranges>
+#include <utility>
+
+#include "isa/base/fault.h"
+#include "isa/formats/float_environment.h"
+
+namespace davsim::isa {
+namespace {
+
+struct Operands {
+    Value a, b, c, mask;
+};
+
+std::string_view name_of(RegisterKind kind) {
+    switch (kind) {
+        case RegisterKind::Vector: return "a vector register";
+        case RegisterKind::Predicate: return "a predicate";
+        default: return "an align register";
+    }
+}
+
+// `kinds` is indexed by Value and ends with the results of the previous instruction.
+Operands checked_operands(const VectorInstruction& instruction, std::span<const RegisterKind> kinds) {
+    const auto check = [&](Value value, RegisterKind wanted) {
+        if (wanted == RegisterKind::None || value == kUnwritten) return kUnwritten;
+        if (value >= kinds.size() || kinds[value] == RegisterKind::None) {
+            throw Fault(FaultKind::IllegalInstruction,
+                        fmt::format("{} reads {} that no earlier instruction of this vector function wrote",
+                                    describe(instruction), name_of(wanted)));
+        }
+        if (kinds[value] != wanted) {
+            throw Fault(FaultKind::IllegalInstruction, fmt::format("{} needs {} but is given {}", describe(instruction),
+                                                                   name_of(wanted), name_of(kinds[value])));
+        }
+        return value;
+    };
+    const VectorOpInfo& row = info(instruction.op);
+    const OperandKinds& wanted = row.operands;
+    const bool reads_c = wanted.c != RegisterKind::Vector || instruction.merging || row.accumulates;
+    return {check(instruction.a, wanted.a), check(instruction.b, wanted.b),
+            reads_c ? check(instruction.c, wanted.c) : kUnwritten, check(instruction.mask, wanted.mask)};
+}
+
+[[noreturn]] void throw_unsupported(const VectorInstruction& instruction) {
+    constexpr auto kRoundings =
+        std::to_array({"ROUND_R", "ROUND_A", "ROUND_F", "ROUND_C", "ROUND_Z", "ROUND_O", "ROUND_H"});
+    std::vector<std::string> options;
+    if (instruction.variant != 0) options.push_back(fmt::format("variant {}", instruction.variant));
+    if (const auto index = static_cast<size_t>(instruction.rounding); index < kRoundings.size()) {
+        options.emplace_back(kRoundings[index]);
+    }
+    if (instruction.merging) options.emplace_back("MODE_MERGING");
+    throw Fault(FaultKind::Unsupported,
+                fmt::format("{}{}{} is not supported: the chip has no such form, or davsim lacks it",
+                            describe(instruction), options.empty() ? "" : " with ", fmt::join(options, ", ")));
+}
+
+Semantics family_semantics(VectorFamily family, const VectorInstruction& instruction) {
+    switch (family) {
+        case VectorFamily::Predicates: return predicate_semantics(instruction);
+        case VectorFamily::Loads: return load_semantics(instruction);
+        case VectorFamily::Stores: return store_semantics(instruction);
+        case VectorFamily::Indexed: return indexed_semantics(instruction);
+        case VectorFamily::PredicateMoves: return predicate_move_semantics(instruction);
+        case VectorFamily::Streams: return stream_semantics(instruction);
+        case VectorFamily::Arithmetic: return arithmetic_semantics(instruction);
+        case VectorFamily::Compound: return compound_semantics(instruction);
+        case VectorFamily::Carries: return carry_semantics(instruction);
+        case VectorFamily::Counting: return counting_semantics(instruction);
+        case VectorFamily::Conversions: return conversion_semantics(instruction);
+        case VectorFamily::Comparisons: return comparison_semantics(instruction);
+        case VectorFamily::Reductions: return reduction_semantics(instruction);
+        case VectorFamily::Movement: return movement_semantics(instruction);
+        case VectorFamily::None: break;
+    }
+    return nullptr;
+}
+
+// Null for an instruction that only affects timing.
+Semantics checked_semantics(const VectorInstruction& instruction) {
+    const VectorOpInfo& row = info(instruction.op);
+    if (row.family == VectorFamily::None) return nullptr;
+    const Semantics semantics = family_semantics(row.family, instruction);
+    if (semantics == nullptr || (instruction.merging && row.operands.c != RegisterKind::Vector)) {
+        throw_unsupported(instruction);
+    }
+    return semantics;
+}
+
+void report_if_barrier(const VectorInstruction& instruction, VectorWatcher& watcher) {
+    if (instruction.op == VectorOp::MemBar) watcher.barrier(Barrier::decode(instruction.variant));
+}
+
+Call call_of(const VectorInstruction& instruction, const Slots& slots, Register* registers, std::span<std::byte> ub,
+             Ctrl ctrl, SqueezeRegisters& squeeze) {
+    return {&instruction,
+            registers + slots.result,
+            registers + slots.second_result,
+            registers + slots.a,
+            registers + slots.b,
+            registers + slots.c,
+            registers + slots.mask,
+            ub,
+            ctrl,
+            &squeeze};
+}
+
+class SlotPool {
+public:
+    uint32_t take() {
+        if (free_.empty()) return count_++;
+        const uint32_t slot = free_.back();
+        free_.pop_back();
+        return slot;
+    }
+    void give_back(uint32_t slot) { free_.push_back(slot); }
+    uint32_t count() const { return count_; }
+
+private:
+    std::vector<uint32_t> free_;
+    uint32_t count_ = Slots::kZero + 1;
+};
+
+}  // namespace
+
+VectorProgram::VectorProgram(std::vector<VectorInstruction> instructions) : instructions_(std::move(instructions)) {
+    // Until slots are assigned below, the steps hold values.
+    std::vector<RegisterKind> kinds(result_of(instructions_.size()), RegisterKind::None);
+    steps_.reserve(instructions_.size());
+    for (uint32_t index = 0; index < instructions_.size(); ++index) {
+        const VectorInstruction& instruction = instructions_[index];
+        try {
+            const Semantics semantics = checked_semantics(instruction);
+            if (semantics == nullptr) continue;
+            const auto [a, b, c, mask] = checked_operands(instruction, std::span(kinds).first(result_of(index)));
+            const VectorOpInfo& row = info(instruction.op);
+            const auto define = [&](uint32_t which, RegisterKind kind) {
+                kinds[result_of(index, which)] = kind;
+                return kind == RegisterKind::None ? kUnwritten : result_of(index, which);
+            };
+            steps_.push_back(
+                {semantics, index, {define(0, row.first_result), define(1, row.second_result), a, b, c, mask}});
+        } catch (Fault& fault) {
+            fault.instruction = index;
+            throw;
+        }
+    }
+
+    // Walking backwards, a value takes a slot at its last use and gives it back where it is produced.
+    SlotPool pool;
+    std::vector<uint32_t> slots(kinds.size(), Slots::kZero);
+    for (Step& step : std::views::reverse(steps_)) {
+        auto& [result, second_result, a, b, c, mask] = step.slots;
+        for (uint32_t* field : {&result, &second_result, &a, &b, &c, &mask}) {
+            if (*field != kUnwritten && slots[*field] == Slots::kZero) slots[*field] = pool.take();
+            *field = slots[*field];
+        }
+        for (const uint32_t slot : {result, second_result}) {
+            if (slot != Slots::kZero) pool.give_back(slot);
+        }
+    }
+    slot_count_ = pool.count();
+}
+
+void VectorProgram::run(std::span<std::byte> ub, Ctrl ctrl, RegisterFile& file, VectorWatcher* watcher) const {
+    if (file.registers_.size() < slot_count_) file.registers_.resize(slot_count_);
+    Register* const registers = file.registers_.data();
+    const DefaultFloatEnvironment environment;
+    uint32_t unreported = 0;
+    for (const Step& step : steps_) {
+        const Call call = call_of(instructions_[step.instruction], step.slots, registers, ub, ctrl, file.squeeze);
+        try {
+            step.semantics(call);
+        } catch (Fault& fault) {
+            fault.instruction = step.instruction;
+            throw;
+        }
+        if (watcher == nullptr) [[likely]]
+            continue;
+        // Barriers have no steps, so that they cost nothing when nobody watches.
+        for (; unreported < step.instruction; ++unreported) report_if_barrier(instructions_[unreported], *watcher);
+        watcher->executed(unreported++, call, step.slots);
+    }
+    if (watcher == nullptr) return;
+    for (; unreported < instructions_.size(); ++unreported) report_if_barrier(instructions_[unreported], *watcher);
+}
+
+void VectorInterpreter::step(const VectorInstruction& instruction, std::span<std::byte> ub, Ctrl ctrl,
+                             VectorWatcher* watcher) {
+    const auto first = static_cast<Value>(kinds_.size());
+    kinds_.resize(first + 2, RegisterKind::None);
+    slots_.resize(first + 2, Slots::kZero);
+    try {
+        const Semantics semantics = checked_semantics(instruction);
+        if (watcher != nullptr) report_if_barrier(instruction, *watcher);
+        if (semantics == nullptr) return;
+        const auto [a, b, c, mask] = checked_operands(instruction, kinds_);
+        const VectorOpInfo& row = info(instruction.op);
+        kinds_[first] = row.first_result;
+        kinds_[first + 1] = row.second_result;
+        for (const Value result : {first, first + 1}) {
+            if (kinds_[result] == RegisterKind::None) continue;
+            slots_[result] = registers_.size();
+            registers_.emplace_back();
+        }
+        const Slots slots{slots_[first], slots_[first + 1], slots_[a], slots_[b], slots_[c], slots_[mask]};
+        const Call call = call_of(instruction, slots, registers_.data(), ub, ctrl, squeeze);
+        const DefaultFloatEnvironment environment;
+        semantics(call);
+        if (watcher != nullptr) watcher->executed(producer_of(first), call, slots);
+    } catch (Fault& fault) {
+        fault.instruction = producer_of(first);
+        throw;
+    }
+}
+
+}  // namespace davsim::isa
