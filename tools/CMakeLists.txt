@@ -6,6 +6,7 @@ add_subdirectory(diff)
 add_subdirectory(env)
 add_subdirectory(report)
 add_subdirectory(run)
+add_subdirectory(support)
 add_subdirectory(sweep)
 add_subdirectory(test)
 

@@ -1,5 +1,5 @@
 # What users choose to see. Commands share it with the runtime, to refuse bad input before they run anything.
-add_library(davsim_choices STATIC check_names.cpp suppressions.cpp)
+add_library(davsim_choices STATIC check_names.cpp choices/log_levels.cpp suppressions.cpp)
 target_link_libraries(davsim_choices PRIVATE fmt::fmt)
 
 add_library(davsim_runtime SHARED

@@ -33,6 +33,7 @@ static void to_json(Json& json, const PipeResult& pipe) {
 
 static void to_json(Json& json, const CoreResult& core) {
     json = {{"name", core.name},
+            {"type", core.name.find("cube") != std::string::npos ? "cube" : "vector"},
             {"first_block", core.first_block},
             {"blocks", core.blocks},
             {"cycles", core.cycles},

@@ -1,6 +1,7 @@
 // Takes apart text that users wrote, on any system.
 #pragma once
 
+#include <boost/locale/utf.hpp>
 #include <string_view>
 #include <vector>
 
@@ -26,6 +27,23 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
     }
     parts.push_back(text);
     return parts;
+}
+
+struct Character {
+    std::string_view bytes;
+    bool is_printable;  // XML allows it, and it cannot steer a terminal
+};
+
+// Removes the first UTF-8 character from `text`, which is not empty, or one byte if no character starts there.
+inline Character take_character(std::string_view& text) {
+    namespace utf = boost::locale::utf;
+    const char* end = text.begin();
+    const utf::code_point code = utf::utf_traits<char>::decode(end, text.end());
+    const bool is_valid = code != utf::illegal && code != utf::incomplete;
+    const bool is_control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+    const std::string_view bytes = text.substr(0, is_valid ? end - text.begin() : 1);
+    text.remove_prefix(bytes.size());
+    return {bytes, is_valid && !is_control && code != 0xFFFE && code != 0xFFFF};
 }
 
 }  // namespace davsim::host

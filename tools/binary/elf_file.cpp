@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "tools/bad_input.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::binary {
 namespace {

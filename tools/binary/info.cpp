@@ -2,16 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <boost/program_options.hpp>
-#include <iostream>
-
-#include "tools/bad_input.h"
 #include "tools/binary/manifest.h"
+#include "tools/support/bad_input.h"
+#include "tools/support/command_line.h"
 
 namespace davsim::binary {
 namespace {
-
-namespace po = boost::program_options;
 
 constexpr const char* kUsage = R"(Usage: davsim info [--json] FILE
 
@@ -60,20 +56,15 @@ void print_kernel(const KernelInfo& kernel) {
 }  // namespace
 
 int info(const std::vector<std::string>& arguments) {
-    po::options_description described("Options");
-    described.add_options()("json", "print JSON, which also has each kernel's launcher")("help,h", "show this help");
-    const po::parsed_options parsed = po::command_line_parser(arguments).options(described).run();
-    po::variables_map given;
-    po::store(parsed, given);
-    if (given.contains("help")) {
-        std::cout << kUsage << described << kExamples;
-        return 0;
-    }
-    const std::vector<std::string> files = po::collect_unrecognized(parsed.options, po::include_positional);
+    auto described = support::no_options();
+    described.add_options()("json", "print JSON, which also has each kernel's launcher");
+    const auto line = support::parse_command_line({"info", kUsage, kExamples}, described, arguments);
+    if (!line) return 0;
+    const std::vector<std::string>& files = line->operands;
     if (files.size() != 1) throw BadInput("info takes one file; see `davsim info --help`");
 
     const KernelBinary binary = read_kernel_binary(files.front());
-    if (given.contains("json")) {
+    if (line->has("json")) {
         fmt::print("{}\n", json_of(binary));
         return 0;
     }

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "tools/bad_input.h"
 #include "tools/binary/elf_file.h"
 #include "tools/binary/manifest.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::binary {
 namespace {

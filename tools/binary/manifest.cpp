@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "tools/bad_input.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::binary {
 namespace {

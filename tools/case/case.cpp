@@ -9,10 +9,10 @@
 
 #include "runtime/host/check_names.h"
 #include "runtime/host/text.h"
-#include "tools/bad_input.h"
 #include "tools/case/buffer.h"
 #include "tools/case/matrix.h"
 #include "tools/case/variants.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::cases {
 namespace {

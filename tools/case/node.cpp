@@ -8,7 +8,7 @@
 #include "model/config/config.h"
 #include "model/config/spelling.h"
 #include "model/config/toml_file.h"
-#include "tools/bad_input.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::cases {
 namespace {

@@ -68,15 +68,16 @@ public:
             given->refuse(
                 fmt::format("argument {} of the kernel is '{}', not '{}'", number, parameter.name, given->string()));
         }
-        const Place place{add_bytes(name, Role::Parameter, std::vector<std::byte>(parameter.bytes)), 0, name};
-        if (parameter.kind == Parameter::Kind::Pointer) return put_pointer(table, parameter, place);
+        const Destination destination{add_bytes(name, Role::Parameter, std::vector<std::byte>(parameter.bytes)), 0,
+                                      name};
+        if (parameter.kind == Parameter::Kind::Pointer) return put_pointer(table, parameter, destination);
         const Node* value = table.find("value");
         if (!value) table.refuse(fmt::format("'{}' has type {}, so it needs a 'value'", name, parameter.type));
-        put(*value, parameter, place);
+        put(*value, parameter, destination);
     }
 
 private:
-    struct Place {
+    struct Destination {
         size_t region;
         uint64_t offset;
         std::string name;
@@ -92,13 +93,14 @@ private:
     }
 
     // `value` is a copy, so that messages about it can have the parameter's name.
-    void put(Node value, const Parameter& parameter, const Place& place) {
-        value.key = place.name;
-        const auto bytes = std::span(plan_.regions[place.region].start.bytes).subspan(place.offset, parameter.bytes);
+    void put(Node value, const Parameter& parameter, const Destination& destination) {
+        value.key = destination.name;
+        const auto bytes =
+            std::span(plan_.regions[destination.region].start.bytes).subspan(destination.offset, parameter.bytes);
         switch (parameter.kind) {
-            case Parameter::Kind::Pointer: return put_pointer(value, parameter, place);
-            case Parameter::Kind::Struct: return put_struct(value, parameter, place);
-            case Parameter::Kind::Array: return put_array(value, parameter, place);
+            case Parameter::Kind::Pointer: return put_pointer(value, parameter, destination);
+            case Parameter::Kind::Struct: return put_struct(value, parameter, destination);
+            case Parameter::Kind::Array: return put_array(value, parameter, destination);
             case Parameter::Kind::Bool:
                 if (value.kind != Kind::Bool) value.refuse_as_not("true or false");
                 bytes[0] = static_cast<std::byte>(value.whole);
@@ -106,14 +108,15 @@ private:
             case Parameter::Kind::Number:
                 if (parameter.number != isa::Type::None) return put_number(value, parameter.number, bytes, 0);
                 if (!parameter.type.ends_with("double") || bytes.size() != sizeof(double)) {
-                    value.refuse(fmt::format("'{}' has type {}, which a case cannot give", place.name, parameter.type));
+                    value.refuse(
+                        fmt::format("'{}' has type {}, which a case cannot give", destination.name, parameter.type));
                 }
                 const double number = value.number();
                 std::memcpy(bytes.data(), &number, sizeof number);
         }
     }
 
-    void put_struct(const Node& table, const Parameter& type, const Place& place) {
+    void put_struct(const Node& table, const Parameter& type, const Destination& destination) {
         std::vector<std::string> names;
         names.reserve(type.members.size());
         for (const Parameter& member : type.members) names.push_back(member.name);
@@ -122,23 +125,26 @@ private:
         for (const Parameter& member : type.members) {
             const Node* value = table.find(member.name);
             if (!value)
-                table.refuse(fmt::format("'{}' lacks its member '{}' ({})", place.name, member.name, member.type));
-            put(*value, member, {place.region, place.offset + member.offset, place.name + "." + member.name});
+                table.refuse(
+                    fmt::format("'{}' lacks its member '{}' ({})", destination.name, member.name, member.type));
+            put(*value, member,
+                {destination.region, destination.offset + member.offset, destination.name + "." + member.name});
         }
     }
 
     // As in C, the elements after the list's are zero.
-    void put_array(const Node& list, const Parameter& type, const Place& place) {
+    void put_array(const Node& list, const Parameter& type, const Destination& destination) {
         const Parameter& element = type.members.at(0);
         const uint64_t count = type.bytes / std::max<uint64_t>(element.bytes, 1);
         if (list.list().size() > count) list.refuse_as_not(fmt::format("a list of at most {}", count));
         for (size_t at = 0; at < list.items.size(); ++at) {
             put(list.items[at], element,
-                {place.region, place.offset + at * element.bytes, fmt::format("{}[{}]", place.name, at)});
+                {destination.region, destination.offset + at * element.bytes,
+                 fmt::format("{}[{}]", destination.name, at)});
         }
     }
 
-    void put_pointer(const Node& table, const Parameter& pointer, const Place& place) {
+    void put_pointer(const Node& table, const Parameter& pointer, const Destination& destination) {
         check_argument_keys(table);
         const Node* value = table.find("value");
         if (value && value->kind == Kind::Integer && value->whole == 0) return;  // null
@@ -149,20 +155,20 @@ private:
                 value->refuse(
                     fmt::format("'{}' has type {}, so it needs a buffer, such as 'input' or 'expect', or else "
                                 "'fields', or value = 0 for null",
-                                place.name, pointer.type));
+                                destination.name, pointer.type));
             }
             require_room(table, pointer.members[0].bytes, room_);
-            add_bytes(place.name, Role::Written, std::vector<std::byte>(pointer.members[0].bytes));
+            add_bytes(destination.name, Role::Written, std::vector<std::byte>(pointer.members[0].bytes));
         } else if (const Node* fields = table.find("fields")) {
-            add_bytes(place.name, Role::Written, pack_fields(*fields));
+            add_bytes(destination.name, Role::Written, pack_fields(*fields));
         } else {
             plan_.regions.push_back(load_buffer(table, pointer.number, room_));
-            plan_.regions.back().name = place.name;
+            plan_.regions.back().name = destination.name;
         }
         require_room(table, plan_.regions[target].bytes, room_);
         room_ -= plan_.regions[target].bytes;
-        plan_.links.push_back({place.region, place.offset, target});
-        if (value) put(*value, pointer.members[0], {target, 0, place.name});
+        plan_.links.push_back({destination.region, destination.offset, target});
+        if (value) put(*value, pointer.members[0], {target, 0, destination.name});
     }
 
     Plan& plan_;

@@ -7,9 +7,9 @@
 #include <numeric>
 
 #include "isa/formats/types.h"
-#include "tools/bad_input.h"
 #include "tools/case/numbers.h"
 #include "tools/data/files.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::cases {
 namespace {

@@ -6,12 +6,9 @@ target_link_libraries(davsim_rewriter PUBLIC ${DAVSIM_CLANG_LIBRARY} LLVM)
 add_executable(davsim_cc
     compile.cpp
     flags.cpp
-    libraries.cpp
     main.cpp
-    parameters.cpp
     parse_action.cpp
     rewritten_files.cpp
-    signatures.cpp
     tidy.cpp
     pass/accessors.cpp
     pass/annotations.cpp
@@ -26,7 +23,10 @@ add_executable(davsim_cc
     pass/pipeline.cpp
     pass/polling.cpp
     pass/sites.cpp
-    pass/stubs.cpp)
+    pass/stubs.cpp
+    source/libraries.cpp
+    source/parameters.cpp
+    source/signatures.cpp)
 target_link_libraries(davsim_cc PRIVATE davsim_binary davsim_rewriter fmt::fmt)
 target_compile_definitions(davsim_cc PRIVATE DAVSIM_CLANG="${DAVSIM_CLANG}" DAVSIM_BUILTINS="${DAVSIM_BUILTINS}")
 set_target_properties(davsim_cc PROPERTIES OUTPUT_NAME davsim-cc RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)

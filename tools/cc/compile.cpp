@@ -8,10 +8,10 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 
-#include "tools/cc/libraries.h"
 #include "tools/cc/parse_action.h"
 #include "tools/cc/pass/lower.h"
 #include "tools/cc/rewritten_files.h"
+#include "tools/cc/source/libraries.h"
 
 namespace davsim::cc {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/cc/kernel_type.h"
+#include "tools/cc/source/kernel_type.h"
 
 namespace davsim::cc {
 

@@ -14,7 +14,7 @@
 
 #include "tools/cc/compile.h"
 #include "tools/cc/flags.h"
-#include "tools/cc/libraries.h"
+#include "tools/cc/source/libraries.h"
 #include "tools/cc/tidy.h"
 
 namespace davsim::cc {

@@ -5,7 +5,7 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 
-#include "tools/cc/kernel_type.h"
+#include "tools/cc/source/kernel_type.h"
 
 namespace davsim::cc {
 namespace {

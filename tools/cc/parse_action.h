@@ -3,7 +3,7 @@
 
 #include <clang/CodeGen/CodeGenAction.h>
 
-#include "tools/cc/signatures.h"
+#include "tools/cc/source/signatures.h"
 
 namespace davsim::cc {
 

@@ -10,10 +10,10 @@
 #include <fstream>
 
 #include "isa/formats/types.h"
-#include "tools/bad_input.h"
 #include "tools/data/codes.h"
 #include "tools/data/npy.h"
 #include "tools/data/whole_file.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::data {
 namespace {

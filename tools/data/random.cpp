@@ -11,8 +11,8 @@
 
 #include "isa/formats/convert.h"
 #include "isa/formats/types.h"
-#include "tools/bad_input.h"
 #include "tools/data/codes.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::data {
 namespace {

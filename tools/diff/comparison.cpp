@@ -6,13 +6,13 @@
 #include <set>
 
 #include "tools/report/table.h"
-#include "tools/test/text.h"
+#include "tools/support/text.h"
 
 namespace davsim::diff {
 namespace {
 
 using report::Row;
-using suite::printable_line;
+using support::printable_line;
 
 constexpr size_t kMostLines = 10;
 
@@ -48,10 +48,10 @@ std::string describe_lines(const KernelMeasures& a, const KernelMeasures& b) {
                            a.has_lines ? "B has" : (b.has_lines ? "A has" : "A and B have"));
     }
     std::multimap<std::pair<int64_t, int64_t>, Row, std::greater<>> changed;
-    for (const Place& place : keys_of(a.lines, b.lines)) {
-        const LineMeasures before = value_at(a.lines, place), after = value_at(b.lines, place);
+    for (const SourceLine& where : keys_of(a.lines, b.lines)) {
+        const LineMeasures before = value_at(a.lines, where), after = value_at(b.lines, where);
         if (before.critical == after.critical && before.busy == after.busy) continue;
-        Row row = row_of(fmt::format("{}:{}", place.first, place.second), before.critical, after.critical);
+        Row row = row_of(fmt::format("{}:{}", where.first, where.second), before.critical, after.critical);
         row.insert(row.end(),
                    {std::to_string(before.busy), std::to_string(after.busy), change(before.busy, after.busy)});
         changed.emplace(

@@ -2,20 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <boost/program_options.hpp>
 #include <charconv>
 #include <cmath>
 #include <iostream>
 #include <optional>
 
-#include "tools/bad_input.h"
 #include "tools/diff/comparison.h"
-#include "tools/test/command_line.h"
+#include "tools/support/bad_input.h"
+#include "tools/support/command_line.h"
 
 namespace davsim::diff {
 namespace {
-
-namespace po = boost::program_options;
 
 constexpr const char* kUsage = R"(Usage: davsim diff DIR_A DIR_B [--fail-above PERCENT]
 
@@ -44,22 +41,17 @@ double parse_percent(std::string_view given) {
 }  // namespace
 
 int diff(const std::vector<std::string>& arguments) {
-    po::options_description described("Options", 100);
-    auto add = described.add_options();
-    add("fail-above", po::value<std::string>()->value_name("PERCENT"), "fail if a kernel's cycles grow by more");
-    add("help,h", "show this text");
-    const suite::CommandLine line("diff", described, arguments);
-    if (line.values.contains("help")) {
-        std::cout << kUsage << described << kNotes;
-        return 0;
-    }
-    if (line.paths.size() != 2) throw BadInput("expected two report folders; see `davsim diff --help`");
+    auto described = support::no_options();
+    described.add_options()("fail-above", support::text_value("PERCENT"), "fail if a kernel's cycles grow by more");
+    const auto line = support::parse_command_line({"diff", kUsage, kNotes}, described, arguments);
+    if (!line) return 0;
+    if (line->operands.size() != 2) throw BadInput("expected two report folders; see `davsim diff --help`");
     std::optional<double> percent;
-    if (const auto text = line.text("fail-above")) percent = parse_percent(*text);
+    if (const auto text = line->text("fail-above")) percent = parse_percent(*text);
 
-    const Measures a = read_measures(line.paths[0]), b = read_measures(line.paths[1]);
+    const Measures a = read_measures(line->operands[0]), b = read_measures(line->operands[1]);
     if (percent && !a.failure.empty())
-        throw BadInput(fmt::format("the run in '{}' {}, so it is no baseline", line.paths[0], a.failure));
+        throw BadInput(fmt::format("the run in '{}' {}, so it is no baseline", line->operands[0], a.failure));
     std::cout << describe_comparison(a, b);
     if (!percent) return 0;
 

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "tools/bad_input.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::diff {
 namespace {
@@ -44,7 +44,7 @@ public:
     }
 
 private:
-    using Lines = std::map<Place, LineMeasures>;
+    using Lines = std::map<SourceLine, LineMeasures>;
 
     static void add(const LineMeasures& line, LineMeasures& sum) {
         sum.critical += line.critical;
@@ -54,8 +54,8 @@ private:
     static Lines lines_of(const json& profile) {
         Lines lines;
         for (const json& line : profile.at("lines")) {
-            const Place place{fs::path(line.at("file").get<std::string>()).filename(), count_in(line, "line")};
-            add({count_in(line, "critical_cycles"), count_in(line, "cycles")}, lines[place]);
+            const SourceLine where{fs::path(line.at("file").get<std::string>()).filename(), count_in(line, "line")};
+            add({count_in(line, "critical_cycles"), count_in(line, "cycles")}, lines[where]);
         }
         return lines;
     }
@@ -75,7 +75,7 @@ private:
         const std::tuple key(name, count_in(launch, "blocks"), cycles);
         if (launch.contains("profile")) profiles_[key] = lines_of(launch.at("profile"));
         if (const auto profile = profiles_.find(key); profile != profiles_.end()) {
-            for (const auto& [place, line] : profile->second) add(line, kernel.lines[place]);
+            for (const auto& [where, line] : profile->second) add(line, kernel.lines[where]);
         } else {
             kernel.has_lines = false;
         }

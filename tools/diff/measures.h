@@ -13,13 +13,13 @@ struct LineMeasures {
 };
 
 // The file's name without its folders, so that two checkouts match, and the line.
-using Place = std::pair<std::string, uint64_t>;
+using SourceLine = std::pair<std::string, uint64_t>;
 
 // Summed over the kernel's launches.
 struct KernelMeasures {
     uint64_t launches = 0, cycles = 0;
     std::map<std::string, uint64_t> pipes;  // busy cycles, on the busiest core
-    std::map<Place, LineMeasures> lines;
+    std::map<SourceLine, LineMeasures> lines;
     bool has_lines = true;  // for every launch
 };
 

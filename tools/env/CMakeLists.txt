@@ -1,2 +1,2 @@
 add_library(davsim_env STATIC env.cpp)
-target_link_libraries(davsim_env PRIVATE Boost::program_options fmt::fmt)
+target_link_libraries(davsim_env PRIVATE davsim_support fmt::fmt)

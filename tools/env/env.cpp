@@ -1,18 +1,17 @@
 #include "tools/env/env.h"
 
 #include <boost/algorithm/string/replace.hpp>
-#include <boost/program_options.hpp>
 #include <cstdlib>
 #include <iostream>
 #include <sstream>
 
 #include "tools/env/own_copy.h"
+#include "tools/support/command_line.h"
 
 namespace davsim::env {
 namespace {
 
 namespace fs = std::filesystem;
-namespace po = boost::program_options;
 
 constexpr const char* kUsage = R"usage(Usage: eval "$(davsim env [OPTIONS])"
 
@@ -52,35 +51,28 @@ std::string toolkit_commands(const fs::path& home) {
            put_first("CMAKE_PREFIX_PATH", home);
 }
 
-std::string library_command(const OwnCopy& copy, const po::variables_map& given) {
-    if (!given.contains(copy.option)) return fmt::format("unset {}\n", copy.variable);
-    const fs::path folder = given[copy.option].as<std::string>();
-    copy.require_checkout(folder, std::string("--") + copy.option);
-    return assignment(copy.variable, fs::canonical(folder));
+std::string library_command(const OwnCopy& copy, const support::CommandLine& line) {
+    const std::optional<fs::path> folder = line.text(copy.option);
+    if (!folder) return fmt::format("unset {}\n", copy.variable);
+    copy.require_checkout(*folder, std::string("--") + copy.option);
+    return assignment(copy.variable, fs::canonical(*folder));
 }
 
 }  // namespace
 
 int env(const fs::path& installation, const std::vector<std::string>& arguments) {
-    po::options_description described("Options");
+    auto described = support::no_options();
     for (const OwnCopy& copy : own_copies()) {
-        described.add_options()(copy.option, po::value<std::string>()->value_name("DIR"),
+        described.add_options()(copy.option, support::text_value("DIR"),
                                 fmt::format("use this checkout of {}", copy.project).c_str());
     }
-    described.add_options()("help,h", "show this help");
-    const po::parsed_options parsed = po::command_line_parser(arguments).options(described).run();
-    po::variables_map given;
-    po::store(parsed, given);
-    if (given.contains("help")) {
-        std::cout << kUsage << described << kExamples;
-        return 0;
-    }
-    if (!po::collect_unrecognized(parsed.options, po::include_positional).empty())
-        throw BadInput("env takes only options; see `davsim env --help`");
+    const auto line = support::parse_command_line({"env", kUsage, kExamples}, described, arguments);
+    if (!line) return 0;
+    if (!line->operands.empty()) throw BadInput("env takes only options; see `davsim env --help`");
 
     // All or nothing, since the shell runs whatever is printed.
     std::string commands = toolkit_commands(installation / "ascend");
-    for (const OwnCopy& copy : own_copies()) commands += library_command(copy, given);
+    for (const OwnCopy& copy : own_copies()) commands += library_command(copy, *line);
     std::cout << commands;
     return 0;
 }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/bad_input.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::env {
 

@@ -8,17 +8,17 @@
 namespace davsim::report {
 namespace {
 
-struct LaneName {
+struct PipeName {
     std::string_view pipe, vendors;
 };
 
-constexpr std::array<LaneName, 7> kLanes = {{{"S", "SCALAR"},
-                                             {"MTE1", "MTE1"},
-                                             {"M", "CUBE"},
-                                             {"FIX", "FIXP"},
-                                             {"MTE2", "MTE2"},
-                                             {"V", "VECTOR"},
-                                             {"MTE3", "MTE3"}}};
+constexpr std::array<PipeName, 7> kPipeNames = {{{"S", "SCALAR"},
+                                                 {"MTE1", "MTE1"},
+                                                 {"M", "CUBE"},
+                                                 {"FIX", "FIXP"},
+                                                 {"MTE2", "MTE2"},
+                                                 {"V", "VECTOR"},
+                                                 {"MTE3", "MTE3"}}};
 
 std::vector<Timeline::Span> spans_of(const std::vector<uint64_t>& numbers) {
     std::vector<Timeline::Span> spans;
@@ -33,15 +33,15 @@ std::vector<Timeline::Span> spans_of(const std::vector<uint64_t>& numbers) {
     return spans;
 }
 
-Timeline::Lane lane_of(const Json& json) {
+Timeline::Track track_of(const Json& json) {
     const std::string pipe = json.at("pipe");
-    const size_t rank = std::ranges::find(kLanes, pipe, &LaneName::pipe) - kLanes.begin();
-    Timeline::Lane lane{
-        json.at("core"), std::string(kLanes.at(rank).vendors), rank, spans_of(json.at("spans")), {}, {}};
-    if (!json.at("spans_end").is_null()) lane.spans_end = json.at("spans_end").get<uint64_t>();
+    const size_t rank = std::ranges::find(kPipeNames, pipe, &PipeName::pipe) - kPipeNames.begin();
+    Timeline::Track track{
+        json.at("core"), std::string(kPipeNames.at(rank).vendors), rank, spans_of(json.at("spans")), {}, {}};
+    if (!json.at("spans_end").is_null()) track.spans_end = json.at("spans_end").get<uint64_t>();
     for (const Json& row : json.at("instructions"))
-        lane.totals.push_back({row.at(0), row.at(1), row.at(2).get<uint64_t>() + row.at(3).get<uint64_t>()});
-    return lane;
+        track.totals.push_back({row.at(0), row.at(1), row.at(2).get<uint64_t>() + row.at(3).get<uint64_t>()});
+    return track;
 }
 
 }  // namespace
@@ -58,7 +58,7 @@ Timeline timeline_of(const DetailedLaunch& launch, double clock_mhz) {
         timeline.instructions.push_back(
             {row.at("name"), row.at("detail"), file.empty() ? "" : fmt::format("{}:{}", file, line), line});
     }
-    for (const Json& lane : launch.detail.at("lanes")) timeline.lanes.push_back(lane_of(lane));
+    for (const Json& track : launch.detail.at("lanes")) timeline.tracks.push_back(track_of(track));
     const std::vector<uint64_t> arrows = launch.detail.at("arrows");
     for (size_t at = 0; at + 3 < arrows.size(); at += 4)
         timeline.arrows.push_back({arrows[at], arrows[at + 1], arrows[at + 2], arrows[at + 3]});

@@ -29,25 +29,26 @@ struct Timeline {
         uint64_t cycles;  // busy or waiting
     };
 
-    struct Lane {
+    // One pipe of one core.
+    struct Track {
         std::string core, name;
-        size_t rank;  // in the vendor's order of lanes
+        size_t rank;  // in the vendor's order of tracks
         std::vector<Span> spans;
         std::optional<uint64_t> spans_end;  // if they were cut short
         std::vector<Total> totals;
     };
 
     struct Arrow {
-        size_t from_lane;
+        size_t from_track;
         uint64_t from;
-        size_t to_lane;
+        size_t to_track;
         uint64_t to;
     };
 
     double clock_mhz;
     uint64_t cycles;
     std::vector<Instruction> instructions;
-    std::vector<Lane> lanes;  // a core's are together
+    std::vector<Track> tracks;  // a core's are together
     std::vector<Arrow> arrows;
 
     double microseconds(uint64_t count) const { return static_cast<double>(count) / clock_mhz; }

@@ -34,7 +34,7 @@ constexpr std::array<Unit, 10> kUnits = {{{true, "cube", "M", false},
 
 std::string decimal(double value) { return fmt::format("{:.6f}", value); }
 
-bool is_cube(const Json& core) { return core.at("name").get<std::string>().find("cube") != std::string::npos; }
+bool is_cube(const Json& core) { return core.at("type") == "cube"; }
 
 struct KernelType {
     std::string name = kAbsent;
@@ -134,12 +134,12 @@ std::string pipe_utilization(const Json& launch, double clock_mhz) {
 
 std::string instr_exe(const Timeline& timeline, const std::string& core) {
     RowsByCycles rows;
-    for (const Timeline::Lane& lane : timeline.lanes) {
-        if (lane.core != core) continue;
-        for (const Timeline::Total& total : lane.totals) {
+    for (const Timeline::Track& track : timeline.tracks) {
+        if (track.core != core) continue;
+        for (const Timeline::Total& total : track.totals) {
             const Timeline::Instruction& instruction = timeline.instructions[total.instruction];
             // With no address, only the line tells two copies apart.
-            rows.emplace(total.cycles, Row{instruction.name, kAbsent, lane.name, std::to_string(total.count),
+            rows.emplace(total.cycles, Row{instruction.name, kAbsent, track.name, std::to_string(total.count),
                                            std::to_string(total.cycles), decimal(timeline.microseconds(total.cycles)),
                                            instruction.detail.empty() ? instruction.code : instruction.detail});
         }
@@ -152,9 +152,9 @@ std::string code_exe(const Timeline& timeline, const std::string& core) {
         uint64_t count = 0, cycles = 0;
     };
     std::map<std::string, Line> lines;
-    for (const Timeline::Lane& lane : timeline.lanes) {
-        if (lane.core != core) continue;
-        for (const Timeline::Total& total : lane.totals) {
+    for (const Timeline::Track& track : timeline.tracks) {
+        if (track.core != core) continue;
+        for (const Timeline::Total& total : track.totals) {
             const Timeline::Instruction& instruction = timeline.instructions[total.instruction];
             if (instruction.code.empty()) continue;
             Line& line = lines[instruction.code];

@@ -14,7 +14,7 @@
 #include <sstream>
 
 #include "tools/env/own_copy.h"
-#include "tools/run/child.h"
+#include "tools/support/process.h"
 
 namespace davsim::run {
 namespace {
@@ -132,8 +132,8 @@ private:
         std::vector<std::string> command = command_;
         command.insert(command.end(), {"-MD", "-MT", "binary", "-MF", depfile, "-o", draft});
         const fs::file_time_type start = fs::file_time_type::clock::now();
-        const Ending ending = run_child(std::move(command), folder_);
-        allow_interruption();
+        const support::Ending ending = support::run_in_foreground(std::move(command), folder_);
+        support::allow_interruption();
         if (ending.status != 0) launch_.kernel.refuse(fmt::format("'{}' does not compile", launch_.kernel.string()));
 
         const std::vector<fs::path> inputs = inputs_in(depfile);

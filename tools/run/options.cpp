@@ -3,18 +3,23 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
-#include <boost/program_options.hpp>
 #include <cstdlib>
 #include <iostream>
 
 #include "model/config/config.h"
 #include "runtime/host/check_names.h"
+#include "runtime/host/choices/log_levels.h"
 #include "runtime/host/protocol.h"
+#include "tools/support/bad_input.h"
+#include "tools/support/command_line.h"
 
 namespace davsim::run {
 namespace {
 
+namespace fs = std::filesystem;
 namespace po = boost::program_options;
+using support::repeated_value;
+using support::text_value;
 
 constexpr const char* kUsage = R"(Usage: davsim run [OPTIONS] PROGRAM [ARGS]
        davsim run [OPTIONS] CASE.toml
@@ -33,6 +38,7 @@ Examples:
   davsim run --set gm_to_ub.latency=600 --report report ./softmax
   davsim run --checks race --suppress race:softmax.asc:40 ./softmax
   davsim run --config Ascend950DT_9582 --skip mmad ./matmul
+  davsim run --log info,pipe=trace --log-file softmax.log ./softmax
   davsim run --variant 2 cases/softmax.toml
   davsim run --kernel build/add.so add.toml
 )";
@@ -47,90 +53,80 @@ host::Suppressions gather_suppressions(const std::vector<std::string>& texts, co
     return all;
 }
 
+po::options_description describe_options() {
+    po::options_description described = support::no_options();
+    auto add = described.add_options();
+    add("config", text_value("NAME_OR_FILE")->default_value(std::string(model::Config::kDefaultName)),
+        "the chip: a bundled config or a TOML file");
+    add("set", repeated_value("KEY=VALUE"), "change one figure; may be repeated");
+    add("checks", text_value("LIST"),
+        "all (the default), off, or some of race,flag-misuse,out-of-bounds,uninitialized");
+    add("skip", text_value("PART"), "save time: leave out mmad's arithmetic, all values, or timing");
+    add("suppress", repeated_value("KIND:FILE[:LINE]"), "hide a known finding; may be repeated");
+    add("suppressions", repeated_value("FILE"), "the same from a file, one to a line");
+    add("report", text_value("DIR"), "profile, and write report.html, report.json and more");
+    add("no-profile", "write only report.json, without a profile");
+    add("vcd", "also write a waveform, trace.vcd");
+    add("log", text_value("LEVEL"),
+        "off, info, debug or trace; also as a list with MODULE=LEVEL, for stream, dispatcher, flags, pipe and scalar");
+    add("log-file", text_value("FILE"), "write the log there, and not to standard error");
+    add("variant", po::value<int64_t>()->value_name("N"), "run only the N-th variant of a case's matrix, from 1");
+    add("kernel", text_value("FILE"), "run a case on this kernel binary, in place of its own");
+    add("version", "show the version");
+    return described;
+}
+
+void read_log_options(const support::CommandLine& line, Options& options) {
+    options.log = line.text("log");
+    options.log ? host::parse_log_levels(*options.log, "--log") : host::log_levels_from_environment();
+    options.log_file = line.text("log-file");
+    if (!options.log_file) return;
+    const char* inherited = std::getenv(host::kLogVariable);
+    if (!options.log && !(inherited && *inherited)) throw BadInput("--log-file needs --log LEVEL");
+    // It gets emptied, so a slip must not make it a case, a config or the program.
+    std::error_code ignored;
+    if (!options.log_file->has_filename() || is_case_name(*options.log_file) ||
+        fs::equivalent(*options.log_file, options.command.front(), ignored))
+        throw BadInput("--log-file is '" + options.log_file->string() + "'; expected the name of a file for the log");
+}
+
 }  // namespace
 
 bool Options::names_case() const { return is_case_name(command.front()); }
 
 std::optional<Options> parse_options(const std::vector<std::string>& arguments) {
-    Options options;
-    std::vector<std::string> suppressions;
-    std::vector<std::string> suppression_files;
-    po::options_description described("Options", 100);
-    auto add = described.add_options();
-    add("config",
-        po::value(&options.config)->value_name("NAME_OR_FILE")->default_value(std::string(model::Config::kDefaultName)),
-        "the chip: a bundled config or a TOML file");
-    add("set", po::value(&options.overrides)->value_name("KEY=VALUE"), "change one figure; may be repeated");
-    add("checks", po::value<std::string>()->value_name("LIST"),
-        "all (the default), off, or some of race,flag-misuse,out-of-bounds,uninitialized");
-    add("skip", po::value<std::string>()->value_name("PART"),
-        "save time: leave out mmad's arithmetic, all values, or timing");
-    add("suppress", po::value(&suppressions)->value_name("KIND:FILE[:LINE]"), "hide a known finding; may be repeated");
-    add("suppressions", po::value(&suppression_files)->value_name("FILE"), "the same from a file, one to a line");
-    add("report", po::value<std::string>()->value_name("DIR"), "profile, and write report.html, report.json and more");
-    add("no-profile", "write only report.json, without a profile");
-    add("vcd", "also write a waveform, trace.vcd");
-    add("variant", po::value<int64_t>()->value_name("N"), "run only the N-th variant of a case's matrix, from 1");
-    add("kernel", po::value<std::string>()->value_name("FILE"),
-        "run a case on this kernel binary, in place of its own");
-    add("help,h", "show this text");
-    add("version", "show the version");
-
-    // Boost also shows this parser each option's value on its own, to ask whether that is an option. So it leaves a
-    // lone word alone, and such a word comes back as positional.
-    const auto take_command = [](std::vector<std::string>& words) {
-        std::vector<po::option> taken;
-        if (words.size() < 2 || words.front().starts_with('-') || is_case_name(words.front())) return taken;
-        for (const std::string& word : words) taken.emplace_back("", std::vector{word}).original_tokens = {word};
-        words.clear();
-        return taken;
-    };
-
-    po::variables_map values;
-    try {
-        // Abbreviations would break as soon as another option began the same way.
-        const po::parsed_options parsed =
-            po::command_line_parser(arguments)
-                .options(described)
-                .style(po::command_line_style::default_style & ~po::command_line_style::allow_guessing)
-                .extra_style_parser(take_command)
-                .run();
-        po::store(parsed, values);
-        po::notify(values);
-        options.command = po::collect_unrecognized(parsed.options, po::include_positional);
-    } catch (const po::error& error) {
-        throw std::runtime_error(std::string(error.what()) + "; see `davsim run --help`");
-    }
-
-    if (values.contains("help")) {
-        std::cout << kUsage << described << kNotes;
-        return std::nullopt;
-    }
-    if (values.contains("version")) {
+    const auto is_program = [](const std::string& word) { return !is_case_name(word); };
+    const auto line = support::parse_command_line({"run", kUsage, kNotes, is_program}, describe_options(), arguments);
+    if (!line) return std::nullopt;
+    if (line->has("version")) {
         std::cout << "davsim " DAVSIM_VERSION "\n";
         return std::nullopt;
     }
-    if (options.command.empty()) throw std::runtime_error("no program to run; see `davsim run --help`");
+    Options options;
+    options.command = line->operands;
+    if (options.command.empty()) throw BadInput("no program to run; see `davsim run --help`");
     if (options.names_case() && options.command.size() > 1) {
-        throw std::runtime_error("a case takes no arguments, such as '" + options.command[1] +
-                                 "'; `davsim test` runs many cases");
+        throw BadInput("a case takes no arguments, such as '" + options.command[1] +
+                       "'; `davsim test` runs many cases");
     }
-    if (values.contains("variant")) options.variant = values["variant"].as<int64_t>();
-    if (options.variant && !options.names_case()) throw std::runtime_error("--variant needs a case file, CASE.toml");
-    if (values.contains("kernel")) options.kernel = values["kernel"].as<std::string>();
-    if (options.kernel && !options.names_case()) throw std::runtime_error("--kernel needs a case file, CASE.toml");
+    if (line->has("variant")) options.variant = line->values["variant"].as<int64_t>();
+    if (options.variant && !options.names_case()) throw BadInput("--variant needs a case file, CASE.toml");
+    options.kernel = line->text("kernel");
+    if (options.kernel && !options.names_case()) throw BadInput("--kernel needs a case file, CASE.toml");
     const char* checks = std::getenv(host::kChecksVariable);
-    options.checks_given = values.contains("checks") || (checks && *checks);
-    if (values.contains("skip")) options.overrides.push_back("run.skip=" + values["skip"].as<std::string>());
-    options.config_given = !values["config"].defaulted();
-    if (values.contains("report")) options.report_folder = values["report"].as<std::string>();
-    options.profiles = options.report_folder && !values.contains("no-profile");
-    options.waveform = values.contains("vcd");
-    if (options.waveform && !options.profiles)
-        throw std::runtime_error("--vcd needs --report DIR, without --no-profile");
-    options.checks = values.contains("checks") ? host::parse_checks(values["checks"].as<std::string>(), "--checks")
-                                               : host::checks_from_environment();
-    options.suppressions = gather_suppressions(suppressions, suppression_files);
+    options.checks_given = line->has("checks") || (checks && *checks);
+    options.overrides = line->texts("set");
+    if (const auto part = line->text("skip")) options.overrides.push_back("run.skip=" + *part);
+    options.config = line->values["config"].as<std::string>();
+    options.config_given = !line->values["config"].defaulted();
+    options.report_folder = line->text("report");
+    options.profiles = options.report_folder && !line->has("no-profile");
+    options.waveform = line->has("vcd");
+    if (options.waveform && !options.profiles) throw BadInput("--vcd needs --report DIR, without --no-profile");
+    const auto chosen = line->text("checks");
+    options.checks = chosen ? host::parse_checks(*chosen, "--checks") : host::checks_from_environment();
+    options.suppressions = gather_suppressions(line->texts("suppress"), line->texts("suppressions"));
+    read_log_options(*line, options);
     return options;
 }
 

@@ -19,6 +19,8 @@ struct Options {
     std::optional<std::filesystem::path> report_folder;
     bool profiles = false;
     bool waveform = false;
+    std::optional<std::string> log;  // its levels, as they were given
+    std::optional<std::filesystem::path> log_file;
     std::vector<std::string> command;  // the program and its arguments, or a case file
     std::optional<int64_t> variant;
     std::optional<std::filesystem::path> kernel;  // a kernel binary in place of a case's kernel

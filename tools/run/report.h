@@ -9,18 +9,24 @@
 #include "model/checks/selection.h"
 #include "model/config/config.h"
 #include "tools/report/run_record.h"
-#include "tools/run/child.h"
 #include "tools/run/verdict.h"
+#include "tools/support/process.h"
 
 namespace davsim::run {
+
+// What --skip left out.
+struct Skipped {
+    std::string_view part;    // as the option names it
+    std::string_view caveat;  // a sentence for people
+};
 
 struct RunFacts {
     const std::vector<std::string>& command;
     const model::Config& config;
     model::Checks checks;
-    Ending ending;
+    support::Ending ending;
     const Judge& judge;
-    std::string_view caveat = {};  // what the run skipped, as a sentence
+    std::optional<Skipped> skipped = std::nullopt;
 };
 
 struct Outcome {

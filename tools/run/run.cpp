@@ -6,15 +6,18 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 
 #include "model/settings.h"
 #include "runtime/host/check_names.h"
+#include "runtime/host/choices/log_levels.h"
 #include "runtime/host/protocol.h"
 #include "tools/report/page.h"
 #include "tools/run/profile_files.h"
 #include "tools/run/report.h"
 #include "tools/run/report_folder.h"
 #include "tools/run/run_case.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::run {
 namespace {
@@ -50,6 +53,8 @@ void pass_to_runtime(const Options& options, const fs::path& bundled, const std:
     setenv(host::kSuppressVariable, lines_of(options.suppressions).c_str(), 1);
     options.profiles ? setenv(host::kProfileVariable, "1", 1) : unsetenv(host::kProfileVariable);
     setenv(host::kJournalVariable, journal.c_str(), 1);
+    if (options.log) setenv(host::kLogVariable, options.log->c_str(), 1);
+    if (options.log_file) setenv(host::kLogFileVariable, fs::absolute(*options.log_file).c_str(), 1);
 }
 
 std::string describe_unused_suppressions(const Summary& summary, const host::Suppressions& suppressions) {
@@ -64,18 +69,22 @@ std::string describe_unused_suppressions(const Summary& summary, const host::Sup
     return text;
 }
 
-std::string_view describe(model::Skip skip) {
+std::optional<Skipped> describe(model::Skip skip) {
     switch (skip) {
         case model::Skip::Mmad:
-            return "Timing only: Mmad's arithmetic was skipped, so products and all that follows from them are wrong.";
-        case model::Skip::Values: return "Timing only: no pipe computed or copied anything, and no check ran.";
-        case model::Skip::Timing: return "Values only: timing was skipped, so the cycles mean nothing.";
-        default: return "";
+            return Skipped{
+                "mmad",
+                "Timing only: Mmad's arithmetic was skipped, so products and all that follows from them are wrong."};
+        case model::Skip::Values:
+            return Skipped{"values", "Timing only: no pipe computed or copied anything, and no check ran."};
+        case model::Skip::Timing:
+            return Skipped{"timing", "Values only: timing was skipped, so the cycles mean nothing."};
+        default: return std::nullopt;
     }
 }
 
 void print_summary(const Summary& summary, const Options& options, const RunFacts& facts) {
-    const Ending& ending = facts.ending;
+    const support::Ending& ending = facts.ending;
     std::string text;
     if (!summary.launches.empty() || summary.unfinished_kernel.empty()) {
         text = describe_launches(summary.launches, options.config) + describe_tuning(summary.launches);
@@ -88,7 +97,7 @@ void print_summary(const Summary& summary, const Options& options, const RunFact
     } else if (!during.empty() || (ending.status != 0 && summary.errors == 0)) {
         text += fmt::format("davsim: the program exited with status {}{}\n", ending.status, during);
     }
-    if (!facts.caveat.empty()) text += fmt::format("davsim: {}\n", facts.caveat);
+    if (facts.skipped) text += fmt::format("davsim: {}\n", facts.skipped->caveat);
     text += describe_unused_suppressions(summary, options.suppressions);
     text += "davsim: " + describe_findings(summary);
     if (facts.checks != model::Checks::all()) text += " (checks: " + list_of(facts.checks) + ")";
@@ -106,6 +115,15 @@ model::Config checked_config(const fs::path& installation, const Options& option
     return config;
 }
 
+void prepare_log_file(const Options& options) {
+    if (!options.log_file) return;
+    const fs::path file = fs::absolute(*options.log_file);
+    std::error_code ignored;  // opening the file gives the reason
+    fs::create_directories(file.parent_path(), ignored);
+    if (!std::ofstream(file))
+        throw BadInput(fmt::format("cannot write the log '{}': {}", options.log_file->string(), std::strerror(errno)));
+}
+
 int run_and_report(const fs::path& installation, const Options& options, const model::Config& config,
                    const std::vector<std::string>& command, const Judge& judge) {
     if (options.report_folder) prepare_report_folder(*options.report_folder);
@@ -113,7 +131,7 @@ int run_and_report(const fs::path& installation, const Options& options, const m
     pass_to_runtime(options, host::bundled_configs(installation), journal.path());
     const model::Skip skip = model::skip_setting(config);
     const model::Checks checks = skip == model::Skip::Values ? model::Checks{} : options.checks;
-    const RunFacts facts{options.command, config, checks, run_child(command), judge, describe(skip)};
+    const RunFacts facts{options.command, config, checks, support::run_in_foreground(command), judge, describe(skip)};
 
     const Outcome outcome = options.report_folder ? write_report(*options.report_folder, options, journal.path(), facts)
                                                   : digest_journal(journal.path(), facts, nullptr);
@@ -126,7 +144,9 @@ int run(const fs::path& installation, const std::vector<std::string>& arguments)
     const std::optional<Options> options = parse_options(arguments);
     if (!options) return 0;
     if (options->names_case()) return run_case(installation, *options);
-    return run_and_report(installation, *options, checked_config(installation, *options), options->command);
+    const model::Config config = checked_config(installation, *options);
+    prepare_log_file(*options);
+    return run_and_report(installation, *options, config, options->command);
 }
 
 }  // namespace davsim::run

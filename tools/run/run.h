@@ -17,6 +17,9 @@ int run(const std::filesystem::path& installation, const std::vector<std::string
 // The config that the options choose. Throws ConfigError unless the model accepts every figure.
 model::Config checked_config(const std::filesystem::path& installation, const Options& options);
 
+// Empties the log's file, which all variants of a case then share. Call it once the input has been checked.
+void prepare_log_file(const Options& options);
+
 // Runs `command`, writes the report folder, prints the summary and returns the exit status. Only a case has a judge.
 int run_and_report(const std::filesystem::path& installation, const Options& options, const model::Config& config,
                    const std::vector<std::string>& command, const Judge& judge = {});

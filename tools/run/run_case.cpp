@@ -8,13 +8,13 @@
 
 #include "model/settings.h"
 #include "runtime/host/protocol.h"
-#include "tools/bad_input.h"
 #include "tools/case/shared_image.h"
 #include "tools/data/files.h"
-#include "tools/run/child.h"
 #include "tools/run/kernel_cache.h"
 #include "tools/run/report_folder.h"
 #include "tools/run/run.h"
+#include "tools/support/bad_input.h"
+#include "tools/support/process.h"
 
 namespace davsim::run {
 namespace {
@@ -153,13 +153,14 @@ int run_all(const fs::path& installation, const Options& options, const std::vec
         }
     }
     if (options.report_folder) prepare_variant_folders(*options.report_folder, variants.size());
+    prepare_log_file(options);
     int worst = 0;
     std::vector<size_t> failed;
     for (const Case& variant : variants) {
         Options own = options;
         if (own.report_folder) *own.report_folder /= std::to_string(variant.variant);
         const int status = Launch(installation, own, variant).run();
-        allow_interruption();
+        support::allow_interruption();
         worst = worst == host::kExitFindings || status == host::kExitFindings ? host::kExitFindings
                                                                               : std::max(worst, status);
         if (status != 0) failed.push_back(variant.variant);
@@ -180,7 +181,9 @@ int run_case(const fs::path& installation, const Options& options) {
     if (number < 1 || number > std::ssize(variants)) {
         throw BadInput(fmt::format("--variant {}: the variants of '{}' are 1 to {}", number, file, variants.size()));
     }
-    return Launch(installation, options, variants[number - 1]).run();
+    Launch launch(installation, options, variants[number - 1]);
+    prepare_log_file(options);
+    return launch.run();
 }
 
 }  // namespace davsim::run

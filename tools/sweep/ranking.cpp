@@ -7,7 +7,7 @@
 
 #include "tools/report/csv.h"
 #include "tools/report/table.h"
-#include "tools/test/text.h"
+#include "tools/support/text.h"
 
 namespace davsim::sweep {
 namespace {
@@ -32,7 +32,7 @@ std::vector<std::string> reasons_in(const json& report, uint64_t cycles) {
 }
 
 std::string label_of(const Entry& entry) {
-    return suite::printable_line(fmt::format("{}: {}", entry.variant, entry.outcome.name));
+    return support::printable_line(fmt::format("{}: {}", entry.variant, entry.outcome.name));
 }
 
 }  // namespace
@@ -60,7 +60,7 @@ std::string describe_ranking(const std::vector<Entry>& entries) {
     bool compared = true;
     for (const Entry& entry : entries) {
         if (!entry.is_correct()) {
-            others += fmt::format("  {}: {}\n", label_of(entry), suite::printable_line(entry.outcome.reason));
+            others += fmt::format("  {}: {}\n", label_of(entry), support::printable_line(entry.outcome.reason));
             continue;
         }
         const uint64_t cycles = entry.outcome.cycles.value_or(0);

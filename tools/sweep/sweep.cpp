@@ -9,8 +9,9 @@
 #include "tools/case/variants.h"
 #include "tools/data/whole_file.h"
 #include "tools/run/report_folder.h"
+#include "tools/support/bad_input.h"
+#include "tools/support/command_line.h"
 #include "tools/sweep/ranking.h"
-#include "tools/test/command_line.h"
 #include "tools/test/progress.h"
 #include "tools/test/runs.h"
 
@@ -18,7 +19,6 @@ namespace davsim::sweep {
 namespace {
 
 namespace fs = std::filesystem;
-namespace po = boost::program_options;
 
 constexpr const char* kUsage = R"(Usage: davsim sweep [OPTIONS] CASE.toml
 
@@ -48,13 +48,13 @@ std::vector<suite::Test> variants_of(const fs::path& file) {
 int run_variants(const std::vector<suite::Test>& tests, const fs::path& installation, const suite::RunOptions& options,
                  std::vector<Entry>& entries) {
     if (options.report_folder) run::prepare_variant_folders(*options.report_folder, tests.size());
-    std::vector<pool::Job> jobs;
+    std::vector<support::Job> jobs;
     for (const suite::Test& test : tests) {
         const fs::path kept = options.report_folder ? *options.report_folder / std::to_string(test.variant) : "";
         jobs.push_back(suite::job_for(test, installation, options, kept));
     }
     suite::Progress progress(tests.size());
-    const int signal = pool::run_jobs(jobs, options.limits, [&](size_t index, const pool::Result& result) {
+    const int signal = support::run_jobs(jobs, options.limits, [&](size_t index, const support::JobResult& result) {
         suite::Outcome& outcome = entries[index].outcome;
         suite::record_result(result, options.limits, outcome);
         add_details(result.report, entries[index]);
@@ -71,23 +71,19 @@ int run_variants(const std::vector<suite::Test>& tests, const fs::path& installa
 }  // namespace
 
 int sweep(const fs::path& installation, const std::vector<std::string>& arguments) {
-    po::options_description described("Options", 100);
+    auto described = support::no_options();
     suite::describe_run_options(described);
-    described.add_options()("csv", po::value<std::string>()->value_name("FILE"), "write the ranking as CSV");
-    described.add_options()("help,h", "show this text");
-    const suite::CommandLine line("sweep", described, arguments);
-    if (line.values.contains("help")) {
-        std::cout << kUsage << described << kNotes;
-        return 0;
-    }
-    const std::optional<fs::path> csv = line.text("csv");
+    described.add_options()("csv", support::text_value("FILE"), "write the ranking as CSV");
+    const auto line = support::parse_command_line({"sweep", kUsage, kNotes}, described, arguments);
+    if (!line) return 0;
+    const std::optional<fs::path> csv = line->text("csv");
     if (csv && csv->extension() == ".toml")
         throw BadInput(fmt::format("--csv is '{}'; expected the name of a CSV file", csv->string()));
-    if (line.paths.size() != 1) throw BadInput("expected one case file; see `davsim sweep --help`");
-    const suite::RunOptions options = suite::read_run_options(line);
+    if (line->operands.size() != 1) throw BadInput("expected one case file; see `davsim sweep --help`");
+    const suite::RunOptions options = suite::read_run_options(*line);
     if (options.config) model::Config::load(host::bundled_configs(installation), *options.config, {});
 
-    const std::vector<suite::Test> tests = variants_of(line.paths.front());
+    const std::vector<suite::Test> tests = variants_of(line->operands.front());
     std::vector<Entry> entries;
     for (const suite::Test& test : tests) {
         entries.push_back({test.variant, suite::outcome_before_running(test)});

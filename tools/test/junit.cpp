@@ -7,9 +7,9 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "tools/bad_input.h"
 #include "tools/data/whole_file.h"
-#include "tools/test/text.h"
+#include "tools/support/bad_input.h"
+#include "tools/support/text.h"
 
 namespace davsim::suite {
 namespace {
@@ -17,7 +17,7 @@ namespace {
 using Kind = Outcome::Kind;
 
 void set(pugi::xml_node node, const char* name, const std::string& value) {
-    node.append_attribute(name) = printable_line(value).c_str();
+    node.append_attribute(name) = support::printable_line(value).c_str();
 }
 
 void add_property(pugi::xml_node node, const char* name, uint64_t value) {
@@ -58,7 +58,7 @@ void write_outcome(pugi::xml_node node, const Outcome& outcome) {
     const char* tag = outcome.kind == Kind::Passed ? "system-out" : outcome.kind == Kind::Failed ? "failure" : "error";
     pugi::xml_node body = node.append_child(tag);
     if (outcome.kind != Kind::Passed) set(body, "message", outcome.reason);
-    body.text() = printable(outcome.output).c_str();
+    body.text() = support::printable(outcome.output).c_str();
 }
 
 Outcome read_outcome(pugi::xml_node node) {

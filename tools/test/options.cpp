@@ -3,19 +3,17 @@
 
 #include <fmt/core.h>
 
-#include <boost/program_options.hpp>
 #include <charconv>
-#include <iostream>
 #include <thread>
 
 #include "runtime/host/check_names.h"
-#include "tools/test/command_line.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::suite {
 namespace {
 
 namespace po = boost::program_options;
-using Words = std::vector<std::string>;
+using support::text_value;
 
 constexpr size_t kMostJobs = 1024;
 
@@ -58,16 +56,13 @@ size_t parse_jobs(std::string_view text) {
     return jobs;
 }
 
-auto text_value(const char* name) { return po::value<std::string>()->value_name(name); }
-
 po::options_description describe_options() {
-    po::options_description described("Options", 100);
+    po::options_description described = support::no_options();
     describe_run_options(described);
     auto add = described.add_options();
     add("shard", text_value("I/N"), "run only the I-th of N parts, from 1");
     add("junit", text_value("FILE"), "write the results as JUnit XML");
     add("merge", "run nothing, and join the JUnit files of all shards");
-    add("help,h", "show this text");
     return described;
 }
 
@@ -79,11 +74,11 @@ void describe_run_options(po::options_description& described) {
     add("timeout", po::value<double>()->value_name("SECONDS")->default_value(300), "for each run; 0 for no limit");
     add("report", text_value("DIR"), "profile each run, and keep its report in a folder under DIR");
     add("config", text_value("NAME_OR_FILE"), "the chip, as for `davsim run`");
-    add("set", po::value<Words>()->value_name("KEY=VALUE"), "change one figure; may be repeated");
+    add("set", support::repeated_value("KEY=VALUE"), "change one figure; may be repeated");
     add("checks", text_value("LIST"), "all, off, or some of them, as for `davsim run`");
 }
 
-RunOptions read_run_options(const CommandLine& line) {
+RunOptions read_run_options(const support::CommandLine& line) {
     RunOptions options;
     const auto jobs = line.text("jobs");
     options.limits.jobs = jobs ? parse_jobs(*jobs) : std::max(1U, std::thread::hardware_concurrency());
@@ -96,34 +91,28 @@ RunOptions read_run_options(const CommandLine& line) {
         host::parse_checks(*checks, "--checks");
         options.for_run.push_back("--checks=" + *checks);
     }
-    if (line.values.contains("set")) {
-        for (const std::string& setting : line.values["set"].as<Words>()) options.for_run.push_back("--set=" + setting);
-    }
+    for (const std::string& setting : line.texts("set")) options.for_run.push_back("--set=" + setting);
     return options;
 }
 
 std::optional<Options> parse_options(const std::vector<std::string>& arguments) {
-    const po::options_description described = describe_options();
-    const CommandLine line("test", described, arguments);
-    if (line.values.contains("help")) {
-        std::cout << kUsage << described << kNotes;
-        return std::nullopt;
-    }
+    const auto line = support::parse_command_line({"test", kUsage, kNotes}, describe_options(), arguments);
+    if (!line) return std::nullopt;
     Options options;
-    options.paths = line.paths;
+    options.paths = line->operands;
     if (options.paths.empty()) throw BadInput("no files or folders are named; see `davsim test --help`");
 
-    options.merge = line.values.contains("merge");
-    for (const auto& [name, value] : line.values) {
+    options.merge = line->has("merge");
+    for (const auto& [name, value] : line->values) {
         if (options.merge && name != "merge" && name != "junit" && !value.defaulted())
             throw BadInput(fmt::format("--merge runs nothing, so it takes no --{}", name));
     }
-    if (const auto shard = line.text("shard")) options.shard = parse_shard(*shard);
-    options.junit = line.text("junit");
+    if (const auto shard = line->text("shard")) options.shard = parse_shard(*shard);
+    options.junit = line->text("junit");
     // Above all, `--junit *.toml` must not replace a case.
     if (options.junit && options.junit->extension() == ".toml")
         throw BadInput(fmt::format("--junit is '{}'; expected the name of an XML file", options.junit->string()));
-    options.runs = read_run_options(line);
+    options.runs = read_run_options(*line);
     return options;
 }
 

@@ -1,25 +1,22 @@
 // The command line of `davsim test`.
 #pragma once
 
-#include <boost/program_options/options_description.hpp>
-
-#include "tools/test/pool.h"
+#include "tools/support/command_line.h"
+#include "tools/support/pool.h"
 #include "tools/test/suite.h"
 
 namespace davsim::suite {
 
-struct CommandLine;
-
 // Those that `davsim sweep` has too.
 struct RunOptions {
-    pool::Limits limits;
+    support::JobLimits limits;
     std::optional<std::filesystem::path> report_folder;
     std::optional<std::string> config;
     std::vector<std::string> for_run;  // the words that every `davsim run` gets
 };
 
 void describe_run_options(boost::program_options::options_description& described);
-RunOptions read_run_options(const CommandLine& line);
+RunOptions read_run_options(const support::CommandLine& line);
 
 struct Options {
     std::vector<std::string> paths;  // of cases, or of JUnit files to merge

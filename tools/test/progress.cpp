@@ -7,7 +7,7 @@
 #include <iostream>
 #include <sstream>
 
-#include "tools/test/text.h"
+#include "tools/support/text.h"
 
 namespace davsim::suite {
 namespace {
@@ -15,12 +15,12 @@ namespace {
 constexpr const char* kEraseLine = "\r\x1b[K";
 
 std::string headline(const Outcome& outcome) {
-    if (outcome.kind == Outcome::Kind::Passed) return "pass " + printable_line(outcome.name);
-    return printable_line(fmt::format("FAIL {}: {}", outcome.name, outcome.reason));
+    if (outcome.kind == Outcome::Kind::Passed) return "pass " + support::printable_line(outcome.name);
+    return support::printable_line(fmt::format("FAIL {}: {}", outcome.name, outcome.reason));
 }
 
 std::string indented(const std::string& output) {
-    std::istringstream lines(printable(output));
+    std::istringstream lines(support::printable(output));
     std::string text;
     for (std::string line; std::getline(lines, line);) text += "    " + line + '\n';
     return text;

@@ -25,7 +25,7 @@ std::optional<uint64_t> cycles_in(const std::string& report) {
     }
 }
 
-std::pair<Kind, std::string> verdict_on(const pool::Result& result, const pool::Limits& limits) {
+std::pair<Kind, std::string> verdict_on(const support::JobResult& result, const support::JobLimits& limits) {
     if (result.timed_out) return {Kind::Error, fmt::format("timed out after {:g} s", limits.seconds)};
     switch (result.status) {
         case 0:
@@ -43,7 +43,7 @@ std::pair<Kind, std::string> verdict_on(const pool::Result& result, const pool::
 
 }  // namespace
 
-pool::Job job_for(const Test& test, const fs::path& installation, const RunOptions& options, const fs::path& kept) {
+support::Job job_for(const Test& test, const fs::path& installation, const RunOptions& options, const fs::path& kept) {
     const bool profiles = !kept.empty();
     const auto command = [&test, &installation, &options, profiles](const fs::path& report_folder) {
         run::clear_report_folder(report_folder);  // a run that refuses its input would leave the old report
@@ -62,7 +62,7 @@ Outcome outcome_before_running(const Test& test) {
     return {test.file, test.name(), Kind::Error, std::string(reason), test.problem, 0, std::nullopt};
 }
 
-void record_result(const pool::Result& result, const pool::Limits& limits, Outcome& outcome) {
+void record_result(const support::JobResult& result, const support::JobLimits& limits, Outcome& outcome) {
     std::tie(outcome.kind, outcome.reason) = verdict_on(result, limits);
     outcome.output = result.output;
     outcome.seconds = result.seconds;

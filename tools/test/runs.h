@@ -6,10 +6,10 @@
 namespace davsim::suite {
 
 // The report is kept in `kept`, with a profile, unless that is empty. The job refers to the other arguments.
-pool::Job job_for(const Test& test, const std::filesystem::path& installation, const RunOptions& options,
-                  const std::filesystem::path& kept);
+support::Job job_for(const Test& test, const std::filesystem::path& installation, const RunOptions& options,
+                     const std::filesystem::path& kept);
 
 Outcome outcome_before_running(const Test& test);
-void record_result(const pool::Result& result, const pool::Limits& limits, Outcome& outcome);
+void record_result(const support::JobResult& result, const support::JobLimits& limits, Outcome& outcome);
 
 }  // namespace davsim::suite

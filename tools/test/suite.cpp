@@ -5,8 +5,8 @@
 
 #include <set>
 
-#include "tools/bad_input.h"
 #include "tools/case/variants.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::suite {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "model/config/config.h"
 #include "runtime/host/protocol.h"
-#include "tools/bad_input.h"
+#include "tools/support/bad_input.h"
 #include "tools/test/junit.h"
 #include "tools/test/options.h"
 #include "tools/test/progress.h"
@@ -25,7 +25,7 @@ fs::path report_folder_of(const Test& test, const RunOptions& options) {
 int run_tests(const std::vector<Test>& tests, const fs::path& installation, const RunOptions& options,
               std::vector<Outcome>& outcomes) {
     Progress progress(tests.size());
-    std::vector<pool::Job> jobs;
+    std::vector<support::Job> jobs;
     std::vector<Outcome*> outcome_of_job;
     for (size_t at = 0; at < tests.size(); ++at) {
         if (tests[at].variant == 0) {
@@ -35,7 +35,7 @@ int run_tests(const std::vector<Test>& tests, const fs::path& installation, cons
             outcome_of_job.push_back(&outcomes[at]);
         }
     }
-    const int signal = pool::run_jobs(jobs, options.limits, [&](size_t index, const pool::Result& result) {
+    const int signal = support::run_jobs(jobs, options.limits, [&](size_t index, const support::JobResult& result) {
         Outcome& outcome = *outcome_of_job[index];
         record_result(result, options.limits, outcome);
         progress.add(outcome);

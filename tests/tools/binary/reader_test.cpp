@@ -5,8 +5,8 @@
 #include <random>
 
 #include "tests/support/command.h"
-#include "tools/bad_input.h"
 #include "tools/binary/kernel_binary.h"
+#include "tools/support/bad_input.h"
 
 using namespace davsim::binary;
 using namespace davsim::test;

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "tests/support/command.h"
-#include "tools/bad_input.h"
 #include "tools/case/case.h"
 #include "tools/case/variants.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::cases {
 namespace {

@@ -122,7 +122,9 @@ TEST_CASE_METHOD(Bench, "one binary gives the same bytes and different cycles on
     write("slow.toml", "scalar.ops_per_cycle = 0.25");
     const std::string text = add_one("matrix.config = ['ascend950pr', 'slow.toml']", "random.seed = 3\nshape = 1024",
                                      "shape = 1024\nsave = 'saved/${variant}.bin'");
-    require_status(run(text), 0, "2 of 2 variants passed");
+    const fs::path log = write("run.log", "of an earlier run\n");
+    require_status(run(text, {"--log", "off", "--log-file", log}), 0, "2 of 2 variants passed");
+    CHECK(fs::is_empty(log));
     CHECK(read("saved/1.bin").size() == 4096);
     CHECK(read("saved/1.bin") != std::string(4096, '\xFF'));
     CHECK(read("saved/1.bin") == read("saved/2.bin"));

@@ -8,9 +8,9 @@
 
 #include "isa/formats/types.h"
 #include "tests/support/command.h"
-#include "tools/bad_input.h"
 #include "tools/data/codes.h"
 #include "tools/data/random.h"
+#include "tools/support/bad_input.h"
 
 namespace davsim::data {
 namespace {

@@ -57,6 +57,7 @@ TEST_CASE_METHOD(Pump, "the vendor's tables and the summary agree with the repor
     for (Record& row : records_of(read("out/PipeUtilization.csv"))) cores[row["block_id"] + row["sub_block_id"]] = row;
     CHECK(cores.size() == 6);
     const json core = named(launch["cores"], "core1.veccore1");
+    CHECK(core["type"] == "vector");
     const double busy = named(core["pipes"], "MTE3")["busy_cycles"];
     Record& row = cores.at("1vector1");
     CHECK(row["aiv_total_cycles"] == core["cycles"].dump());

@@ -57,6 +57,8 @@ TEST_CASE_METHOD(Shell, "wrong usage and bad input give status 2 and the cause, 
         {{"run"}, "no program to run"},
         {{"run", "--report"}, "'--report' is missing"},
         {{"run", "--rep", "out", "echo"}, "unrecognised option '--rep'"},
+        {{"info", "--js", "k.bin"}, "unrecognised option '--js'; see `davsim info --help`"},
+        {{"env", "--pto"}, "'--pto' is missing; see `davsim env --help`"},
         {{"run", "./gone"}, "cannot run './gone': No such file"},
         {{"run", "k.asc"}, "must be an executable"},
         {{"run", "k.bin"}, "must be an executable"},
@@ -103,6 +105,7 @@ TEST_CASE_METHOD(Shell, "the report, the summary and the program's queries agree
     CHECK(report["findings"] == json::array());
     CHECK(report["command"] == json({SCRIPTED_HOST, "open", "store=3", "query"}));
     CHECK(report["signal"].is_null());
+    CHECK(report.at("skipped").is_null());
     CHECK(report["config"]["name"] == "ascend950pr");
 
     REQUIRE(report["launches"].size() == 1);
@@ -112,6 +115,7 @@ TEST_CASE_METHOD(Shell, "the report, the summary and the program's queries agree
     CHECK(launch["completed"] == true);
     CHECK(launch["vector_functions"] == json::array());
     REQUIRE(launch["cores"].size() == 3);
+    CHECK(launch["cores"][0]["type"] == "vector");
 
     uint64_t cycles = 0;
     double time_us = 0;
@@ -219,6 +223,13 @@ TEST_CASE_METHOD(Shell, "the report and the summary say which checks ran") {
     CHECK(report["checks"] == json::array({"race", "uninitialized"}));
     CHECK(run({"open", "stray"}, {"--checks", "off"}).status == 3);
     CHECK(report["checks"] == json::array());
+}
+
+TEST_CASE_METHOD(Shell, "the report names the part that was skipped") {
+    const std::string part = GENERATE("mmad", "values", "timing");
+    const CommandResult result = run({"open", "store"}, {"--skip", part});
+    CHECK(report["skipped"] == part);
+    CHECK_THAT(result.err, Contains(report["caveat"].get<std::string>()));
 }
 
 TEST_CASE_METHOD(Shell, "checks come from the option, or else from the environment") {

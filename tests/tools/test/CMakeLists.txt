@@ -1,6 +1,6 @@
 add_executable(suite_driver driver.cpp)
 target_link_libraries(suite_driver PRIVATE davsim_suite)
 
-davsim_test(suite_test SOURCES suite_test.cpp LIBRARIES davsim_test_support davsim_pool pugixml::pugixml)
+davsim_test(suite_test SOURCES suite_test.cpp LIBRARIES davsim_test_support davsim_support pugixml::pugixml)
 target_compile_definitions(suite_test PRIVATE SUITE_DRIVER="$<TARGET_FILE:suite_driver>")
 add_dependencies(suite_test suite_driver)

@@ -3,7 +3,7 @@
 #include <pugixml.hpp>
 
 #include "tests/support/command.h"
-#include "tools/test/pool.h"
+#include "tools/support/pool.h"
 
 namespace davsim {
 namespace {
@@ -140,12 +140,12 @@ TEST_CASE_METHOD(Suite, "wrong usage runs nothing") {
 
 TEST_CASE_METHOD(Suite, "the pool runs jobs side by side, and keeps the ends of long output") {
     const auto job = [&](const std::string& script) {
-        return pool::Job{
+        return support::Job{
             [=, this](const fs::path&) { return std::vector<std::string>{"/bin/sh", "-c", script, path()}; }, {}};
     };
-    std::vector<pool::Result> results(2);
-    pool::run_jobs({job("until [ -e \"$0/go\" ]; do sleep 0.01; done; exit 7"), job("touch \"$0/go\"; seq 100000")},
-                   {2, 60}, [&](size_t index, const pool::Result& result) { results[index] = result; });
+    std::vector<support::JobResult> results(2);
+    support::run_jobs({job("until [ -e \"$0/go\" ]; do sleep 0.01; done; exit 7"), job("touch \"$0/go\"; seq 100000")},
+                      {2, 60}, [&](size_t index, const support::JobResult& result) { results[index] = result; });
     CHECK(results[0].status == 7);
     CHECK(results[1].output.size() < 70000);
     CHECK_THAT(results[1].output, Catch::StartsWith("1\n2\n") && Contains("left out") && EndsWith("\n100000\n"));

@@ -4,8 +4,8 @@
 #include <functional>
 #include <memory>
 
-#include "tools/cc/kernel_type.h"
-#include "tools/cc/signatures.h"
+#include "tools/cc/source/kernel_type.h"
+#include "tools/cc/source/signatures.h"
 
 namespace llvm {
 class Module;

@@ -5,11 +5,11 @@
 
 #include <vector>
 
-#include "tools/cc/kernel_type.h"
 #include "tools/cc/pass/pipeline.h"
 #include "tools/cc/pass/runtime_calls.h"
 #include "tools/cc/pass/sites.h"
-#include "tools/cc/signatures.h"
+#include "tools/cc/source/kernel_type.h"
+#include "tools/cc/source/signatures.h"
 
 namespace davsim::cc {
 

@@ -4,8 +4,8 @@
 
 #include "runtime/device/davsim/launch.h"
 #include "tools/binary/manifest.h"
-#include "tools/cc/libraries.h"
 #include "tools/cc/pass/steps.h"
+#include "tools/cc/source/libraries.h"
 
 namespace davsim::cc {
 namespace {

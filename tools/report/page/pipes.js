@@ -22,7 +22,7 @@ function pipeRow(label, pipes, cycles) {
 function pipesSection(launch) {
     const body = el('div');
     const show = cores => body.replaceChildren(table(['Core', 'Pipe', '#Busy', '#', '*Time', 'Most of the rest'],
-        [...groups(cores, core => core.name.includes('cube') ? 'cube' : 'vector')].flatMap(([kind, own]) =>
+        [...groups(cores, core => core.type)].flatMap(([kind, own]) =>
             [...groups(own.flatMap(core => core.pipes), pipe => pipe.name).values()].map((pipes, at) =>
                 pipeRow(at ? '' : kind, pipes, launch.cycles)))));
     const choice = el('select', el('option', `Mean of ${counted(launch.cores.length, 'core')}`),

@@ -23,7 +23,7 @@ function correctness() {
     if (tooSlow) return verdict('bad', 'Too slow');
     if (report.exit_status !== 0) return verdict('bad', 'Failed');
     if (!launches) return verdict('warn', 'Nothing launched');
-    if (report.caveat?.startsWith('Timing only')) return verdict('warn', 'Timing only');
+    if (['mmad', 'values'].includes(report.skipped)) return verdict('warn', 'Timing only');
     if (compared) return verdict('good', 'Correct');
     return report.checks.length ? verdict('good', 'No errors found') : verdict('warn', 'Not checked');
 }

@@ -1,4 +1,4 @@
-#include "tools/cc/libraries.h"
+#include "tools/cc/source/libraries.h"
 
 #include <llvm/IR/Module.h>
 #include <llvm/Support/raw_ostream.h>

@@ -1,4 +1,4 @@
-#include "tools/cc/signatures.h"
+#include "tools/cc/source/signatures.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -11,7 +11,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/xxhash.h>
 
-#include "tools/cc/parameters.h"
+#include "tools/cc/source/parameters.h"
 
 namespace davsim::cc {
 namespace {

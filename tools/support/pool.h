@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace davsim::pool {
+namespace davsim::support {
 
 struct Job {
     // The program's path and its arguments, given the folder in which it may leave a report.json.
@@ -14,7 +14,7 @@ struct Job {
     std::filesystem::path report_folder;  // empty for a temporary one
 };
 
-struct Result {
+struct JobResult {
     int status = 0;  // 128 + n after signal n
     bool timed_out = false;
     double seconds = 0;
@@ -22,14 +22,14 @@ struct Result {
     std::string report;  // the text of report.json, if the job wrote one
 };
 
-struct Limits {
+struct JobLimits {
     size_t jobs = 1;
     double seconds = 0;  // for each job; 0 for no limit
 };
 
 // Starts the jobs in order, and calls `finished` as each ends. Nothing that a job started outlives it.
 // Returns 0, or the signal that interrupted the run; the jobs that it cut short have no result.
-int run_jobs(const std::vector<Job>& jobs, const Limits& limits,
-             const std::function<void(size_t index, const Result& result)>& finished);
+int run_jobs(const std::vector<Job>& jobs, const JobLimits& limits,
+             const std::function<void(size_t index, const JobResult& result)>& finished);
 
-}  // namespace davsim::pool
+}  // namespace davsim::support

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace davsim::suite {
+namespace davsim::support {
 
 // Valid UTF-8 that XML allows and that cannot steer a terminal. Other bytes become text such as \x1b.
 std::string printable(std::string_view bytes);
@@ -12,4 +12,4 @@ std::string printable(std::string_view bytes);
 // The same, with line breaks and tabs spelled out too.
 std::string printable_line(std::string_view bytes);
 
-}  // namespace davsim::suite
+}  // namespace davsim::support

@@ -1,4 +1,4 @@
-#include "tools/cc/parameters.h"
+#include "tools/cc/source/parameters.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>

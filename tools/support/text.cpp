@@ -1,0 +1,30 @@
+// XML 1.0 has no way to write most control characters, not even as references.
+#include "tools/support/text.h"
+
+#include <fmt/core.h>
+
+#include "runtime/host/text.h"
+
+namespace davsim::support {
+namespace {
+
+std::string escape(std::string_view bytes, bool keeps_layout) {
+    std::string text;
+    while (!bytes.empty()) {
+        const host::Character character = host::take_character(bytes);
+        if (character.is_printable || (keeps_layout && (character.bytes == "\n" || character.bytes == "\t"))) {
+            text += character.bytes;
+        } else {
+            for (const char byte : character.bytes) text += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+        }
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string printable(std::string_view bytes) { return escape(bytes, true); }
+
+std::string printable_line(std::string_view bytes) { return escape(bytes, false); }
+
+}  // namespace davsim::support
