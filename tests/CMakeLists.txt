@@ -26,6 +26,7 @@ add_subdirectory(ascendc)
 add_subdirectory(tools)
 add_subdirectory(findings)
 add_subdirectory(docs)
+add_subdirectory(layers)
 if(DAVSIM_BUILD_EXAMPLES)
     add_subdirectory(tuning)
     # Only its results count here, which it compares with plain C++.
