@@ -27,5 +27,5 @@ install(
 
 install(DIRECTORY ${DAVSIM_ASCEND_HOME} DESTINATION .)
 
-install(FILES LICENSE README.md DESTINATION share/doc/davsim)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/davsim)
 install(DIRECTORY docs DESTINATION share/doc/davsim)
