@@ -18,12 +18,6 @@ using enum FixpipeLayout::Order;
 
 constexpr uint64_t kRowBytes = kFractalRows * sizeof(float);
 
-// In the order of the operands.
-struct Fields {
-    uint64_t to, from, n, m, to_stride, from_stride, to_type, from_type, mode, relu, clip_relu, unit_flag,
-        channel_split, to_nd, to_dn, second_stage, dual, sub_block;
-};
-
 struct Mode {
     std::string_view name;
     QuantMode_t scalar;
@@ -50,7 +44,7 @@ constexpr auto kModes = std::to_array<Mode>({
 
 bool is(uint64_t number, QuantMode_t mode) { return number == static_cast<uint64_t>(mode); }
 
-Mode mode_of(const Operands& operands, const Fields& fields) {
+Mode mode_of(const Operands& operands, const FixpipeOperands& fields) {
     const auto* found = std::ranges::find_if(
         kModes, [&](const Mode& mode) { return is(fields.mode, mode.scalar) || is(fields.mode, mode.per_column); });
     if (found == kModes.end()) Operands::unsupported(fmt::format("Fixpipe's quantization mode {}", fields.mode));
@@ -84,7 +78,7 @@ float ceiling_of(const Operands& operands, const Quantization& how, uint64_t bit
     return ceiling;
 }
 
-Quantization quantization_of(const Operands& operands, const Fields& fields, const Mode& mode,
+Quantization quantization_of(const Operands& operands, const FixpipeOperands& fields, const Mode& mode,
                              const SpecialRegisters& registers) {
     if (fields.clip_relu > 1) Operands::unsupported(fmt::format("Fixpipe's clipping mode {}", fields.clip_relu));
     if (fields.second_stage != 0) Operands::unsupported("Fixpipe's second stage, so its options must all be 0");
@@ -103,7 +97,7 @@ Quantization quantization_of(const Operands& operands, const Fields& fields, con
     return how;
 }
 
-FixpipeLayout layout_of(const Operands& operands, const Fields& fields, uint64_t size,
+FixpipeLayout layout_of(const Operands& operands, const FixpipeOperands& fields, uint64_t size,
                         const SpecialRegisters& registers) {
     operands.require(fields.to_nd == 0 || fields.to_dn == 0, "asks for both ND and DN output");
     FixpipeLayout layout{.order = fields.to_nd != 0   ? Nd
@@ -123,7 +117,7 @@ FixpipeLayout layout_of(const Operands& operands, const Fields& fields, uint64_t
     return layout;
 }
 
-void check_options(const Operands& operands, const Fields& fields, Space to, const Quantization& how,
+void check_options(const Operands& operands, const FixpipeOperands& fields, Space to, const Quantization& how,
                    const FixpipeLayout& layout) {
     if (fields.channel_split != 0) {
         operands.require(how.to == F32 && layout.order == Nz && fields.unit_flag == 0,
@@ -165,7 +159,7 @@ void check_lines(const Operands& operands, const Fixpipe::Part& part, const Fixp
 }  // namespace
 
 Decoded decode_fixpipe(Space to, const Operands& operands, const SpecialRegisters& registers) {
-    const auto fields = std::bit_cast<Fields>(operands.first<sizeof(Fields) / sizeof(uint64_t)>());
+    const auto fields = operands.as<FixpipeOperands>();
     operands.at_most(fields.n, all_ones(12), "n");
     operands.at_most(fields.m, all_ones(16), "m");
     operands.at_most(fields.from_stride, all_ones(16), "source stride");
@@ -182,6 +176,7 @@ Decoded decode_fixpipe(Space to, const Operands& operands, const SpecialRegister
         table = Place{{Space::FixpipeBuffer}, bit_field(registers[SpecialRegister::FixpipeConfig], 8, 8) * 128};
     }
     auto fixpipe = std::make_unique<Fixpipe>(how, layout, parameter, table);
+    fixpipe->bypasses_l2 = to == Space::GM && bypasses_l2(fields.to);
     Work& work = fixpipe->work;
     work.path = to == Space::GM ? Path::L0CToGm : to == Space::L1 ? Path::L0CToL1 : Path::L0CToUb;
     if (fields.n == 0 || fields.m == 0 || layout.matrices.count == 0) return fixpipe;

@@ -1,7 +1,6 @@
 // Img2col: loads a window of the matrix that has a row for each position of a filter on a feature map.
 #include <fmt/format.h>
 
-#include <bit>
 #include <optional>
 
 #include "isa/cube/decoders.h"
@@ -14,12 +13,6 @@ using enum SpecialRegister;
 
 // Far more than any L0 holds. It keeps the list of moves short until the model has checked their bounds.
 constexpr uint64_t kMostBytes = 1 << 20;
-
-// In the order of the operands.
-struct Fields {
-    uint64_t to, from, k, m, k_start, m_start, stride_w, stride_h, filter_w, filter_h, dilation_w, dilation_h,
-        transpose, second_set, channels, element;
-};
 
 // The width or the height.
 struct Axis {
@@ -53,7 +46,7 @@ struct Run {
 
 class Unfolding {
 public:
-    Unfolding(Space to, const Operands& operands, const Fields& fields, const SpecialRegisters& registers);
+    Unfolding(Space to, const Operands& operands, const Img2colOperands& fields, const SpecialRegisters& registers);
 
     void add_all(Transfer& transfer) const;
 
@@ -63,7 +56,7 @@ private:
     Move placed(const Run& run, const Strip& strip, uint64_t row, uint64_t column) const;
     void add_window(Transfer& transfer, uint64_t m_start, uint64_t k_start, uint64_t row, uint64_t column) const;
 
-    Fields fields_;
+    Img2colOperands fields_;
     Place from_, to_;
     Axis w_{}, h_{};
     uint64_t c0_;
@@ -72,11 +65,12 @@ private:
     uint64_t padding_ = 0;
 };
 
-Unfolding::Unfolding(Space to, const Operands& operands, const Fields& fields, const SpecialRegisters& registers)
+Unfolding::Unfolding(Space to, const Operands& operands, const Img2colOperands& fields,
+                     const SpecialRegisters& registers)
     : fields_(fields),
-      from_(operands.place({Space::L1}, fields.from, kBlockBytes)),
-      to_(operands.place({to}, fields.to, kFractalBytes)),
-      c0_(kBlockBytes / fields.element),
+      from_(operands.place({Space::L1}, fields.l1, kBlockBytes)),
+      to_(operands.place({to}, fields.l0, kFractalBytes)),
+      c0_(kBlockBytes / fields.element_bytes),
       transposed_(to == Space::L0B || fields.transpose != 0),
       repeat_(registers[fields.second_set != 0 ? Img2colRepeatB : Img2colRepeat]) {
     const uint64_t map = registers[fields.second_set != 0 ? FeatureMapB : FeatureMap];
@@ -102,15 +96,15 @@ Unfolding::Unfolding(Space to, const Operands& operands, const Fields& fields, c
     operands.multiple_of(fields.k_start, c0_, "k start");
     if (fields.k_start + fields.k < fields.channels * w_.filter * h_.filter)
         operands.multiple_of(fields.k, c0_, "k extent, which stops short of the last column,");
-    if (fields.m_start + fields.m < w_.positions() * h_.positions() && fields.element != 4)
+    if (fields.m_start + fields.m < w_.positions() * h_.positions() && fields.element_bytes != 4)
         operands.multiple_of(fields.m, kFractalRows, "m extent, which stops short of the last row,");
-    operands.at_most(round_up(fields.k, c0_) * fields.m * fields.element * bit_field(repeat_, 16, 8), kMostBytes,
+    operands.at_most(round_up(fields.k, c0_) * fields.m * fields.element_bytes * bit_field(repeat_, 16, 8), kMostBytes,
                      "size in bytes");
 
     const uint64_t padding = registers[fields.second_set != 0 ? PaddingB : Padding];
     if (bit_field(padding, 32, 2) == 1) Operands::unsupported("img2col's padding by channel");
-    padding_ =
-        fields.element == 4 ? bit_field(padding, 0, 32) * 0x100000001 : bit_field(padding, 0, 16) * 0x1000100010001;
+    padding_ = fields.element_bytes == 4 ? bit_field(padding, 0, 32) * 0x100000001
+                                         : bit_field(padding, 0, 16) * 0x1000100010001;
 }
 
 // Columns go by plane, then by tap, then by channel. The last plane may be narrower than a block.
@@ -132,7 +126,7 @@ Run Unfolding::run_at(uint64_t row, const Strip& strip) const {
 
 // `row` and `column` are within what is loaded, before any transposing.
 Move Unfolding::placed(const Run& run, const Strip& strip, uint64_t row, uint64_t column) const {
-    const uint64_t element = fields_.element, pixel_bytes = strip.columns * element;
+    const uint64_t element = fields_.element_bytes, pixel_bytes = strip.columns * element;
     if (transposed_) std::swap(row, column);
     const uint64_t fractal = column / c0_ * bit_field(repeat_, 32, 16) + bit_field(repeat_, 48, 16);
     Move move{.kind = run.pixel ? Move::Kind::Copy : Move::Kind::Fill,
@@ -183,20 +177,20 @@ void Unfolding::add_all(Transfer& transfer) const {
         }
     }
     // Padding takes as long as data.
-    transfer.work.bytes = count * rows * columns * fields_.element;
+    transfer.work.bytes = count * rows * columns * fields_.element_bytes;
 }
 
 }  // namespace
 
 Decoded decode_img2col(Space to, const Operands& operands, const SpecialRegisters& registers) {
-    const auto fields = std::bit_cast<Fields>(operands.first<sizeof(Fields) / sizeof(uint64_t)>());
+    const auto fields = operands.as<Img2colOperands>();
     auto transfer = std::make_unique<Transfer>(Path::L1ToL0);
     const uint64_t map = registers[fields.second_set != 0 ? FeatureMapB : FeatureMap];
     if (std::min({fields.k, fields.m, fields.channels, fields.filter_w, fields.filter_h, bit_field(map, 0, 16),
                   bit_field(map, 16, 16)}) == 0) {
         return transfer;
     }
-    operands.require(fields.element == 1 || fields.element == 2 || fields.element == 4,
+    operands.require(fields.element_bytes == 1 || fields.element_bytes == 2 || fields.element_bytes == 4,
                      "needs elements of 1, 2 or 4 bytes");
     Unfolding(to, operands, fields, registers).add_all(*transfer);
     return transfer;

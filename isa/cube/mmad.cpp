@@ -131,13 +131,14 @@ struct Mmad final : Operation {
 }  // namespace
 
 Decoded decode_mmad(const Operands& operands, Ctrl ctrl) {
-    const auto [c, a, b, m, k, n, unit_flag, no_gemv, from_bias, from_zero, c_code, a_code, b_code, mx] =
-        operands.first<14>();
-    const auto c_type = static_cast<Type>(c_code), a_type = static_cast<Type>(a_code),
-               b_type = static_cast<Type>(b_code);
-    if (!multipliable(c_type, a_type, b_type, mx != 0)) {
+    const auto fields = operands.as<MmadOperands>();
+    const uint64_t m = fields.m, k = fields.k, n = fields.n;
+    const bool mx = fields.mx != 0;
+    const auto c_type = static_cast<Type>(fields.c_type), a_type = static_cast<Type>(fields.a_type),
+               b_type = static_cast<Type>(fields.b_type);
+    if (!multipliable(c_type, a_type, b_type, mx)) {
         operands.refuse(fmt::format("cannot multiply {} by {} into {}{}", name_of(a_type), name_of(b_type),
-                                    name_of(c_type), mx != 0 ? " with MX scales" : ""));
+                                    name_of(c_type), mx ? " with MX scales" : ""));
     }
     operands.at_most(m, kMostSide, "m");
     operands.at_most(k, kMostSide, "k");
@@ -146,24 +147,24 @@ Decoded decode_mmad(const Operands& operands, Ctrl ctrl) {
     mmad->work.path = Path::Mmad;
     mmad->work.type = a_type;
     if (m == 0 || k == 0 || n == 0) return mmad;
-    if (mx != 0) operands.multiple_of(k, 2 * kScaleGroup, "k with MX scales");
+    if (mx) operands.multiple_of(k, 2 * kScaleGroup, "k with MX scales");
 
     // A matrix-vector product reads A, and its scales, as a flat vector.
     const auto operand = [&](Space space, Space scale_space, uint64_t address, Type type, uint64_t rows, bool flat) {
-        const uint64_t alignment = mx != 0 && is_fp8(type) ? 2 * kFractalBytes : kFractalBytes;
-        const bool as_hif8 = ctrl.mmad_reads_hif8() && mx == 0 && type == E4M3;
+        const uint64_t alignment = mx && is_fp8(type) ? 2 * kFractalBytes : kFractalBytes;
+        const bool as_hif8 = ctrl.mmad_reads_hif8() && !mx && type == E4M3;
         Operand result{
             {as_hif8 ? HiF8 : type, static_cast<uint32_t>(rows),
              static_cast<uint32_t>((flat ? 1 : round_up(rows, kFractalRows)) * kBlockBytes), flat ? 2 : kBlockBytes},
             operands.place({space}, address, alignment),
             std::nullopt};
-        if (mx != 0) result.scales = Place{{scale_space}, address / kBytesPerScaleByte};
+        if (mx) result.scales = Place{{scale_space}, address / kBytesPerScaleByte};
         result.add_reads(k, mmad->footprint.reads);
         return result;
     };
-    mmad->a = operand(Space::L0A, Space::L0AScales, a, a_type, m, m == 1 && no_gemv == 0);
-    mmad->b = operand(Space::L0B, Space::L0BScales, b, b_type, n, false);
-    mmad->c = operands.place({Space::L0C}, bit_field(c, 0, 32), kFractalRows * kRowBytes);
+    mmad->a = operand(Space::L0A, Space::L0AScales, fields.a, a_type, m, m == 1 && fields.no_gemv == 0);
+    mmad->b = operand(Space::L0B, Space::L0BScales, fields.b, b_type, n, false);
+    mmad->c = operands.place({Space::L0C}, bit_field(fields.c, 0, 32), kFractalRows * kRowBytes);
     mmad->product.k = k;
     mmad->product.hf32 = a_type == F32 && ctrl.hf32();
     mmad->product.hf32_ties_to_zero = ctrl.hf32_ties_to_zero();
@@ -172,14 +173,14 @@ Decoded decode_mmad(const Operands& operands, Ctrl ctrl) {
     const Region sums{mmad->c.memory, mmad->c.address,
                       round_up(m, kFractalRows) * ceil_div(n, kFractalRows) * kRowBytes};
     mmad->footprint.writes = {sums};
-    if (from_zero == 0 && from_bias != 0) {
-        const Place bias = mmad->bias.emplace(operands.place({Space::BiasTable}, c >> 32, 64));
+    if (fields.from_zero == 0 && fields.from_bias != 0) {
+        const Place bias = mmad->bias.emplace(operands.place({Space::BiasTable}, fields.c >> 32, 64));
         mmad->footprint.reads.push_back({bias.memory, bias.address, n * sizeof(float)});
-    } else if (from_zero == 0) {
+    } else if (fields.from_zero == 0) {
         mmad->accumulates = true;
         mmad->footprint.reads.push_back(sums);
     }
-    mmad->unit_flag = operands.unit_flag(unit_flag);
+    mmad->unit_flag = operands.unit_flag(fields.unit_flag);
     mmad->unit_flag_region = sums;
     mmad->work.bytes = m * n * sizeof(float);
     mmad->work.m = m;

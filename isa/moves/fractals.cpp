@@ -51,33 +51,34 @@ Move square(Place from, Place to, uint64_t side, uint32_t bits) {
 Decoded only(Path path, const Move& move) {
     auto transfer = std::make_unique<Transfer>(path);
     transfer->add(move);
-    if (path == Path::GmToL1 && !move.empty()) transfer->work.bursts = move.loops[0].count;
     return transfer;
 }
 
 }  // namespace
 
 Decoded decode_to_nz(bool from_dn, const Operands& operands, const SpecialRegisters& registers) {
-    const auto [l1, gm, rows, columns, line_stride, matrix_stride, element, small_c0] = operands.first<8>();
+    const auto fields = operands.as<ToNzOperands>();
+    const uint64_t rows = fields.rows, columns = fields.columns, element = fields.element_bytes;
     const auto layout = [&](int field) { return bit_field(registers[SpecialRegister::NzLayout], 16 * field, 16); };
-    const Move::Loop matrices{layout(0), matrix_stride, layout(3) * kBlockBytes};
+    const Move::Loop matrices{layout(0), fields.matrix_stride, layout(3) * kBlockBytes};
     operands.at_most(rows, 16384, "number of rows");
     operands.at_most(columns, all_ones(21), "number of columns");
     operands.at_most(matrices.count, 4095, "number of matrices");
-    auto transfer = std::make_unique<Transfer>(Path::GmToL1);
+    auto transfer = std::make_unique<Transfer>(Path::GmToL1, fields.gm);
     if (rows == 0 || columns == 0 || matrices.count == 0) return transfer;
 
     operands.require(element == 1 || element == 2 || element == 4, "needs elements of 1, 2 or 4 bytes");
     const uint64_t lines = from_dn ? columns : rows;
-    if (lines > 1) operands.at_most(line_stride, kMostGmStride, "GM stride");
-    if (matrices.count > 1) operands.at_most(matrix_stride, kMostGmStride, "GM matrix stride");
-    const Place from = operands.place({Space::GM}, gm, 1), to = operands.place({Space::L1}, l1, kBlockBytes);
+    if (lines > 1) operands.at_most(fields.line_stride, kMostGmStride, "GM stride");
+    if (matrices.count > 1) operands.at_most(fields.matrix_stride, kMostGmStride, "GM matrix stride");
+    const Place from = operands.place({Space::GM}, fields.gm, 1),
+                to = operands.place({Space::L1}, fields.l1, kBlockBytes);
 
     // Small C0 packs rows of four elements tightly.
-    const bool small = small_c0 != 0 && columns <= 4;
+    const bool small = fields.small_c0 != 0 && columns <= 4;
     const uint64_t c0 = small ? 4 : kBlockBytes / element;
     const uint64_t row_pitch = small ? c0 * element : layout(1) * kBlockBytes, block_pitch = layout(2) * kBlockBytes;
-    const uint64_t block_in_gm = c0 * (from_dn ? line_stride : element);
+    const uint64_t block_in_gm = c0 * (from_dn ? fields.line_stride : element);
     const auto add_blocks = [&](uint64_t first, uint64_t count, uint64_t width) {
         const Move::Loop blocks{count, block_in_gm, block_pitch};
         Move move{.from = from + first * block_in_gm, .to = to + first * block_pitch};
@@ -85,11 +86,11 @@ Decoded decode_to_nz(bool from_dn, const Operands& operands, const SpecialRegist
             move.kind = Move::Kind::Transpose;
             move.bytes = rows * element;
             move.element_bits = 8 * element;
-            move.rows = {width, line_stride, row_pitch};
+            move.rows = {width, fields.line_stride, row_pitch};
             move.loops = {blocks, matrices};
         } else {
             move.bytes = width * element;
-            move.loops = {{blocks, {rows, line_stride, row_pitch}, matrices}};
+            move.loops = {{blocks, {rows, fields.line_stride, row_pitch}, matrices}};
         }
         transfer->add(move);
     };
@@ -110,57 +111,64 @@ Decoded decode_to_nz(bool from_dn, const Operands& operands, const SpecialRegist
 }
 
 Decoded decode_fractal_load(const Operands& operands, const SpecialRegisters& registers) {
-    const auto [l1, gm, m_start, k_start, m_step, k_step, l1_stride, decompression] = operands.first<8>();
-    if (decompression != 0) Operands::unsupported("decompression in loads of L1");
-    const Window window =
-        checked(operands, {k_start, m_start, k_step, m_step, registers[SpecialRegister::FractalStride], l1_stride},
-                all_ones(26), kMost16);
-    return only(Path::GmToL1, window.move(operands.place({Space::GM}, gm, 1),
-                                          operands.place({Space::L1}, l1, kBlockBytes), kFractalBytes));
+    const auto fields = operands.as<FractalLoadOperands>();
+    if (fields.decompression != 0) Operands::unsupported("decompression in loads of L1");
+    const Window window = checked(operands,
+                                  {fields.k_start, fields.m_start, fields.k_step, fields.m_step,
+                                   registers[SpecialRegister::FractalStride], fields.l1_stride},
+                                  all_ones(26), kMost16);
+    const Move move = window.move(operands.place({Space::GM}, fields.gm, 1),
+                                  operands.place({Space::L1}, fields.l1, kBlockBytes), kFractalBytes);
+    auto transfer = std::make_unique<Transfer>(Path::GmToL1, fields.gm);
+    transfer->add(move);
+    if (!move.empty()) transfer->work.bursts = window.lines;
+    return transfer;
 }
 
 Decoded decode_l0_load(Space to, const Operands& operands) {
-    const auto [l0, l1, m_start, k_start, m_step, k_step, l1_stride, l0_stride, transpose, bits] = operands.first<10>();
-    const Move plain =
-        checked(operands, {k_start, m_start, k_step, m_step, l1_stride, l0_stride})
-            .move(operands.place({Space::L1}, l1, kBlockBytes), operands.place({to}, l0, kFractalBytes), kFractalBytes);
-    if (transpose == 0 || plain.empty()) return only(Path::L1ToL0, plain);
+    const auto fields = operands.as<L0LoadOperands>();
+    const Move plain = checked(operands, {fields.k_start, fields.m_start, fields.k_step, fields.m_step,
+                                          fields.l1_stride, fields.l0_stride})
+                           .move(operands.place({Space::L1}, fields.l1, kBlockBytes),
+                                 operands.place({to}, fields.l0, kFractalBytes), kFractalBytes);
+    if (fields.transpose == 0 || plain.empty()) return only(Path::L1ToL0, plain);
 
-    const uint64_t c0 = 8 * kBlockBytes / checked_bits(operands, bits);
-    if (c0 > kFractalRows) operands.multiple_of(m_step, c0 / kFractalRows, "m step for this transpose");
-    if (c0 < kFractalRows) operands.multiple_of(k_step, kFractalRows / c0, "k step for this transpose");
-    Move move = square(plain.from, plain.to, c0, bits);
-    move.loops = {{{m_step * kFractalRows / c0, c0 * kBlockBytes, l0_stride * kFractalBytes},
-                   {k_step, l1_stride * kFractalBytes, c0 * kBlockBytes}}};
+    const uint64_t c0 = 8 * kBlockBytes / checked_bits(operands, fields.element_bits);
+    if (c0 > kFractalRows) operands.multiple_of(fields.m_step, c0 / kFractalRows, "m step for this transpose");
+    if (c0 < kFractalRows) operands.multiple_of(fields.k_step, kFractalRows / c0, "k step for this transpose");
+    Move move = square(plain.from, plain.to, c0, fields.element_bits);
+    move.loops = {{{fields.m_step * kFractalRows / c0, c0 * kBlockBytes, fields.l0_stride * kFractalBytes},
+                   {fields.k_step, fields.l1_stride * kFractalBytes, c0 * kBlockBytes}}};
     return only(Path::L1ToL0, move);
 }
 
 // Each repeat transposes the smallest square that whole fractals make up.
 Decoded decode_square_load(const Operands& operands) {
-    const auto [l0, l1, first, repeats, l1_stride, l0_gap, backwards, l1_inner_gap, l0_inner_gap, bits] =
-        operands.first<10>();
-    operands.at_most(first, kMost16, "first fractal");
-    operands.at_most(repeats, kMostSteps, "number of repeats");
-    operands.at_most(l1_stride, kMost16, "source stride");
-    operands.at_most(std::max({l0_gap, l1_inner_gap, l0_inner_gap}), kMost16, "gap");
+    const auto fields = operands.as<SquareLoadOperands>();
+    operands.at_most(fields.first, kMost16, "first fractal");
+    operands.at_most(fields.repeats, kMostSteps, "number of repeats");
+    operands.at_most(fields.l1_stride, kMost16, "source stride");
+    operands.at_most(std::max({fields.l0_gap, fields.l1_inner_gap, fields.l0_inner_gap}), kMost16, "gap");
 
     // The square is cut into pieces, each of which lies in one source and one destination fractal.
-    const uint64_t c0 = 8 * kBlockBytes / checked_bits(operands, bits);
+    const uint64_t c0 = 8 * kBlockBytes / checked_bits(operands, fields.element_bits);
     const uint64_t side = std::min(c0, kFractalRows), fractals = std::max(c0, kFractalRows) / side;
-    Move move = square(operands.place({Space::L1}, l1, kBlockBytes) + first * kFractalBytes,
-                       operands.place({Space::L0B}, l0, kFractalBytes), side, bits);
+    Move move = square(operands.place({Space::L1}, fields.l1, kBlockBytes) + fields.first * kFractalBytes,
+                       operands.place({Space::L0B}, fields.l0, kFractalBytes), side, fields.element_bits);
     const uint64_t next_piece = c0 < kFractalRows ? side * kBlockBytes : move.bytes;
-    move.loops = {{{fractals, (l1_inner_gap + 1) * kFractalBytes, next_piece},
-                   {fractals, next_piece, (l0_inner_gap + 1) * kFractalBytes},
-                   {repeats, (backwards != 0 ? -l1_stride : l1_stride) * kFractalBytes, (l0_gap + 1) * kFractalBytes}}};
+    const uint64_t next_square = (fields.backwards != 0 ? -fields.l1_stride : fields.l1_stride) * kFractalBytes;
+    move.loops = {{{fractals, (fields.l1_inner_gap + 1) * kFractalBytes, next_piece},
+                   {fractals, next_piece, (fields.l0_inner_gap + 1) * kFractalBytes},
+                   {fields.repeats, next_square, (fields.l0_gap + 1) * kFractalBytes}}};
     return only(Path::L1ToL0, move);
 }
 
 Decoded decode_scale_load(Space to, const Operands& operands) {
-    const auto [scales, l1, x_start, y_start, x_step, y_step, l1_stride, scale_stride] = operands.first<8>();
-    const Window window = checked(operands, {x_start, y_start, x_step, y_step, l1_stride, scale_stride});
-    return only(Path::L1ToScales, window.move(operands.place({Space::L1}, l1, kBlockBytes),
-                                              operands.place({to}, scales, kBlockBytes), kBlockBytes));
+    const auto fields = operands.as<ScaleLoadOperands>();
+    const Window window = checked(operands, {fields.x_start, fields.y_start, fields.x_step, fields.y_step,
+                                             fields.l1_stride, fields.scale_stride});
+    return only(Path::L1ToScales, window.move(operands.place({Space::L1}, fields.l1, kBlockBytes),
+                                              operands.place({to}, fields.scales, kBlockBytes), kBlockBytes));
 }
 
 }  // namespace davsim::isa

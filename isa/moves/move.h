@@ -52,6 +52,8 @@ struct Move {
 class Transfer final : public Operation {
 public:
     explicit Transfer(Path path) { work.path = path; }
+    // To or from GM, at an address that still has its hint.
+    Transfer(Path path, uint64_t gm) : Transfer(path) { bypasses_l2 = isa::bypasses_l2(gm); }
 
     // Counts it into the footprint and the work. An empty move is dropped.
     void add(const Move& move);

@@ -1,13 +1,14 @@
 // The copy from GM to UB that has five dimensions, each with its own strides and padding.
 #include <cstring>
 #include <optional>
+#include <type_traits>
 
 #include "isa/moves/decoders.h"
 
 namespace davsim::isa {
 namespace {
 
-constexpr size_t kDimensions = 5;
+constexpr size_t kDimensions = std::extent_v<decltype(NdCopyOperands::sizes)>;
 constexpr int kUbStrideBits = 20, kGmStrideBits = 40, kSizeBits = 20, kPadBits = 8;
 // Far more than UB holds, which only strides that write the same bytes again and again can ask for.
 constexpr uint64_t kMostElements = uint64_t{1} << 24;
@@ -57,28 +58,29 @@ private:
 }  // namespace
 
 Decoded decode_nd_copy(const Operands& operands, const SpecialRegisters& registers) {
-    const auto values = operands.first<11>();
-    const uint64_t left = values[7], right = values[8], size = values[10];
+    const auto fields = operands.as<NdCopyOperands>();
+    const uint64_t size = fields.element_bytes;
     operands.require(size == 1 || size == 2 || size == 4, "needs elements of 1, 2 or 4 bytes");
-    operands.at_most(left, all_ones(kPadBits), "left padding");
-    operands.at_most(right, all_ones(kPadBits), "right padding");
+    operands.at_most(fields.left_pad, all_ones(kPadBits), "left padding");
+    operands.at_most(fields.right_pad, all_ones(kPadBits), "right padding");
 
     auto copy = std::make_unique<NdCopy>();
+    copy->bypasses_l2 = bypasses_l2(fields.gm);
     for (size_t i = 0; i < kDimensions; ++i) {
-        operands.at_most(values[2 + i], all_ones(kSizeBits), "size in one dimension");
-        if (values[2 + i] == 0) return copy;
+        operands.at_most(fields.sizes[i], all_ones(kSizeBits), "size in one dimension");
+        if (fields.sizes[i] == 0) return copy;
         const uint64_t strides =
             registers[static_cast<SpecialRegister>(static_cast<size_t>(SpecialRegister::NdLoop0Stride) + i)];
-        const uint64_t pads =
-            i == 0 ? left | right << kPadBits : registers[SpecialRegister::NdPadCounts] >> (i - 1) * 2 * kPadBits;
-        copy->dimensions[i] = {values[2 + i], bit_field(pads, 0, kPadBits), bit_field(pads, kPadBits, kPadBits),
+        const uint64_t pads = i == 0 ? fields.left_pad | fields.right_pad << kPadBits
+                                     : registers[SpecialRegister::NdPadCounts] >> (i - 1) * 2 * kPadBits;
+        copy->dimensions[i] = {fields.sizes[i], bit_field(pads, 0, kPadBits), bit_field(pads, kPadBits, kPadBits),
                                bit_field(strides, kUbStrideBits, kGmStrideBits) * size,
                                bit_field(strides, 0, kUbStrideBits) * size};
     }
-    copy->to = operands.place({Space::UB}, values[0], size);
-    copy->from = operands.place({Space::GM}, values[1], 1);
+    copy->to = operands.place({Space::UB}, fields.ub, size);
+    copy->from = operands.place({Space::GM}, fields.gm, 1);
     copy->element_bytes = size;
-    if (values[9] != 0) copy->constant = static_cast<uint32_t>(registers[SpecialRegister::NdPadValue]);
+    if (fields.constant_pad != 0) copy->constant = static_cast<uint32_t>(registers[SpecialRegister::NdPadValue]);
 
     Region reads{copy->from.memory, copy->from.address, size}, writes{copy->to.memory, copy->to.address, size};
     uint64_t written = 1, read = 1;

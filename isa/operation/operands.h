@@ -47,14 +47,6 @@ public:
         return std::bit_cast<Fields>(words);
     }
 
-    template <size_t kCount>
-    std::array<uint64_t, kCount> first() const {
-        require(values_.size() >= kCount, "has too few operands");
-        std::array<uint64_t, kCount> values{};
-        std::copy_n(values_.begin(), kCount, values.begin());
-        return values;
-    }
-
     // These throw Fault. `complaint` follows the subject, and `what` names a field.
     void require(bool holds, std::string_view complaint) const;
     void at_most(uint64_t value, uint64_t most, std::string_view what) const;

@@ -177,43 +177,43 @@ private:
 }  // namespace
 
 Decoded decode_sort(const Operands& operands) {
-    const auto [to, scores, indices, repeats, type] = operands.first<5>();
-    operands.at_most(repeats, kMostRepeats, "number of repeats");
+    const auto fields = operands.as<SortOperands>();
+    operands.at_most(fields.repeats, kMostRepeats, "number of repeats");
     auto sort = std::make_unique<Sort>();
     sort->work.path = Path::Sort;
-    sort->type = score_type(operands, type);
-    if (repeats == 0) return sort;
+    sort->type = score_type(operands, fields.type);
+    if (fields.repeats == 0) return sort;
 
-    sort->to = operands.place(kUb, to, kBlockBytes).address;
-    sort->scores = operands.place(kUb, scores, kBlockBytes).address;
-    sort->indices = operands.place(kUb, indices, kBlockBytes).address;
-    sort->repeats = repeats;
-    const uint64_t count = repeats * kGroup;
+    sort->to = operands.place(kUb, fields.to, kBlockBytes).address;
+    sort->scores = operands.place(kUb, fields.scores, kBlockBytes).address;
+    sort->indices = operands.place(kUb, fields.indices, kBlockBytes).address;
+    sort->repeats = fields.repeats;
+    const uint64_t count = fields.repeats * kGroup;
     sort->work.bytes = count * kRecordBytes;
-    sort->footprint = {{{kUb, scores, count * bytes_of(sort->type)}, {kUb, indices, count * kIndexBytes}},
-                       {{kUb, to, sort->work.bytes}}};
+    sort->footprint = {{{kUb, fields.scores, count * bytes_of(sort->type)}, {kUb, fields.indices, count * kIndexBytes}},
+                       {{kUb, fields.to, sort->work.bytes}}};
     return sort;
 }
 
 Decoded decode_merge(const Operands& operands) {
-    const auto values = operands.first<10>();
-    const uint64_t lengths = values[5], repeats = values[6], in_use = values[7];
-    operands.at_most(repeats, kMostRepeats, "number of repeats");
-    if (in_use != 3 && in_use != 7 && in_use != 15)
-        operands.refuse(fmt::format("has {} as its mask of lists, which must be 3, 7 or 15", in_use));
+    const auto fields = operands.as<MergeOperands>();
+    operands.at_most(fields.repeats, kMostRepeats, "number of repeats");
+    if (fields.in_use != 3 && fields.in_use != 7 && fields.in_use != 15)
+        operands.refuse(fmt::format("has {} as its mask of lists, which must be 3, 7 or 15", fields.in_use));
     auto merge = std::make_unique<Merge>();
     merge->work.path = Path::Merge;
-    merge->stops_early = values[8] != 0;
-    merge->type = score_type(operands, values[9]);
+    merge->stops_early = fields.stops_early != 0;
+    merge->type = score_type(operands, fields.type);
     for (int i = 0; i < kLists; ++i) {
-        const uint64_t length = bit_field(in_use, i, 1) * bit_field(lengths, i * kLengthBits, kLengthBits);
-        if (length > 0) merge->lists[i] = {operands.place(kUb, values[1 + i], kRecordBytes).address, length};
+        const uint64_t length =
+            bit_field(fields.in_use, i, 1) * bit_field(fields.lengths, i * kLengthBits, kLengthBits);
+        if (length > 0) merge->lists[i] = {operands.place(kUb, fields.lists[i], kRecordBytes).address, length};
     }
-    const uint64_t bytes = repeats * merge->total() * kRecordBytes;
+    const uint64_t bytes = fields.repeats * merge->total() * kRecordBytes;
     if (bytes == 0) return merge;
 
-    merge->to = operands.place(kUb, values[0], kBlockBytes).address;
-    merge->repeats = repeats;
+    merge->to = operands.place(kUb, fields.to, kBlockBytes).address;
+    merge->repeats = fields.repeats;
     merge->work.bytes = bytes;
     merge->footprint.writes = {{kUb, merge->to, bytes}};
     const Merge::List first = merge->lists[0];
@@ -221,13 +221,13 @@ Decoded decode_merge(const Operands& operands) {
         const Merge::List list = merge->lists[i];
         const bool follows =
             list.length == first.length && list.address == first.address + i * first.length * kRecordBytes;
-        operands.require(repeats == 1 || (follows && !merge->stops_early),
+        operands.require(fields.repeats == 1 || (follows && !merge->stops_early),
                          "repeats, which needs four lists of one length that follow each other, and no early stop");
         if (list.length == 0) continue;
         const Region region = simplified({kUb,
                                           list.address,
                                           list.length * kRecordBytes,
-                                          {{{static_cast<uint32_t>(repeats), merge->total() * kRecordBytes}}}});
+                                          {{{static_cast<uint32_t>(fields.repeats), merge->total() * kRecordBytes}}}});
         operands.require(region.address >= merge->to + bytes || region.address + region.extent() <= merge->to,
                          "writes over a list that it reads");
         merge->footprint.reads.push_back(region);

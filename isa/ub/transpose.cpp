@@ -91,13 +91,13 @@ Decoded decode_square_transpose(const Operands& operands) {
         for (uint64_t row = 0; row < kBlocks; ++row) square.rows[row] = address + row * kBlockBytes;
         return square;
     };
-    const auto [to, from] = operands.first<2>();
-    return std::make_unique<Transpose>(side(to), side(from), 1, sizeof(uint16_t));
+    const auto fields = operands.as<SquareTransposeOperands>();
+    return std::make_unique<Transpose>(side(fields.to), side(fields.from), 1, sizeof(uint16_t));
 }
 
 Decoded decode_block_transpose(const Operands& operands, const SpecialRegisters& registers) {
-    const auto values = operands.first<8>();
-    const uint64_t repeats = values[2], size = values[5];
+    const auto fields = operands.as<BlockTransposeOperands>();
+    const uint64_t repeats = fields.repeats, size = fields.element_bytes;
     operands.at_most(repeats, all_ones(8), "number of repeats");
     operands.require(size == 1 || size == 2 || size == 4, "needs elements of 1, 2 or 4 bytes");
     const auto side = [&](uint64_t name, uint64_t stride, uint64_t upper_half) {
@@ -112,22 +112,22 @@ Decoded decode_block_transpose(const Operands& operands, const SpecialRegisters&
         }
         return blocks;
     };
-    return std::make_unique<Transpose>(side(values[0], values[3], values[6]), side(values[1], values[4], values[7]),
-                                       repeats, size);
+    return std::make_unique<Transpose>(side(fields.to, fields.to_stride, fields.to_upper_half),
+                                       side(fields.from, fields.from_stride, fields.from_upper_half), repeats, size);
 }
 
 Decoded decode_address_load(const Operands& operands, const SpecialRegisters& registers) {
-    const auto [name, address, upper_half] = operands.first<3>();
-    operands.at_most(name, registers.addresses.size() - 1, "address register");
+    const auto fields = operands.as<LoadAddressesOperands>();
+    operands.at_most(fields.name, registers.addresses.size() - 1, "address register");
     return std::make_unique<AddressLoad>(
-        name, operands.place(kUb, address, kBlockBytes).address + (upper_half != 0 ? kHalfBlock : 0));
+        fields.name, operands.place(kUb, fields.ub, kBlockBytes).address + (fields.upper_half != 0 ? kHalfBlock : 0));
 }
 
 void set_addresses(const Operands& operands, SpecialRegisters& registers) {
-    const auto values = operands.first<1 + kPerRegister>();
-    operands.at_most(values[0], registers.addresses.size() - 1, "address register");
+    const auto fields = operands.as<SetAddressesOperands>();
+    operands.at_most(fields.name, registers.addresses.size() - 1, "address register");
     // Libraries fill registers that they then do not use, so an address is checked only by the transpose.
-    std::transform(values.begin() + 1, values.end(), registers.addresses[values[0]].begin(), [](uint64_t address) {
+    std::ranges::transform(fields.addresses, registers.addresses[fields.name].begin(), [](uint64_t address) {
         return static_cast<uint32_t>(std::min<uint64_t>(address, UINT32_MAX - kBlockBytes + 1));
     });
 }

@@ -13,7 +13,7 @@
 namespace davsim::isa {
 namespace {
 
-struct Operands {
+struct OperandValues {
     Value a, b, c, mask;
 };
 
@@ -26,7 +26,7 @@ std::string_view name_of(RegisterKind kind) {
 }
 
 // `kinds` is indexed by Value and ends with the results of the previous instruction.
-Operands checked_operands(const VectorInstruction& instruction, std::span<const RegisterKind> kinds) {
+OperandValues checked_operands(const VectorInstruction& instruction, std::span<const RegisterKind> kinds) {
     const auto check = [&](Value value, RegisterKind wanted) {
         if (wanted == RegisterKind::None || value == kUnwritten) return kUnwritten;
         if (value >= kinds.size() || kinds[value] == RegisterKind::None) {
@@ -61,32 +61,11 @@ Operands checked_operands(const VectorInstruction& instruction, std::span<const 
                             describe(instruction), options.empty() ? "" : " with ", fmt::join(options, ", ")));
 }
 
-Semantics family_semantics(VectorFamily family, const VectorInstruction& instruction) {
-    switch (family) {
-        case VectorFamily::Predicates: return predicate_semantics(instruction);
-        case VectorFamily::Loads: return load_semantics(instruction);
-        case VectorFamily::Stores: return store_semantics(instruction);
-        case VectorFamily::Indexed: return indexed_semantics(instruction);
-        case VectorFamily::PredicateMoves: return predicate_move_semantics(instruction);
-        case VectorFamily::Streams: return stream_semantics(instruction);
-        case VectorFamily::Arithmetic: return arithmetic_semantics(instruction);
-        case VectorFamily::Compound: return compound_semantics(instruction);
-        case VectorFamily::Carries: return carry_semantics(instruction);
-        case VectorFamily::Counting: return counting_semantics(instruction);
-        case VectorFamily::Conversions: return conversion_semantics(instruction);
-        case VectorFamily::Comparisons: return comparison_semantics(instruction);
-        case VectorFamily::Reductions: return reduction_semantics(instruction);
-        case VectorFamily::Movement: return movement_semantics(instruction);
-        case VectorFamily::None: break;
-    }
-    return nullptr;
-}
-
 // Null for an instruction that only affects timing.
 Semantics checked_semantics(const VectorInstruction& instruction) {
     const VectorOpInfo& row = info(instruction.op);
     if (row.family == VectorFamily::None) return nullptr;
-    const Semantics semantics = family_semantics(row.family, instruction);
+    const Semantics semantics = semantics_of(instruction);
     if (semantics == nullptr || (instruction.merging && row.operands.c != RegisterKind::Vector)) {
         throw_unsupported(instruction);
     }
@@ -128,6 +107,27 @@ private:
 };
 
 }  // namespace
+
+Semantics semantics_of(const VectorInstruction& instruction) {
+    switch (info(instruction.op).family) {
+        case VectorFamily::Predicates: return predicate_semantics(instruction);
+        case VectorFamily::Loads: return load_semantics(instruction);
+        case VectorFamily::Stores: return store_semantics(instruction);
+        case VectorFamily::Indexed: return indexed_semantics(instruction);
+        case VectorFamily::PredicateMoves: return predicate_move_semantics(instruction);
+        case VectorFamily::Streams: return stream_semantics(instruction);
+        case VectorFamily::Arithmetic: return arithmetic_semantics(instruction);
+        case VectorFamily::Compound: return compound_semantics(instruction);
+        case VectorFamily::Carries: return carry_semantics(instruction);
+        case VectorFamily::Counting: return counting_semantics(instruction);
+        case VectorFamily::Conversions: return conversion_semantics(instruction);
+        case VectorFamily::Comparisons: return comparison_semantics(instruction);
+        case VectorFamily::Reductions: return reduction_semantics(instruction);
+        case VectorFamily::Movement: return movement_semantics(instruction);
+        case VectorFamily::None: break;
+    }
+    return nullptr;
+}
 
 VectorProgram::VectorProgram(std::vector<VectorInstruction> instructions) : instructions_(std::move(instructions)) {
     // Until slots are assigned below, the steps hold values.

@@ -13,6 +13,9 @@
 
 namespace davsim::isa {
 
+// Null for a marker, a barrier, and a form that does not exist.
+Semantics semantics_of(const VectorInstruction& instruction);
+
 // Where an instruction's registers are kept. A slot may be given to another value after its last use.
 struct Slots {
     // No instruction writes this slot, so it stands for every register that is unwritten, unread or absent.

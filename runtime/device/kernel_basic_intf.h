@@ -7,9 +7,9 @@
 #include <ascendc/cube/mmad.h>
 #include <ascendc/debug.h>
 #include <ascendc/pipe.h>
-#include <ascendc/reg.h>
+#include <ascendc/reg/reg.h>
 #include <ascendc/std.h>
 #include <ascendc/sync.h>
 #include <ascendc/system.h>
 #include <ascendc/tensor.h>
-#include <ascendc/vector.h>
+#include <ascendc/vector/vector.h>

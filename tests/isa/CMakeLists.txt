@@ -14,6 +14,7 @@ davsim_test(isa_tests
         load_store_test.cpp
         mmad_test.cpp
         movement_test.cpp
+        operands_test.cpp
         reductions_test.cpp
         reference.cpp
         reshape_test.cpp

@@ -1,7 +1,7 @@
 // The names, constants and traits that every part of Ascend C uses.
 #pragma once
 
-#include <davsim/types.h>
+#include <davsim/language/types.h>
 
 #include <cstdint>
 #include <type_traits>
@@ -135,8 +135,7 @@ __aicore__ constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
 
 namespace detail {
 
-template <typename T>
-inline constexpr bool kIsFp4 = SupportType<T, fp4x2_e2m1_t, fp4x2_e1m2_t>();
+using davsim::kIsFp4;
 
 // Sizes, offsets and counts are in fp4 values, of which a byte holds two.
 template <typename T>

@@ -28,8 +28,7 @@ __aicore__ constexpr const char* element_format() {
 template <typename T, typename Element>
 __aicore__ inline void dump(const Element* data, const char* memory, uint32_t label, uint32_t count) {
     constexpr uint32_t kPiece = 2048;
-    const uint32_t stored =
-        type_of<T>() == isa::Type::E2M1 || type_of<T>() == isa::Type::E1M2 ? (count + 1) / 2 : count;
+    const uint32_t stored = kIsFp4<T> ? (count + 1) / 2 : count;
     T piece[kPiece];
     pipe_barrier(PIPE_ALL);
     for (uint32_t first = 0; first == 0 || first < stored; first += kPiece) {

@@ -21,7 +21,7 @@ struct Kernel {
     void (*vector_entry)(const void* arguments);
     void (*cube_entry)(const void* arguments) = nullptr;
     uint32_t vectors_per_block = 1;
-    // From version 2. Each is "bundled", the folder of the user's own copy, or empty if the source does not include it.
+    // Each is "bundled", the folder of the user's own copy, or empty if the source does not include it.
     const char* pto = "";
     const char* ascend_c = "";
 };

@@ -1,7 +1,7 @@
 // The core's vector mask, which says what the repeat form of a call works on.
 #pragma once
 
-#include <ascendc/reg.h>
+#include <ascendc/reg/reg.h>
 #include <ascendc/require.h>
 
 namespace AscendC {

@@ -2,7 +2,7 @@
 // the call; narrower elements sit at the bottom of such lanes, where conversions want them.
 #pragma once
 
-#include <ascendc/reg.h>
+#include <ascendc/reg/reg.h>
 #include <ascendc/tensor.h>
 #include <ascendc/vector/mask.h>
 

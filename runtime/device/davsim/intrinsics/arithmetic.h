@@ -4,7 +4,7 @@
 // class template, because users give their own kernels names such as vadd. D and A are registers or wrappers of them.
 #pragma once
 
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 
 #define DAVSIM_UNARY(name, op)                                                                        \
     template <typename D, typename... Options>                                                        \

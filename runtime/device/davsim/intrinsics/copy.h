@@ -1,7 +1,7 @@
 // Intrinsics that copy between GM, UB and L1, and the registers that shape their padding and loops.
 #pragma once
 
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 
 namespace davsim {
 
@@ -16,8 +16,11 @@ DAVSIM_INTRINSIC constexpr uint64_t bit_field(uint64_t bits, int first, int widt
 template <typename T>
 DAVSIM_INTRINSIC void fill_l1(__cbuf__ void* to, uint64_t config, T value) {
     const uint64_t pattern = sizeof(T) == 2 ? bits_of(value) * 0x10001 : bits_of(value);
-    issue(isa::ScalarOp::FillL1, to, bit_field(config, 0, 16), bit_field(config, 16, 16), bit_field(config, 32, 16),
-          pattern);
+    issue(isa::ScalarOp::FillL1, isa::FillOperands{.l1 = (uint64_t)to,
+                                                   .repeats = bit_field(config, 0, 16),
+                                                   .blocks = bit_field(config, 16, 16),
+                                                   .gap = bit_field(config, 32, 16),
+                                                   .pattern = pattern});
 }
 
 }  // namespace davsim
@@ -28,15 +31,28 @@ DAVSIM_INTRINSIC void copy_gm_to_ubuf_align_v2(__ubuf__ T* to, const __gm__ void
                                                uint32_t bursts, uint32_t burst_bytes, uint8_t left_pad,
                                                uint8_t right_pad, bool constant_pad, uint8_t l2_hint,
                                                uint64_t gm_stride, uint32_t ub_stride) {
-    davsim::issue(davsim::isa::ScalarOp::CopyGmToUb, to, davsim::hinted(from, l2_hint), bursts, burst_bytes, gm_stride,
-                  ub_stride, davsim::kElementBytes<T>, left_pad, right_pad, constant_pad);
+    davsim::issue(davsim::isa::ScalarOp::CopyGmToUb,
+                  davsim::isa::PaddedLoadOperands{.copy = {.chip = (uint64_t)to,
+                                                           .gm = davsim::hinted(from, l2_hint),
+                                                           .bursts = bursts,
+                                                           .burst_bytes = burst_bytes,
+                                                           .gm_stride = gm_stride,
+                                                           .chip_stride = ub_stride},
+                                                  .element_bytes = davsim::kElementBytes<T>,
+                                                  .left_pad = left_pad,
+                                                  .right_pad = right_pad,
+                                                  .constant_pad = constant_pad});
 }
 
 DAVSIM_INTRINSIC void copy_ubuf_to_gm_align_v2(__gm__ void* to, const __ubuf__ void* from, uint8_t /*sid*/,
                                                uint32_t bursts, uint32_t burst_bytes, uint8_t l2_hint,
                                                uint64_t gm_stride, uint32_t ub_stride) {
-    davsim::issue(davsim::isa::ScalarOp::CopyUbToGm, from, davsim::hinted(to, l2_hint), bursts, burst_bytes, gm_stride,
-                  ub_stride);
+    davsim::issue(davsim::isa::ScalarOp::CopyUbToGm, davsim::isa::BurstOperands{.chip = (uint64_t)from,
+                                                                                .gm = davsim::hinted(to, l2_hint),
+                                                                                .bursts = bursts,
+                                                                                .burst_bytes = burst_bytes,
+                                                                                .gm_stride = gm_stride,
+                                                                                .chip_stride = ub_stride});
 }
 
 // The older forms, whose lengths and gaps are in 32-byte blocks.
@@ -70,7 +86,12 @@ DAVSIM_INTRINSIC void set_loop2_stride_ubtoout(uint64_t bits) {
 // On the chip. Lengths and gaps are in 32-byte blocks, and a gap runs from the end of one burst to the next.
 DAVSIM_INTRINSIC void copy_ubuf_to_ubuf(__ubuf__ void* to, const __ubuf__ void* from, uint32_t bursts, uint32_t blocks,
                                         uint32_t from_gap, uint32_t to_gap) {
-    davsim::issue(davsim::isa::ScalarOp::CopyUbToUb, to, from, bursts, blocks, from_gap, to_gap);
+    davsim::issue(davsim::isa::ScalarOp::CopyUbToUb, davsim::isa::ChipCopyOperands{.to = (uint64_t)to,
+                                                                                   .from = (uint64_t)from,
+                                                                                   .bursts = bursts,
+                                                                                   .length = blocks,
+                                                                                   .from_gap = from_gap,
+                                                                                   .to_gap = to_gap});
 }
 
 DAVSIM_INTRINSIC void copy_ubuf_to_ubuf(__ubuf__ void* to, const __ubuf__ void* from, uint8_t /*sid*/, uint32_t bursts,
@@ -80,12 +101,23 @@ DAVSIM_INTRINSIC void copy_ubuf_to_ubuf(__ubuf__ void* to, const __ubuf__ void* 
 
 DAVSIM_INTRINSIC void copy_ubuf_to_cbuf(__cbuf__ void* to, const __ubuf__ void* from, uint8_t /*sid*/, uint32_t bursts,
                                         uint32_t blocks, uint32_t from_gap, uint32_t to_gap) {
-    davsim::issue(davsim::isa::ScalarOp::CopyUbToL1, to, from, bursts, blocks, from_gap, to_gap);
+    davsim::issue(davsim::isa::ScalarOp::CopyUbToL1, davsim::isa::ChipCopyOperands{.to = (uint64_t)to,
+                                                                                   .from = (uint64_t)from,
+                                                                                   .bursts = bursts,
+                                                                                   .length = blocks,
+                                                                                   .from_gap = from_gap,
+                                                                                   .to_gap = to_gap});
 }
 
 DAVSIM_INTRINSIC void copy_cbuf_to_ubuf(__ubuf__ void* to, const __cbuf__ void* from, bool sub_block, uint32_t bursts,
                                         uint32_t blocks, uint32_t from_gap, uint32_t to_gap) {
-    davsim::issue(davsim::isa::ScalarOp::CopyL1ToUb, to, from, bursts, blocks, from_gap, to_gap, sub_block);
+    davsim::issue(davsim::isa::ScalarOp::CopyL1ToUb, davsim::isa::L1ToUbOperands{.copy = {.to = (uint64_t)to,
+                                                                                          .from = (uint64_t)from,
+                                                                                          .bursts = bursts,
+                                                                                          .length = blocks,
+                                                                                          .from_gap = from_gap,
+                                                                                          .to_gap = to_gap},
+                                                                                 .sub_block = sub_block});
 }
 
 // From GM to L1, with the operands of copy_gm_to_ubuf_align_v2.
@@ -94,16 +126,31 @@ DAVSIM_INTRINSIC void copy_gm_to_cbuf_align_v2(__cbuf__ T* to, const __gm__ void
                                                uint32_t bursts, uint32_t burst_bytes, uint8_t left_pad,
                                                uint8_t right_pad, bool constant_pad, uint8_t l2_hint,
                                                uint64_t gm_stride, uint32_t l1_stride) {
-    davsim::issue(davsim::isa::ScalarOp::CopyGmToL1, to, davsim::hinted(from, l2_hint), bursts, burst_bytes, gm_stride,
-                  l1_stride, davsim::kElementBytes<T>, left_pad, right_pad, constant_pad);
+    davsim::issue(davsim::isa::ScalarOp::CopyGmToL1,
+                  davsim::isa::PaddedLoadOperands{.copy = {.chip = (uint64_t)to,
+                                                           .gm = davsim::hinted(from, l2_hint),
+                                                           .bursts = bursts,
+                                                           .burst_bytes = burst_bytes,
+                                                           .gm_stride = gm_stride,
+                                                           .chip_stride = l1_stride},
+                                                  .element_bytes = davsim::kElementBytes<T>,
+                                                  .left_pad = left_pad,
+                                                  .right_pad = right_pad,
+                                                  .constant_pad = constant_pad});
 }
 
 // The length and the strides are in blocks.
 DAVSIM_INTRINSIC void copy_gm_to_cbuf_v2(__cbuf__ void* to, const __gm__ void* from, uint8_t /*sid*/, uint32_t bursts,
                                          uint32_t blocks, uint8_t padding_mode, uint8_t l2_hint, uint64_t gm_stride,
                                          uint32_t l1_stride) {
-    davsim::issue(davsim::isa::ScalarOp::CopyBlocksGmToL1, to, davsim::hinted(from, l2_hint), bursts, blocks, gm_stride,
-                  l1_stride, padding_mode);
+    davsim::issue(davsim::isa::ScalarOp::CopyBlocksGmToL1,
+                  davsim::isa::BlockLoadOperands{.l1 = (uint64_t)to,
+                                                 .gm = davsim::hinted(from, l2_hint),
+                                                 .bursts = bursts,
+                                                 .burst_blocks = blocks,
+                                                 .gm_stride = gm_stride,
+                                                 .l1_stride = l1_stride,
+                                                 .padding_mode = padding_mode});
 }
 
 // GM strides are in bytes. set_mte2_nz_para gives the number of matrices and their strides in L1.
@@ -111,24 +158,45 @@ template <typename T>
 DAVSIM_INTRINSIC void copy_gm_to_cbuf_multi_nd2nz(__cbuf__ T* to, const __gm__ void* from, uint8_t /*sid*/,
                                                   uint64_t row_stride, uint8_t l2_hint, uint32_t rows, uint32_t columns,
                                                   uint64_t matrix_stride, bool small_c0) {
-    davsim::issue(davsim::isa::ScalarOp::CopyNdToNz, to, davsim::hinted(from, l2_hint), rows, columns, row_stride,
-                  matrix_stride, davsim::kElementBytes<T>, small_c0);
+    davsim::issue(davsim::isa::ScalarOp::CopyNdToNz,
+                  davsim::isa::ToNzOperands{.l1 = (uint64_t)to,
+                                            .gm = davsim::hinted(from, l2_hint),
+                                            .rows = rows,
+                                            .columns = columns,
+                                            .line_stride = row_stride,
+                                            .matrix_stride = matrix_stride,
+                                            .element_bytes = davsim::kElementBytes<T>,
+                                            .small_c0 = small_c0});
 }
 
 template <typename T>
 DAVSIM_INTRINSIC void copy_gm_to_cbuf_multi_dn2nz(__cbuf__ T* to, const __gm__ void* from, uint8_t /*sid*/,
                                                   uint64_t column_stride, uint8_t l2_hint, uint32_t rows,
                                                   uint32_t columns, uint64_t matrix_stride, bool small_c0) {
-    davsim::issue(davsim::isa::ScalarOp::CopyDnToNz, to, davsim::hinted(from, l2_hint), rows, columns, column_stride,
-                  matrix_stride, davsim::kElementBytes<T>, small_c0);
+    davsim::issue(davsim::isa::ScalarOp::CopyDnToNz,
+                  davsim::isa::ToNzOperands{.l1 = (uint64_t)to,
+                                            .gm = davsim::hinted(from, l2_hint),
+                                            .rows = rows,
+                                            .columns = columns,
+                                            .line_stride = column_stride,
+                                            .matrix_stride = matrix_stride,
+                                            .element_bytes = davsim::kElementBytes<T>,
+                                            .small_c0 = small_c0});
 }
 
 // Everything counts fractals. set_mte2_src_para gives the stride in GM.
 DAVSIM_INTRINSIC void load_gm_to_cbuf_2dv2(__cbuf__ void* to, const __gm__ void* from, uint32_t m_start,
                                            uint32_t k_start, uint32_t l1_stride, uint32_t m_step, uint32_t k_step,
                                            uint8_t /*sid*/, uint8_t decompression, uint8_t l2_hint) {
-    davsim::issue(davsim::isa::ScalarOp::LoadFractalsToL1, to, davsim::hinted(from, l2_hint), m_start, k_start, m_step,
-                  k_step, l1_stride, decompression);
+    davsim::issue(davsim::isa::ScalarOp::LoadFractalsToL1,
+                  davsim::isa::FractalLoadOperands{.l1 = (uint64_t)to,
+                                                   .gm = davsim::hinted(from, l2_hint),
+                                                   .m_start = m_start,
+                                                   .k_start = k_start,
+                                                   .m_step = m_step,
+                                                   .k_step = k_step,
+                                                   .l1_stride = l1_stride,
+                                                   .decompression = decompression});
 }
 
 template <typename... Operands>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <davsim/intrinsics/copy.h>
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 
 // Libraries pass these as numbers too. `dec` stays out of the global scope, because it would clash with std::dec.
 namespace davsim::address_modes {
@@ -27,7 +27,16 @@ constexpr isa::Type pointee_type() {
 DAVSIM_INTRINSIC void load_l0(isa::ScalarOp op, uint32_t element_bits, uint64_t to, const __cbuf__ void* from,
                               uint32_t m_start, uint32_t k_start, uint32_t m_step, uint32_t k_step, int32_t from_stride,
                               uint32_t to_stride, bool transpose) {
-    issue(op, to, from, m_start, k_start, m_step, k_step, from_stride, to_stride, transpose, element_bits);
+    issue(op, isa::L0LoadOperands{.l0 = to,
+                                  .l1 = (uint64_t)from,
+                                  .m_start = m_start,
+                                  .k_start = k_start,
+                                  .m_step = m_step,
+                                  .k_step = k_step,
+                                  .l1_stride = (uint64_t)from_stride,
+                                  .l0_stride = to_stride,
+                                  .transpose = transpose,
+                                  .element_bits = element_bits});
 }
 
 // The same, with the fields packed as the instruction holds them.
@@ -41,16 +50,36 @@ template <typename Direction>
 DAVSIM_INTRINSIC void load_squares(uint32_t element_bits, __cb__ void* to, const __cbuf__ void* from, uint32_t first,
                                    uint32_t repeats, uint32_t from_stride, uint32_t to_gap, Direction direction,
                                    uint32_t to_fractal_gap, uint32_t from_fractal_gap) {
-    issue(isa::ScalarOp::LoadL0BSquares, to, from, first, repeats, from_stride, to_gap, direction, from_fractal_gap,
-          to_fractal_gap, element_bits);
+    issue(isa::ScalarOp::LoadL0BSquares, isa::SquareLoadOperands{.l0 = (uint64_t)to,
+                                                                 .l1 = (uint64_t)from,
+                                                                 .first = first,
+                                                                 .repeats = repeats,
+                                                                 .l1_stride = from_stride,
+                                                                 .l0_gap = to_gap,
+                                                                 .backwards = (uint64_t)direction,
+                                                                 .l1_inner_gap = from_fractal_gap,
+                                                                 .l0_inner_gap = to_fractal_gap,
+                                                                 .element_bits = element_bits});
 }
 
 // The bias table's address rides in the upper half of `c`.
 template <typename C, typename A, typename B>
 DAVSIM_INTRINSIC void multiply(bool mx, __cc__ C* c, __ca__ A* a, __cb__ B* b, uint32_t m, uint32_t k, uint32_t n,
                                uint8_t unit_flag, bool no_gemv, bool from_bias, bool from_zero) {
-    issue(isa::ScalarOp::Mmad, c, a, b, m, k, n, unit_flag, no_gemv, from_bias, from_zero, pointee_type<C>(),
-          pointee_type<A>(), pointee_type<B>(), mx);
+    issue(isa::ScalarOp::Mmad, isa::MmadOperands{.c = (uint64_t)c,
+                                                 .a = (uint64_t)a,
+                                                 .b = (uint64_t)b,
+                                                 .m = m,
+                                                 .k = k,
+                                                 .n = n,
+                                                 .unit_flag = unit_flag,
+                                                 .no_gemv = no_gemv,
+                                                 .from_bias = from_bias,
+                                                 .from_zero = from_zero,
+                                                 .c_type = (uint64_t)pointee_type<C>(),
+                                                 .a_type = (uint64_t)pointee_type<A>(),
+                                                 .b_type = (uint64_t)pointee_type<B>(),
+                                                 .mx = mx});
 }
 
 template <typename C, typename A, typename B>
@@ -99,21 +128,42 @@ DAVSIM_INTRINSIC void load_cbuf_to_cb_transpose_s4(__cb__ void* to, Operands... 
 // the 32-byte blocks from one x to the next.
 DAVSIM_INTRINSIC void load_cbuf_to_ca_mx(uint64_t to, const __cbuf__ void* from, uint32_t x_start, uint32_t y_start,
                                          uint32_t x_step, uint32_t y_step, int32_t from_stride, uint32_t to_stride) {
-    davsim::issue(davsim::isa::ScalarOp::LoadL0AScales, to, from, x_start, y_start, x_step, y_step, from_stride,
-                  to_stride);
+    davsim::issue(davsim::isa::ScalarOp::LoadL0AScales,
+                  davsim::isa::ScaleLoadOperands{.scales = to,
+                                                 .l1 = (uint64_t)from,
+                                                 .x_start = x_start,
+                                                 .y_start = y_start,
+                                                 .x_step = x_step,
+                                                 .y_step = y_step,
+                                                 .l1_stride = (uint64_t)from_stride,
+                                                 .scale_stride = to_stride});
 }
 DAVSIM_INTRINSIC void load_cbuf_to_cb_mx(uint64_t to, const __cbuf__ void* from, uint32_t x_start, uint32_t y_start,
                                          uint32_t x_step, uint32_t y_step, int32_t from_stride, uint32_t to_stride) {
-    davsim::issue(davsim::isa::ScalarOp::LoadL0BScales, to, from, x_start, y_start, x_step, y_step, from_stride,
-                  to_stride);
+    davsim::issue(davsim::isa::ScalarOp::LoadL0BScales,
+                  davsim::isa::ScaleLoadOperands{.scales = to,
+                                                 .l1 = (uint64_t)from,
+                                                 .x_start = x_start,
+                                                 .y_start = y_start,
+                                                 .x_step = x_step,
+                                                 .y_step = y_step,
+                                                 .l1_stride = (uint64_t)from_stride,
+                                                 .scale_stride = to_stride});
 }
 
 // The length and the gaps are in blocks. bf16 always becomes f32, and f16 does with `convert`.
 template <typename T>
 DAVSIM_INTRINSIC void copy_cbuf_to_bt(uint64_t to, __cbuf__ T* from, bool convert, uint32_t bursts, uint32_t blocks,
                                       uint32_t from_gap, uint32_t to_gap) {
-    davsim::issue(davsim::isa::ScalarOp::CopyL1ToBiasTable, to, from, bursts, blocks, from_gap, to_gap,
-                  davsim::pointee_type<T>(), convert);
+    davsim::issue(davsim::isa::ScalarOp::CopyL1ToBiasTable,
+                  davsim::isa::BiasCopyOperands{.copy = {.to = to,
+                                                         .from = (uint64_t)from,
+                                                         .bursts = bursts,
+                                                         .length = blocks,
+                                                         .from_gap = from_gap,
+                                                         .to_gap = to_gap},
+                                                .from_type = (uint64_t)davsim::pointee_type<T>(),
+                                                .convert = convert});
 }
 
 // After `c`, `a` and `b`, these take the operands of any davsim::multiply.

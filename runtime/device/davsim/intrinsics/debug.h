@@ -1,7 +1,7 @@
 // The device's printf. It runs on the host's, but takes each argument's width from its type, as the device does.
 #pragma once
 
-#include <davsim/types.h>
+#include <davsim/language/types.h>
 
 namespace davsim {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <davsim/intrinsics/cube.h>
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 
 using namespace davsim::isa::quant_modes;
 
@@ -42,8 +42,24 @@ DAVSIM_INTRINSIC void fixpipe(const FixpipeRoute& route, uint32_t n, uint32_t m,
                               bool loop_merge, bool pad_c0, bool winograd, bool broadcast, bool to_dn) {
     const uint64_t second_stage = static_cast<uint64_t>(post_mode) | post_relu | post_clip_relu | loop_enhance |
                                   elementwise | elementwise_dequantize | loop_merge | pad_c0 | winograd | broadcast;
-    issue(route.op, route.to, route.from, n, m, to_stride, from_stride, route.to_type, route.from_type, mode, relu,
-          clip_relu, unit_flag, channel_split, to_nd, to_dn, second_stage, route.dual_destination, route.sub_block);
+    issue(route.op, isa::FixpipeOperands{.to = route.to,
+                                         .from = route.from,
+                                         .n = n,
+                                         .m = m,
+                                         .to_stride = to_stride,
+                                         .from_stride = from_stride,
+                                         .to_type = (uint64_t)route.to_type,
+                                         .from_type = (uint64_t)route.from_type,
+                                         .mode = (uint64_t)mode,
+                                         .relu = (uint64_t)relu,
+                                         .clip_relu = (uint64_t)clip_relu,
+                                         .unit_flag = unit_flag,
+                                         .channel_split = channel_split,
+                                         .to_nd = to_nd,
+                                         .to_dn = to_dn,
+                                         .second_stage = second_stage,
+                                         .dual = route.dual_destination,
+                                         .sub_block = route.sub_block});
 }
 
 }  // namespace davsim
@@ -82,17 +98,36 @@ DAVSIM_INTRINSIC void copy_matrix_cc_to_gm(__gm__ To* to, __cc__ From* from, uin
     using davsim::bit_field;
     const uint64_t mode = bit_field(options, 29, 1) << 5 | bit_field(options, 34, 5);
     const uint64_t second_stage = bit_field(options, 44, 18) | bit_field(options, 63, 1);
-    davsim::issue(davsim::isa::ScalarOp::FixpipeToGm, to, from, bit_field(sizes, 4, 12), bit_field(sizes, 16, 16),
-                  bit_field(sizes, 32, 32), bit_field(options, 0, 16), davsim::pointee_type<To>(),
-                  davsim::pointee_type<From>(), mode, bit_field(options, 39, 3), bit_field(options, 30, 2),
-                  bit_field(options, 32, 2), bit_field(options, 42, 1), bit_field(options, 43, 1),
-                  bit_field(options, 62, 1), second_stage, 0, 0);
+    davsim::issue(davsim::isa::ScalarOp::FixpipeToGm,
+                  davsim::isa::FixpipeOperands{.to = (uint64_t)to,
+                                               .from = (uint64_t)from,
+                                               .n = bit_field(sizes, 4, 12),
+                                               .m = bit_field(sizes, 16, 16),
+                                               .to_stride = bit_field(sizes, 32, 32),
+                                               .from_stride = bit_field(options, 0, 16),
+                                               .to_type = (uint64_t)davsim::pointee_type<To>(),
+                                               .from_type = (uint64_t)davsim::pointee_type<From>(),
+                                               .mode = mode,
+                                               .relu = bit_field(options, 39, 3),
+                                               .clip_relu = bit_field(options, 30, 2),
+                                               .unit_flag = bit_field(options, 32, 2),
+                                               .channel_split = bit_field(options, 42, 1),
+                                               .to_nd = bit_field(options, 43, 1),
+                                               .to_dn = bit_field(options, 62, 1),
+                                               .second_stage = second_stage,
+                                               .dual = 0,
+                                               .sub_block = 0});
 }
 
 // The length and `to_gap` count 64 bytes, and `from_gap` 32.
 DAVSIM_INTRINSIC void copy_cbuf_to_fbuf(__fbuf__ void* to, const __cbuf__ void* from, uint32_t bursts, uint32_t length,
                                         uint32_t from_gap, uint32_t to_gap) {
-    davsim::issue(davsim::isa::ScalarOp::CopyL1ToFixpipeBuffer, to, from, bursts, length, from_gap, to_gap);
+    davsim::issue(davsim::isa::ScalarOp::CopyL1ToFixpipeBuffer, davsim::isa::ChipCopyOperands{.to = (uint64_t)to,
+                                                                                              .from = (uint64_t)from,
+                                                                                              .bursts = bursts,
+                                                                                              .length = length,
+                                                                                              .from_gap = from_gap,
+                                                                                              .to_gap = to_gap});
 }
 
 DAVSIM_INTRINSIC void set_loop3_para(uint64_t bits) { davsim::write(davsim::Special::FixpipeLoop, bits); }

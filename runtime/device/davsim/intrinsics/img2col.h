@@ -2,7 +2,7 @@
 #pragma once
 
 #include <davsim/intrinsics/copy.h>
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 
 namespace davsim {
 
@@ -12,8 +12,22 @@ DAVSIM_INTRINSIC void img2col(isa::ScalarOp op, uint32_t element_bytes, uint64_t
                               uint8_t stride_h, uint8_t filter_w, uint8_t filter_h, uint8_t dilation_w,
                               uint8_t dilation_h, bool wide, bool tall, bool transpose, bool second_set,
                               uint16_t channels) {
-    issue(op, to, from, k, m, k_start, m_start, stride_w, stride_h, filter_w + 256 * wide, filter_h + 256 * tall,
-          dilation_w, dilation_h, transpose, second_set, channels, element_bytes);
+    issue(op, isa::Img2colOperands{.l0 = to,
+                                   .l1 = (uint64_t)from,
+                                   .k = k,
+                                   .m = m,
+                                   .k_start = k_start,
+                                   .m_start = m_start,
+                                   .stride_w = stride_w,
+                                   .stride_h = stride_h,
+                                   .filter_w = (uint64_t)(filter_w + 256 * wide),
+                                   .filter_h = (uint64_t)(filter_h + 256 * tall),
+                                   .dilation_w = dilation_w,
+                                   .dilation_h = dilation_h,
+                                   .transpose = transpose,
+                                   .second_set = second_set,
+                                   .channels = channels,
+                                   .element_bytes = element_bytes});
 }
 
 // The same, with the fields packed as the instruction holds them.

@@ -1,7 +1,7 @@
 // Intrinsics that move data between UB and registers. Offsets and counts are in elements of the pointer's type.
 #pragma once
 
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 
 namespace davsim {
 

@@ -1,7 +1,7 @@
 // The copy from GM to UB that has five dimensions, and the registers that shape it.
 #pragma once
 
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 
 namespace davsim {
 
@@ -11,8 +11,13 @@ struct NdCopy {
     DAVSIM_INTRINSIC void operator()(__ubuf__ void* to, const __gm__ void* from, uint8_t /*sid*/, uint32_t size0,
                                      uint32_t size1, uint32_t size2, uint32_t size3, uint32_t size4, uint8_t left_pad,
                                      uint8_t right_pad, bool constant_pad, uint8_t l2_hint) const {
-        issue(isa::ScalarOp::CopyNd, to, hinted(from, l2_hint), size0, size1, size2, size3, size4, left_pad, right_pad,
-              constant_pad, ElementBytes);
+        issue(isa::ScalarOp::CopyNd, isa::NdCopyOperands{.ub = (uint64_t)to,
+                                                         .gm = hinted(from, l2_hint),
+                                                         .sizes = {size0, size1, size2, size3, size4},
+                                                         .left_pad = left_pad,
+                                                         .right_pad = right_pad,
+                                                         .constant_pad = constant_pad,
+                                                         .element_bytes = ElementBytes});
     }
 };
 

@@ -1,7 +1,7 @@
 // Intrinsics that make and combine predicates.
 #pragma once
 
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 
 #define DAVSIM_SET_PATTERN(name, lane)                                                          \
     template <Pat Pattern>                                                                      \

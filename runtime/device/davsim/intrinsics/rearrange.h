@@ -1,7 +1,7 @@
 // Vector intrinsics that fill registers or move their lanes about.
 #pragma once
 
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 
 #define DAVSIM_INTERLEAVE(name, op)                                                                        \
     template <typename D, typename D1>                                                                     \

@@ -1,7 +1,7 @@
 // Intrinsics of the scalar unit: special registers and bit arithmetic.
 #pragma once
 
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 #include <stdlib.h>
 
 // Kernels use this and abs() without a header. <math.h> would add much to every compilation.

@@ -1,7 +1,7 @@
 // The scalar unit's conversions from f32.
 #pragma once
 
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 
 namespace davsim {
 

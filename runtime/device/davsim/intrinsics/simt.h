@@ -2,7 +2,7 @@
 // the names that their declarations and their launches need.
 #pragma once
 
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 
 namespace cce {
 

@@ -6,7 +6,11 @@
 template <typename T>
 DAVSIM_INTRINSIC void vbitsort(__ubuf__ T* to, const __ubuf__ void* scores, const __ubuf__ void* indices,
                                uint8_t repeats) {
-    davsim::issue(davsim::isa::ScalarOp::SortGroups, to, scores, indices, repeats, davsim::type_of<T>());
+    davsim::issue(davsim::isa::ScalarOp::SortGroups, davsim::isa::SortOperands{.to = (uint64_t)to,
+                                                                               .scores = (uint64_t)scores,
+                                                                               .indices = (uint64_t)indices,
+                                                                               .repeats = repeats,
+                                                                               .type = (uint64_t)davsim::type_of<T>()});
 }
 
 // The top byte of `config` holds the repeats.
@@ -20,9 +24,16 @@ DAVSIM_INTRINSIC void vbs(__ubuf__ T* to, const __ubuf__ void* scores, const __u
 template <typename T>
 DAVSIM_INTRINSIC void vmrgsort4(__ubuf__ T* to, __ubuf__ T* const* lists, uint64_t lengths, uint64_t config) {
     const uint64_t in_use = davsim::bit_field(config, 8, 4);
-    davsim::issue(davsim::isa::ScalarOp::MergeLists, to, lists[0], lists[1], lists[(in_use & 4) != 0 ? 2 : 0],
-                  lists[(in_use & 8) != 0 ? 3 : 0], lengths, davsim::bit_field(config, 0, 8), in_use,
-                  davsim::bit_field(config, 12, 1), davsim::type_of<T>());
+    davsim::issue(davsim::isa::ScalarOp::MergeLists,
+                  davsim::isa::MergeOperands{
+                      .to = (uint64_t)to,
+                      .lists = {(uint64_t)lists[0], (uint64_t)lists[1], (uint64_t)lists[(in_use & 4) != 0 ? 2 : 0],
+                                (uint64_t)lists[(in_use & 8) != 0 ? 3 : 0]},
+                      .lengths = lengths,
+                      .repeats = davsim::bit_field(config, 0, 8),
+                      .in_use = in_use,
+                      .stops_early = davsim::bit_field(config, 12, 1),
+                      .type = (uint64_t)davsim::type_of<T>()});
 }
 
 template <typename T>
@@ -36,34 +47,63 @@ DAVSIM_INTRINSIC void vmrgsort4(__ubuf__ T* to, __ubuf__ T* const* lists, uint8_
 DAVSIM_INTRINSIC int64_t get_vms4_sr() { return davsim::read(davsim::Special::MergeStatus); }
 
 DAVSIM_INTRINSIC void vtranspose(__ubuf__ void* to, const __ubuf__ void* from) {
-    davsim::issue(davsim::isa::ScalarOp::TransposeSquare, to, from);
+    davsim::issue(davsim::isa::ScalarOp::TransposeSquare,
+                  davsim::isa::SquareTransposeOperands{.to = (uint64_t)to, .from = (uint64_t)from});
 }
 
 enum ub_addr8_t : int { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 };
 
 template <typename Address>
 DAVSIM_INTRINSIC void set_va_reg_sb(ub_addr8_t name, const Address* blocks) {
-    davsim::issue(davsim::isa::ScalarOp::SetAddresses, name, blocks[0], blocks[1], blocks[2], blocks[3], blocks[4],
-                  blocks[5], blocks[6], blocks[7]);
+    davsim::issue(
+        davsim::isa::ScalarOp::SetAddresses,
+        davsim::isa::SetAddressesOperands{
+            .name = (uint64_t)name,
+            .addresses = {(uint64_t)blocks[0], (uint64_t)blocks[1], (uint64_t)blocks[2], (uint64_t)blocks[3],
+                          (uint64_t)blocks[4], (uint64_t)blocks[5], (uint64_t)blocks[6], (uint64_t)blocks[7]}});
 }
 
 DAVSIM_INTRINSIC void ldva(ub_addr8_t name, uint64_t address, bool upper_half) {
-    davsim::issue(davsim::isa::ScalarOp::LoadAddresses, name, address, upper_half);
+    davsim::issue(davsim::isa::ScalarOp::LoadAddresses,
+                  davsim::isa::LoadAddressesOperands{.name = (uint64_t)name, .ub = address, .upper_half = upper_half});
 }
 
 // `to` and `from` are each the first of two address registers. Strides are in blocks.
 DAVSIM_INTRINSIC void scatter_vnchwconv_b8(ub_addr8_t to, ub_addr8_t from, uint8_t repeats, uint16_t to_stride,
                                            uint16_t from_stride, bool to_upper_half, bool from_upper_half) {
-    davsim::issue(davsim::isa::ScalarOp::TransposeBlocks, to, from, repeats, to_stride, from_stride, 1, to_upper_half,
-                  from_upper_half);
+    davsim::issue(davsim::isa::ScalarOp::TransposeBlocks,
+                  davsim::isa::BlockTransposeOperands{.to = (uint64_t)to,
+                                                      .from = (uint64_t)from,
+                                                      .repeats = repeats,
+                                                      .to_stride = to_stride,
+                                                      .from_stride = from_stride,
+                                                      .element_bytes = 1,
+                                                      .to_upper_half = to_upper_half,
+                                                      .from_upper_half = from_upper_half});
 }
 
 DAVSIM_INTRINSIC void scatter_vnchwconv_b16(ub_addr8_t to, ub_addr8_t from, uint8_t repeats, uint16_t to_stride,
                                             uint16_t from_stride) {
-    davsim::issue(davsim::isa::ScalarOp::TransposeBlocks, to, from, repeats, to_stride, from_stride, 2, false, false);
+    davsim::issue(davsim::isa::ScalarOp::TransposeBlocks,
+                  davsim::isa::BlockTransposeOperands{.to = (uint64_t)to,
+                                                      .from = (uint64_t)from,
+                                                      .repeats = repeats,
+                                                      .to_stride = to_stride,
+                                                      .from_stride = from_stride,
+                                                      .element_bytes = 2,
+                                                      .to_upper_half = false,
+                                                      .from_upper_half = false});
 }
 
 DAVSIM_INTRINSIC void scatter_vnchwconv_b32(ub_addr8_t to, ub_addr8_t from, uint8_t repeats, uint16_t to_stride,
                                             uint16_t from_stride) {
-    davsim::issue(davsim::isa::ScalarOp::TransposeBlocks, to, from, repeats, to_stride, from_stride, 4, false, false);
+    davsim::issue(davsim::isa::ScalarOp::TransposeBlocks,
+                  davsim::isa::BlockTransposeOperands{.to = (uint64_t)to,
+                                                      .from = (uint64_t)from,
+                                                      .repeats = repeats,
+                                                      .to_stride = to_stride,
+                                                      .from_stride = from_stride,
+                                                      .element_bytes = 4,
+                                                      .to_upper_half = false,
+                                                      .from_upper_half = false});
 }

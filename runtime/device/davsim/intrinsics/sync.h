@@ -1,18 +1,20 @@
 // Intrinsics that order work: between cores, between pipes, within a pipe, and inside a vector function.
 #pragma once
 
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 
 // Numbered like isa::Pipe.
 enum pipe_t : int { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
 DAVSIM_INTRINSIC void set_flag(pipe_t from, pipe_t to, uint64_t id) {
-    davsim::issue(davsim::isa::ScalarOp::SetFlag, from, to, id);
+    davsim::issue(davsim::isa::ScalarOp::SetFlag,
+                  davsim::isa::FlagOperands{.from_pipe = (uint64_t)from, .to_pipe = (uint64_t)to, .id = id});
 }
 
 DAVSIM_INTRINSIC void wait_flag(pipe_t from, pipe_t to, uint64_t id) {
-    davsim::issue(davsim::isa::ScalarOp::WaitFlag, from, to, id);
+    davsim::issue(davsim::isa::ScalarOp::WaitFlag,
+                  davsim::isa::FlagOperands{.from_pipe = (uint64_t)from, .to_pipe = (uint64_t)to, .id = id});
 }
 
 enum mem_t : int { L1, L0A, L0B, L0C, UB, BT };
@@ -28,40 +30,57 @@ DAVSIM_INTRINSIC constexpr isa::Space space_of(mem_t memory) {
 
 // Both stand before the instruction that they belong to. A virtual one belongs to none.
 DAVSIM_INTRINSIC void hset_flag(pipe_t from, pipe_t to, uint64_t id, mem_t memory, bool is_virtual) {
-    davsim::issue(davsim::isa::ScalarOp::SetMemoryFlag, from, to, id, davsim::space_of(memory), is_virtual);
+    davsim::issue(
+        davsim::isa::ScalarOp::SetMemoryFlag,
+        davsim::isa::MemoryFlagOperands{.flag = {.from_pipe = (uint64_t)from, .to_pipe = (uint64_t)to, .id = id},
+                                        .space = (uint64_t)davsim::space_of(memory),
+                                        .is_virtual = is_virtual});
 }
 
 DAVSIM_INTRINSIC void hwait_flag(pipe_t from, pipe_t to, uint64_t id, mem_t memory, bool is_virtual) {
-    davsim::issue(davsim::isa::ScalarOp::WaitMemoryFlag, from, to, id, davsim::space_of(memory), is_virtual);
+    davsim::issue(
+        davsim::isa::ScalarOp::WaitMemoryFlag,
+        davsim::isa::MemoryFlagOperands{.flag = {.from_pipe = (uint64_t)from, .to_pipe = (uint64_t)to, .id = id},
+                                        .space = (uint64_t)davsim::space_of(memory),
+                                        .is_virtual = is_virtual});
 }
 
-DAVSIM_INTRINSIC void pipe_barrier(pipe_t pipe) { davsim::issue(davsim::isa::ScalarOp::PipeBarrier, pipe); }
+DAVSIM_INTRINSIC void pipe_barrier(pipe_t pipe) {
+    davsim::issue(davsim::isa::ScalarOp::PipeBarrier, davsim::isa::PipeBarrierOperands{.pipe = (uint64_t)pipe});
+}
 
 DAVSIM_INTRINSIC void get_buf(pipe_t pipe, uint64_t id, bool non_blocking) {
-    davsim::issue(davsim::isa::ScalarOp::GetBuffer, pipe, id, non_blocking);
+    davsim::issue(davsim::isa::ScalarOp::GetBuffer,
+                  davsim::isa::BufferLockOperands{.pipe = (uint64_t)pipe, .id = id, .non_blocking = non_blocking});
 }
 
 DAVSIM_INTRINSIC void rls_buf(pipe_t pipe, uint64_t id, bool non_blocking) {
-    davsim::issue(davsim::isa::ScalarOp::ReleaseBuffer, pipe, id, non_blocking);
+    davsim::issue(davsim::isa::ScalarOp::ReleaseBuffer,
+                  davsim::isa::BufferLockOperands{.pipe = (uint64_t)pipe, .id = id, .non_blocking = non_blocking});
 }
 
 // `config` has the mode in bits 5:4 and the id in bits 11:8.
 DAVSIM_INTRINSIC void ffts_cross_core_sync(pipe_t pipe, uint64_t config) {
-    davsim::issue(davsim::isa::ScalarOp::SetCrossCore, pipe, config >> 4 & 3, config >> 8 & 15);
+    davsim::issue(
+        davsim::isa::ScalarOp::SetCrossCore,
+        davsim::isa::SetCrossCoreOperands{.pipe = (uint64_t)pipe, .mode = config >> 4 & 3, .id = config >> 8 & 15});
 }
 
 DAVSIM_INTRINSIC void wait_flag_dev(pipe_t pipe, uint64_t id) {
-    davsim::issue(davsim::isa::ScalarOp::WaitCrossCore, pipe, id);
+    davsim::issue(davsim::isa::ScalarOp::WaitCrossCore,
+                  davsim::isa::CrossCoreOperands{.pipe = (uint64_t)pipe, .id = id});
 }
 
 DAVSIM_INTRINSIC void wait_flag_dev(uint64_t id) { wait_flag_dev(PIPE_S, id); }
 
 DAVSIM_INTRINSIC void set_intra_block(pipe_t pipe, uint64_t id) {
-    davsim::issue(davsim::isa::ScalarOp::SetIntraBlock, pipe, id);
+    davsim::issue(davsim::isa::ScalarOp::SetIntraBlock,
+                  davsim::isa::CrossCoreOperands{.pipe = (uint64_t)pipe, .id = id});
 }
 
 DAVSIM_INTRINSIC void wait_intra_block(pipe_t pipe, uint64_t id) {
-    davsim::issue(davsim::isa::ScalarOp::WaitIntraBlock, pipe, id);
+    davsim::issue(davsim::isa::ScalarOp::WaitIntraBlock,
+                  davsim::isa::CrossCoreOperands{.pipe = (uint64_t)pipe, .id = id});
 }
 
 namespace davsim {

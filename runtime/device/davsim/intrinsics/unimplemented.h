@@ -2,7 +2,7 @@
 #pragma once
 
 #include <davsim/intrinsics/copy.h>
-#include <davsim/issue.h>
+#include <davsim/intrinsics/issue.h>
 
 #define DAVSIM_UNIMPLEMENTED(Result, name)                   \
     template <typename... Operands>                          \

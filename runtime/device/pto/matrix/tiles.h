@@ -1,8 +1,8 @@
 // The tiles of the cube core, and how their fractals are counted.
 #pragma once
 
-#include <pto/event.h>
-#include <pto/tile.h>
+#include <pto/base/event.h>
+#include <pto/base/tile.h>
 
 namespace pto {
 

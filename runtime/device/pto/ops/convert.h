@@ -1,9 +1,9 @@
 // TCVT: conversion between element types, and rounding of floats to whole numbers.
 #pragma once
 
-#include <pto/event.h>
-#include <pto/registers.h>
-#include <pto/tile.h>
+#include <pto/base/event.h>
+#include <pto/base/registers.h>
+#include <pto/base/tile.h>
 
 namespace pto {
 namespace detail {

@@ -1,10 +1,10 @@
 // TLOAD and TSTORE: copies between GM and tiles, on MTE2 and MTE3.
 #pragma once
 
-#include <pto/event.h>
-#include <pto/global_tensor.h>
-#include <pto/registers.h>
-#include <pto/tile.h>
+#include <pto/base/event.h>
+#include <pto/base/global_tensor.h>
+#include <pto/base/registers.h>
+#include <pto/base/tile.h>
 
 namespace pto {
 namespace detail {

@@ -1,9 +1,9 @@
 // The vector function behind every operation that computes each element of a tile on its own.
 #pragma once
 
-#include <pto/event.h>
-#include <pto/registers.h>
-#include <pto/tile.h>
+#include <pto/base/event.h>
+#include <pto/base/registers.h>
+#include <pto/base/tile.h>
 
 namespace pto::detail {
 

@@ -1,7 +1,7 @@
 // How MX quantization turns each group's largest magnitude into a shared exponent and a multiplier.
 #pragma once
 
-#include <pto/registers.h>
+#include <pto/base/registers.h>
 
 namespace pto::detail {
 

@@ -1,7 +1,7 @@
 // How MX quantization walks over its source, and how it finds the largest magnitude of each group.
 #pragma once
 
-#include <pto/registers.h>
+#include <pto/base/registers.h>
 
 namespace pto::detail {
 

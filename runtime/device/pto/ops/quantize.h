@@ -1,9 +1,9 @@
 // TQUANT: quantization to MX formats with a scale for each group, and to INT8 with a scale for each row.
 #pragma once
 
-#include <pto/event.h>
+#include <pto/base/event.h>
+#include <pto/base/tile.h>
 #include <pto/ops/mx_elements.h>
-#include <pto/tile.h>
 
 namespace pto {
 namespace detail {

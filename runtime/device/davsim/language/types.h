@@ -2,7 +2,7 @@
 #pragma once
 
 #include <davsim/encoding.h>
-#include <davsim/qualifiers.h>
+#include <davsim/language/qualifiers.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -59,6 +59,9 @@ constexpr isa::Type type_of() {
     if constexpr (sizeof(T) == 4) return std::is_signed_v<T> ? Type::S32 : Type::U32;
     return std::is_signed_v<T> ? Type::S64 : Type::U64;
 }
+
+template <typename T>
+inline constexpr bool kIsFp4 = isa::is_fp4(type_of<T>());
 
 // Libraries wrap registers in classes that convert to them, and template deduction does not see through a conversion.
 // Overload resolution does, so there is one overload for each element type.

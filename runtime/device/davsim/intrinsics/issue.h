@@ -2,15 +2,26 @@
 #pragma once
 
 #include <davsim/calls.h>
-#include <davsim/options.h>
-#include <davsim/types.h>
+#include <davsim/language/options.h>
+#include <davsim/language/types.h>
+#include <davsim/operands.h>
 
 namespace davsim {
 
-template <typename... Operands>
-DAVSIM_INTRINSIC uint64_t issue(isa::ScalarOp op, Operands... operands) {
-    return davsim_issue(nullptr, op, sizeof...(operands), (uint64_t)operands...);
+template <typename Operands, size_t... Word>
+DAVSIM_INTRINSIC uint64_t issue_words(isa::ScalarOp op, const Operands& operands, std::index_sequence<Word...>) {
+    uint64_t words[sizeof...(Word)];
+    __builtin_memcpy(words, &operands, sizeof words);
+    return davsim_issue(nullptr, op, sizeof...(Word), words[Word]...);
 }
+
+// `operands` is the instruction's struct in operands.h, which is gone by the time that scalar work is counted.
+template <typename Operands>
+DAVSIM_INTRINSIC uint64_t issue(isa::ScalarOp op, const Operands& operands) {
+    return issue_words(op, operands, std::make_index_sequence<isa::kWordsIn<Operands>>());
+}
+
+DAVSIM_INTRINSIC uint64_t issue(isa::ScalarOp op) { return davsim_issue(nullptr, op, 0); }
 
 DAVSIM_INTRINSIC uint64_t hinted(const __gm__ void* address, uint8_t l2_hint) {
     return (uint64_t)address | uint64_t{l2_hint} << 60;
@@ -18,8 +29,12 @@ DAVSIM_INTRINSIC uint64_t hinted(const __gm__ void* address, uint8_t l2_hint) {
 
 using Special = isa::SpecialRegister;
 
-DAVSIM_INTRINSIC int64_t read(Special name) { return static_cast<int64_t>(issue(isa::ScalarOp::ReadRegister, name)); }
-DAVSIM_INTRINSIC void write(Special name, uint64_t bits) { issue(isa::ScalarOp::WriteRegister, name, bits); }
+DAVSIM_INTRINSIC int64_t read(Special name) {
+    return static_cast<int64_t>(issue(isa::ScalarOp::ReadRegister, isa::ReadRegisterOperands{.name = (uint64_t)name}));
+}
+DAVSIM_INTRINSIC void write(Special name, uint64_t bits) {
+    issue(isa::ScalarOp::WriteRegister, isa::WriteRegisterOperands{.name = (uint64_t)name, .value = bits});
+}
 
 template <typename T>
 DAVSIM_INTRINSIC auto raw_bits(T value) {

@@ -1,7 +1,7 @@
 // Events: orderings between pipes, named by the operations at their two ends.
 #pragma once
 
-#include <pto/common/constants.hpp>
+#include <pto/base/constants.h>
 
 #include <type_traits>
 

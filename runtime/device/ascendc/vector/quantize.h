@@ -1,7 +1,7 @@
 // Quantize: each element of an m x n matrix times a scale, plus an offset, in fp32, and then rounded to 8 or 4 bits.
 #pragma once
 
-#include <ascendc/reg.h>
+#include <ascendc/reg/reg.h>
 #include <ascendc/tensor.h>
 #include <ascendc/vector/map.h>
 

@@ -1,7 +1,7 @@
 // Tiles: matrices of fixed capacity in on-chip memory, of which a top-left part is valid.
 #pragma once
 
-#include <pto/elements.h>
+#include <pto/base/elements.h>
 
 namespace pto {
 

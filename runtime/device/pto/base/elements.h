@@ -1,7 +1,7 @@
 // What the library needs to know about element types.
 #pragma once
 
-#include <pto/common/constants.hpp>
+#include <pto/base/constants.h>
 
 #include <limits>
 #include <type_traits>
@@ -11,8 +11,8 @@ namespace pto::detail {
 template <typename T, typename... Choices>
 inline constexpr bool kIsOneOf = (std::is_same_v<T, Choices> || ...);
 
-template <typename T>
-inline constexpr bool kIsFp4 = kIsOneOf<T, float4_e2m1x2_t, float4_e1m2x2_t>;
+using davsim::kIsFp4;
+
 template <typename T>
 inline constexpr bool kIsFloat = kIsOneOf<T, float, half, bfloat16_t>;
 template <typename T>

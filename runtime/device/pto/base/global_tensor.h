@@ -1,7 +1,7 @@
 // Global tensors: five-dimensional views of GM, whose extents and strides are each static or DYNAMIC.
 #pragma once
 
-#include <pto/elements.h>
+#include <pto/base/elements.h>
 
 namespace pto {
 

@@ -1,7 +1,7 @@
 // PTO's names for vector registers, and the intrinsics' options chosen by element width.
 #pragma once
 
-#include <pto/elements.h>
+#include <pto/base/elements.h>
 
 namespace pto {
 

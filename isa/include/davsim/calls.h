@@ -10,7 +10,7 @@
 // Intrinsics pass null for each site, and the compiler fills it in.
 extern "C" {
 
-// Runs or queues one instruction. `count` operands follow, each a uint64_t.
+// Runs or queues one instruction. The `count` words of its struct in operands.h follow, each a uint64_t.
 uint64_t davsim_issue(const davsim::isa::Site* site, davsim::isa::ScalarOp op, int count, ...);
 [[noreturn]] void davsim_unsupported(const davsim::isa::Site* site, const char* what);
 

@@ -1,7 +1,7 @@
 // The Shape and the Stride of a matrix in each of the layouts of GM.
 #pragma once
 
-#include <pto/global_tensor.h>
+#include <pto/base/global_tensor.h>
 
 namespace pto {
 namespace detail {
