@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -26,29 +27,33 @@ class Include(NamedTuple):
     name: str
     target: PurePosixPath | None  # None for a header from outside the project
 
-    def __str__(self):
+    def __str__(self) -> str:
         return f"{self.file}:{self.line} includes {self.target or self.name}"
 
 
-def layer_of(file):
+# For each folder, one include of each other folder that it uses.
+Uses = dict[PurePosixPath, dict[PurePosixPath, Include]]
+
+
+def layer_of(file: PurePosixPath) -> str | None:
     return next((layer for layer in LAYERS if file.is_relative_to(layer)), None)
 
 
-def sources_in(root):
+def sources_in(root: Path) -> list[PurePosixPath]:
     files = (file for top in PRODUCT for file in (root / top).rglob("*") if file.suffix in SOURCE_SUFFIXES)
     return sorted(PurePosixPath(file.relative_to(root)) for file in files)
 
 
-def includes_in(root, file):
+def includes_in(root: Path, file: PurePosixPath) -> Iterator[Include]:
     for number, text in enumerate((root / file).read_text(encoding="utf-8-sig").splitlines(), 1):
         if match := INCLUDE.match(text):
             quote, name = match.groups()
-            folders = [file.parent, *SEARCH_PATH] if quote == '"' else SEARCH_PATH
+            folders = [str(file.parent), *SEARCH_PATH] if quote == '"' else SEARCH_PATH
             paths = (PurePosixPath(os.path.normpath(os.path.join(folder, name))) for folder in folders)
             yield Include(file, number, name, next((path for path in paths if (root / path).is_file()), None))
 
 
-def broken_rule(include):
+def broken_rule(include: Include) -> str | None:
     user = layer_of(include.file)
     if include.target is None:
         if SYSTEMC.fullmatch(include.name) and user != SYSTEMC_LAYER:
@@ -64,9 +69,10 @@ def broken_rule(include):
     return None
 
 
-def shortest_cycle(start, uses):
+def shortest_cycle(start: PurePosixPath, uses: Uses) -> list[Include] | None:
     """The includes that lead from the folder `start` back to it, or None."""
-    queue, seen = deque([(start, [])]), set()
+    queue: deque[tuple[PurePosixPath, list[Include]]] = deque([(start, [])])
+    seen: set[PurePosixPath] = set()
     while queue:
         folder, way = queue.popleft()
         for used, include in uses[folder].items():
@@ -78,8 +84,8 @@ def shortest_cycle(start, uses):
     return None
 
 
-def cycles_among(includes):
-    uses = defaultdict(dict)  # for each folder, one include of each other folder that it uses
+def cycles_among(includes: Iterable[Include]) -> list[tuple[Include, ...]]:
+    uses: Uses = defaultdict(dict)
     for include in includes:
         if include.target and include.target.parent != include.file.parent:
             uses[include.file.parent].setdefault(include.target.parent, include)
@@ -87,7 +93,7 @@ def cycles_among(includes):
     return sorted({tuple(sorted(cycle)) for cycle in cycles})
 
 
-def problems_in(root):
+def problems_in(root: Path) -> list[str]:
     sources = sources_in(root)
     if not sources:
         return [f"{root} has no sources in {', '.join(PRODUCT)}"]
