@@ -57,6 +57,15 @@ void pass_to_runtime(const Options& options, const fs::path& bundled, const std:
     if (options.log_file) setenv(host::kLogFileVariable, fs::absolute(*options.log_file).c_str(), 1);
 }
 
+// A program remembers the runtime that it was built with. Another release's would model another chip than the report
+// describes, and write a journal that this one does not know.
+void prefer_own_runtime(const fs::path& installation) {
+    constexpr const char* kVariable = "LD_LIBRARY_PATH";
+    std::string folders = installation / "lib";
+    if (const char* others = std::getenv(kVariable); others && *others) folders += fmt::format(":{}", others);
+    setenv(kVariable, folders.c_str(), 1);
+}
+
 std::string describe_unused_suppressions(const Summary& summary, const host::Suppressions& suppressions) {
     const bool failed = !std::ranges::all_of(summary.launches, &LaunchSummary::completed);
     std::set<std::string> passed_over = summary.used_suppressions;
@@ -146,6 +155,7 @@ int run(const fs::path& installation, const std::vector<std::string>& arguments)
     if (options->names_case()) return run_case(installation, *options);
     const model::Config config = checked_config(installation, *options);
     prepare_log_file(*options);
+    prefer_own_runtime(installation);
     return run_and_report(installation, *options, config, options->command);
 }
 

@@ -225,6 +225,17 @@ TEST_CASE_METHOD(Shell, "the report and the summary say which checks ran") {
     CHECK(report["checks"] == json::array());
 }
 
+TEST_CASE_METHOD(Shell, "a program gets the runtime of the davsim that runs it") {
+    folder.write("other/libdavsim.so.1", "of another release");
+    const auto with = [&](const std::string& folders, Words words) {
+        words.insert(words.begin(), {"env", "LD_LIBRARY_PATH=" + folders, davsim::test::davsim_command(), "run"});
+        return run_command(words, folder);
+    };
+    CHECK(with("other", {SCRIPTED_HOST, "open", "store"}).status == 0);
+    CHECK_THAT(with("other", {"printenv", "LD_LIBRARY_PATH"}).out, Catch::EndsWith("/lib:other\n"));
+    CHECK_THAT(with("", {"printenv", "LD_LIBRARY_PATH"}).out, Catch::EndsWith("/lib\n"));
+}
+
 TEST_CASE_METHOD(Shell, "the report names the part that was skipped") {
     const std::string part = GENERATE("mmad", "values", "timing");
     const CommandResult result = run({"open", "store"}, {"--skip", part});
