@@ -152,6 +152,8 @@ TEST_CASE_METHOD(Bench, "what does not fit the kernel is refused before anything
         {"kernel = 'add.so'", ":1: 'entry' must choose"},
         {"kernel = 'add.so'\nentry = 'twice'", "has 0 [[arg]], and the kernel takes 1"},
         {add_one("set.gm.byte = 1"), "c.toml:3: unknown key 'gm.byte'"},
+        {add_one("set.gm.bytes = -1"), "c.toml:3: 'gm.bytes' must be a whole number"},
+        {add_one("config = 'gone'"), "c.toml:3: "},
         {add_one("set.gm.bytes = 5000"), ":6: the buffer has 4096 bytes, and the config's GM has only 904 left"},
         {add_one("", "fill = 0\nshape = [1e6, 1e6]"), ":4: the buffer has 4000000000000 bytes"},
         {add_one("", "input = 'short.bin'\nshape = 4"), "c.toml:5: "},
@@ -165,6 +167,12 @@ TEST_CASE_METHOD(Bench, "what does not fit the kernel is refused before anything
     }));
     require_status(run(text), 2, message);
     CHECK_FALSE(fs::exists(path() / "out"));
+}
+
+TEST_CASE_METHOD(Bench, "a bad option is not blamed on the case") {
+    const std::string text = add_one("config = 'ascend950pr'\nset.gm.bytes = 65536");
+    require_status(run(text, {"--set", "gm.bytes=-1"}), 2, "davsim: --set gm.bytes=-1: 'gm.bytes' must be");
+    require_status(run(text, {"--config", "gone"}), 2, "davsim: 'gone' is neither");
 }
 
 TEST_CASE_METHOD(Bench, "a source in a case from Windows is compiled once, until it changes") {

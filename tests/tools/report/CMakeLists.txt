@@ -1,7 +1,8 @@
 add_library(pump_kernel MODULE)
 davsim_kernel_sources(pump_kernel pump.asc)
 
-davsim_test(report_test SOURCES commands_test.cpp files_test.cpp LIBRARIES davsim_report davsim_test_support)
+davsim_test(report_test SOURCES commands_test.cpp files_test.cpp log_test.cpp
+    LIBRARIES davsim_report davsim_test_support)
 target_compile_definitions(report_test PRIVATE
     PUMP_KERNEL="$<TARGET_FILE:pump_kernel>" SCRIPTED_HOST="$<TARGET_FILE:scripted_host>")
 target_compile_options(report_test PRIVATE -O0)

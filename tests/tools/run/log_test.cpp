@@ -1,4 +1,4 @@
-// --log and --log-file, as far as the runtime's door.
+// The options --log and --log-file: what they take, refuse and pass on to the program.
 #include <catch2/catch.hpp>
 
 #include "runtime/host/choices/log_levels.h"
