@@ -14,14 +14,14 @@ namespace {
 
 constexpr size_t kMostBytesRead = 16 << 20, kMostLineBytes = 400, kContextLines = 3;
 
-using Places = std::map<std::string, std::set<size_t>>;
+using LinesByFile = std::map<std::string, std::set<size_t>>;
 
-void collect(const Json& json, Places& places) {
+void collect(const Json& json, LinesByFile& files) {
     if (json.is_object() && json.value("line", 0) > 0 && !json.value("library", false)) {
-        places[json.at("file")].insert(json.at("line").get<size_t>());
+        files[json.at("file")].insert(json.at("line").get<size_t>());
     }
     for (const Json& part : json) {
-        if (part.is_structured()) collect(part, places);
+        if (part.is_structured()) collect(part, files);
     }
 }
 
@@ -68,12 +68,12 @@ Json source_of(const std::string& file, const std::set<size_t>& named, size_t by
 }  // namespace
 
 Json sources_of(const Json& data, size_t bytes, Json& left_out) {
-    Places places;
-    collect(data, places);
+    LinesByFile files;
+    collect(data, files);
     Json sources = Json::array();
     size_t room = bytes - bytes / 10;  // the rest is for names and notes
-    for (const auto& [file, named] : places) {
-        sources.push_back(source_of(file, named, room / (places.size() - sources.size())));
+    for (const auto& [file, named] : files) {
+        sources.push_back(source_of(file, named, room / (files.size() - sources.size())));
         room -= std::min(room, script_text(sources.back()["lines"]).size());
     }
     fit(sources, bytes, "source files", left_out);

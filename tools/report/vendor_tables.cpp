@@ -36,12 +36,13 @@ std::string decimal(double value) { return fmt::format("{:.6f}", value); }
 
 bool is_cube(const Json& core) { return core.at("type") == "cube"; }
 
-struct KernelType {
+// The vendor's name for a kernel's type.
+struct OpType {
     std::string name = kAbsent;
     uint64_t vectors_per_block = 0;  // of a mixed kernel
 };
 
-KernelType type_of(const Json& launch) {
+OpType type_of(const Json& launch) {
     uint64_t cube = 0, vector = 0;
     for (const Json& core : launch.at("cores")) (is_cube(core) ? cube : vector) += core.at("blocks").get<uint64_t>();
     if (cube > 0 && vector > 0) return {"mix", vector / cube};
@@ -98,7 +99,7 @@ std::string csv_of(const Row& header, const RowsByCycles& rows) {
 }  // namespace
 
 std::string op_basic_info(const RunRecord& record) {
-    std::map<std::string, KernelType> types;
+    std::map<std::string, OpType> types;
     for (const DetailedLaunch& detailed : record.detailed)
         types.emplace(detailed.launch.at("kernel").get<std::string>(), type_of(detailed.launch));
     const std::string clock = fmt::format("{}", clock_mhz_of(record));
@@ -108,7 +109,7 @@ std::string op_basic_info(const RunRecord& record) {
     for (const Json& launch : record.report.at("launches")) {
         const std::string kernel = launch.at("kernel");
         const uint64_t blocks = launch.at("blocks");
-        const KernelType& type = types[kernel];
+        const OpType& type = types[kernel];
         text += csv_row({kernel, type.name, launch.at("completed") == true ? decimal(launch.at("time_us")) : kAbsent,
                          std::to_string(blocks),
                          type.vectors_per_block > 0 ? std::to_string(blocks * type.vectors_per_block) : kAbsent, "0",
