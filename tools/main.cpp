@@ -5,7 +5,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "runtime/host/protocol.h"
+#include "runtime/host/choices/protocol.h"
 #include "tools/binary/info.h"
 #include "tools/diff/diff.h"
 #include "tools/env/env.h"

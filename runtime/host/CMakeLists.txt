@@ -1,16 +1,43 @@
 # What users choose to see. Commands share it with the runtime, to refuse bad input before they run anything.
-add_library(davsim_choices STATIC check_names.cpp choices/log_levels.cpp suppressions.cpp)
-target_link_libraries(davsim_choices PRIVATE fmt::fmt)
+add_library(davsim_choices STATIC choices/check_names.cpp choices/log_levels.cpp choices/suppressions.cpp)
+target_link_libraries(davsim_choices PRIVATE davsim_model_base)
 
 add_library(davsim_runtime SHARED
-    acl_device.cpp acl_events.cpp acl_float16.cpp acl_memory.cpp crash_notice.cpp describe.cpp journal.cpp kernel_calls.cpp
-    launch.cpp platform.cpp process.cpp profile_json.cpp publish.cpp results.cpp source_line.cpp status.cpp streams.cpp)
+    acl/device.cpp
+    acl/events.cpp
+    acl/float16.cpp
+    acl/memory.cpp
+    acl/platform.cpp
+    device/device.cpp
+    device/scheduler.cpp
+    device/status.cpp
+    device/streams.cpp
+    journal/describe.cpp
+    journal/journal.cpp
+    journal/profile_json.cpp
+    journal/publish.cpp
+    journal/results.cpp
+    launch/kernel_calls.cpp
+    launch/kernel_run.cpp
+    launch/last_launch.cpp
+    launch/launch.cpp
+    process/crash_notice.cpp
+    process/log.cpp
+    process/process.cpp
+    process/source_line.cpp)
 # Stored kernel binaries ask for this name, and the interface is only added to, so the number stays.
 set_target_properties(davsim_runtime PROPERTIES OUTPUT_NAME davsim SOVERSION 1)
 target_include_directories(davsim_runtime
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     PRIVATE ${PROJECT_SOURCE_DIR}/runtime/device)
 target_link_libraries(davsim_runtime PRIVATE
-    davsim_choices davsim_model davsim_config davsim_isa fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+    davsim_choices davsim_model nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    add_library(davsim_host_simd STATIC process/host_simd.cpp)
+    target_link_libraries(davsim_host_simd PRIVATE davsim_isa)
+    target_link_libraries(davsim_runtime PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,davsim_host_simd>)
+endif()
+# Every library and symbol that the loader must look up adds to each program's start.
+target_link_options(davsim_runtime PRIVATE LINKER:--as-needed LINKER:-Bsymbolic-functions)
 # The model's symbols stay private. nodelete keeps dlclose from running the hook that sets the exit status.
 target_link_options(davsim_runtime PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)

@@ -1,5 +1,5 @@
 add_executable(instruction_table instruction_table.cpp)
-target_link_libraries(instruction_table PRIVATE davsim_settings)
+target_link_libraries(instruction_table PRIVATE davsim_model_base)
 target_compile_definitions(instruction_table PRIVATE DAVSIM_CONFIGS="${PROJECT_SOURCE_DIR}/configs")
 
 set(page ${PROJECT_SOURCE_DIR}/docs/instruction-table.md)

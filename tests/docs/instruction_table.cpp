@@ -8,9 +8,9 @@
 
 #include "isa/formats/types.h"
 #include "isa/vector/program.h"
-#include "model/core_id.h"
-#include "model/pipes/paths.h"
-#include "model/settings.h"
+#include "model/base/chip/core_id.h"
+#include "model/base/chip/paths.h"
+#include "model/base/settings/settings.h"
 
 namespace davsim {
 namespace {

@@ -26,10 +26,10 @@ struct Relay {
     uint64_t tiles_of_first_block = 0;  // if it has more
     bool hands_over_by_barrier = false, barrier_after_load = false;
 
-    model::LaunchResult run(const std::vector<std::string>& overrides) const {
+    model::LaunchReport run(const std::vector<std::string>& overrides) const {
         Bench bench(overrides);
         bench.checks.race = bench.profiles = true;
-        model::LaunchResult result = bench.run([&] { play(bench); }, blocks);
+        model::LaunchReport result = bench.run([&] { play(bench); }, blocks);
         for (const model::Finding& finding : result.findings) FAIL(finding.message);
         return result;
     }
@@ -57,7 +57,7 @@ struct Relay {
 void check_advice(const std::string& kind, uint32_t line, const Relay& before, const Relay& after,
                   std::vector<std::string> overrides = {}) {
     overrides.emplace_back("chip.clusters=2");
-    const model::LaunchResult given = before.run(overrides), changed = after.run(overrides);
+    const model::LaunchReport given = before.run(overrides), changed = after.run(overrides);
     const auto advice = std::ranges::find(given.profile->advice, kind, &model::Advice::kind);
     REQUIRE(advice != given.profile->advice.end());
     CHECK(advice->frames.at(0).line == line);
@@ -94,7 +94,7 @@ TEST_CASE("advice on misaligned copies") {
 }
 
 TEST_CASE("advice on small copies") {
-    const model::LaunchResult result = Relay{.tile_bytes = 32, .buffers = 8}.run({"gm_to_ub.least_cycles=50"});
+    const model::LaunchReport result = Relay{.tile_bytes = 32, .buffers = 8}.run({"gm_to_ub.least_cycles=50"});
     const auto advice = std::ranges::find(result.profile->advice, "small-copies", &model::Advice::kind);
     REQUIRE(advice != result.profile->advice.end());
     CHECK(advice->cycles == Relay{.tile_bytes = 32, .buffers = 8}.run({}).cycles);

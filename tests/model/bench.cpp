@@ -2,7 +2,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "model/scalar/scalar_unit.h"
+#include "model/hardware/scalar/processor.h"
 
 // SystemC's library needs the symbol, though it never gets to call it.
 int sc_main(int, char**) { return 1; }
@@ -43,11 +43,16 @@ model::Config round_figures(const std::vector<std::string>& overrides) {
 }
 
 constexpr isa::Site kSite{"bench.cpp", "program", nullptr, 1, 1};
-std::map<const model::ScalarUnit*, const isa::Site*> sites;
+std::map<uint32_t, const isa::Site*> sites;  // by core
 
-model::ScalarUnit& unit(uint64_t ops = 0) {
-    model::ScalarUnit* const current = model::ScalarUnit::current();
-    return current->at(sites.try_emplace(current, &kSite).first->second, ops);
+const isa::Site*& own_site() {
+    return sites.try_emplace(model::Processor::current()->issue_stage().core().index(), &kSite).first->second;
+}
+
+model::Processor& unit(uint64_t ops = 0) { return model::Processor::current()->at(own_site(), ops); }
+
+isa::Value record(const isa::VectorInstruction& instruction) {
+    return unit().record(own_site(), std::bit_cast<model::InstructionWords>(instruction));
 }
 
 template <typename T>
@@ -57,37 +62,58 @@ uint64_t word(T value) {
 
 std::byte read(isa::Space space, uint64_t address) {
     std::byte value{};
-    unit().move({isa::Space::Local, word(&value)}, {space, address}, 1);
+    unit().loads_and_stores().move({isa::Space::Local, word(&value)}, {space, address}, 1);
     return value;
 }
 
 }  // namespace
 
+model::Simulator& simulator_for(const model::Settings& settings, const model::GlobalMemory& gm) {
+    static const model::Settings largest(round_figures({"chip.clusters=64"}));
+    static model::Simulator simulator(largest, gm);
+    simulator.configure(settings, gm);
+    return simulator;
+}
+
 Bench::Bench(const std::vector<std::string>& overrides)
     : settings_(round_figures(overrides)),
       memory_(settings_.gm.bytes),
-      buffer_(static_cast<std::byte*>(memory_.allocate(1 << 20))) {}
+      buffer_(static_cast<std::byte*>(memory_.allocate(1 << 20))) {
+    for (const model::RegisteredCheck& each : registered_checks_)
+        each.check->on(model::Allocated{*memory_.find(word(buffer_))});
+}
 
-model::LaunchResult Bench::simulate(model::Launch launch) {
+std::vector<model::LaunchReport> Bench::run_together(std::vector<model::Launch> launches) {
     sites.clear();
-    launch.checks = checks;
-    launch.effects = effects;
-    launch.profiles = profiles;
-    launch.wants_advice = [](const model::LaunchResult&) { return true; };
-    return model::simulate(settings_, memory_, launch);
+    model::Simulator& simulator = simulator_for(settings_, memory_);
+    std::deque<model::LaunchWatch> watches;
+    std::vector<model::LaunchReport> reports(launches.size());
+    for (size_t index = 0; index < launches.size(); ++index) {
+        launches[index].effects = effects;
+        watches.emplace_back(settings_, memory_, launches[index], registered_checks_,
+                             model::LaunchWatch::Options{checks, profiles});
+        simulator.submit(launches[index], watches[index].observers(), [&, index](model::LaunchResult result) {
+            reports[index] = watches[index].report(std::move(result));
+        });
+    }
+    while (!simulator.idle()) simulator.run();
+    for (size_t index = 0; index < launches.size(); ++index) {
+        if (reports[index].profile) watches[index].add_advice(simulator, reports[index]);
+    }
+    return reports;
 }
 
-model::LaunchResult Bench::run(const std::function<void()>& program, uint32_t blocks) {
-    return simulate({"program", blocks, program});
+model::LaunchReport Bench::run(const std::function<void()>& program, uint32_t blocks) {
+    return run_together({{"program", blocks, program}}).front();
 }
 
-model::LaunchResult Bench::run_mixed(const std::function<void()>& cube, const std::function<void()>& vector,
+model::LaunchReport Bench::run_mixed(const std::function<void()>& cube, const std::function<void()>& vector,
                                      uint32_t blocks) {
-    return simulate({"program", blocks, vector, cube, 2});
+    return run_together({{"program", blocks, vector, cube, 2}}).front();
 }
 
 model::Cycles Bench::cycles(const std::function<void()>& program, uint32_t blocks) {
-    const model::LaunchResult result = run(program, blocks);
+    const model::LaunchReport result = run(program, blocks);
     for (const model::Finding& finding : result.findings) FAIL(finding.message);
     return result.cycles;
 }
@@ -121,15 +147,17 @@ void Bench::await(uint64_t mode, isa::Pipe pipe, uint64_t id) {
     issue(mode == 4 ? ScalarOp::WaitIntraBlock : ScalarOp::WaitCrossCore, {word(pipe), id});
 }
 
-void Bench::write_ub(uint64_t address, std::byte value) { unit().fill({isa::Space::UB, address}, value, 1); }
-void Bench::go_to(const isa::Site* site) { sites[model::ScalarUnit::current()] = site; }
+void Bench::write_ub(uint64_t address, std::byte value) {
+    unit().loads_and_stores().fill({isa::Space::UB, address}, value, 1);
+}
+void Bench::go_to(const isa::Site* site) { own_site() = site; }
 
 void Bench::vector_copy(uint64_t to, uint64_t from, uint64_t bytes) {
     using enum isa::VectorOp;
     unit().begin_vector_function();
-    const isa::Value mask = unit().record({.op = Plt, .type = isa::Type::U8, .scalar = bytes});
-    const isa::Value data = unit().record({.op = Vlds, .type = isa::Type::U8, .address = from});
-    unit().record({.op = Vsts, .type = isa::Type::U8, .a = data, .mask = mask, .address = to});
+    const isa::Value mask = record({.op = Plt, .type = isa::Type::U8, .scalar = bytes});
+    const isa::Value data = record({.op = Vlds, .type = isa::Type::U8, .address = from});
+    record({.op = Vsts, .type = isa::Type::U8, .a = data, .mask = mask, .address = to});
     unit().end_vector_function();
 }
 
@@ -137,17 +165,16 @@ void Bench::gather(uint64_t to, uint64_t indices) {
     using enum isa::VectorOp;
     constexpr isa::Type kWords = isa::Type::U32;
     unit().begin_vector_function();
-    const isa::Value mask = unit().record({.op = Plt, .type = isa::Type::U8, .scalar = 256});
-    const isa::Value places = unit().record({.op = Vlds, .type = kWords, .address = indices});
-    const isa::Value data =
-        unit().record({.op = Vgather2, .type = kWords, .source_type = kWords, .a = places, .mask = mask});
-    unit().record({.op = Vsts, .type = isa::Type::U8, .a = data, .mask = mask, .address = to});
+    const isa::Value mask = record({.op = Plt, .type = isa::Type::U8, .scalar = 256});
+    const isa::Value places = record({.op = Vlds, .type = kWords, .address = indices});
+    const isa::Value data = record({.op = Vgather2, .type = kWords, .source_type = kWords, .a = places, .mask = mask});
+    record({.op = Vsts, .type = isa::Type::U8, .a = data, .mask = mask, .address = to});
     unit().end_vector_function();
 }
 
 void Bench::vector_function() {
     unit().begin_vector_function();
-    unit().record({.op = isa::VectorOp::Vbr, .type = isa::Type::F32});
+    record({.op = isa::VectorOp::Vbr, .type = isa::Type::F32});
     unit().end_vector_function();
 }
 

@@ -7,9 +7,12 @@
 
 #include "davsim/encoding.h"
 #include "davsim/site.h"
-#include "model/simulate.h"
+#include "model/observers/launch_watch.h"
 
 namespace davsim::test {
+
+// The one that a process may have, with these settings until the next call.
+model::Simulator& simulator_for(const model::Settings& settings, const model::GlobalMemory& gm);
 
 // Blocks start at cycle 0, issuing is free, a copy moves 32 bytes a cycle and ends 100 later, and a flag takes 1.
 // A cross-core flag takes 50 more, or 5 in mode 4.
@@ -17,10 +20,12 @@ class Bench {
 public:
     explicit Bench(const std::vector<std::string>& overrides = {});
 
-    model::LaunchResult run(const std::function<void()>& program, uint32_t blocks = 1);
+    model::LaunchReport run(const std::function<void()>& program, uint32_t blocks = 1);
     // Each block has a cube core and two vector cores.
-    model::LaunchResult run_mixed(const std::function<void()>& cube, const std::function<void()>& vector,
+    model::LaunchReport run_mixed(const std::function<void()>& cube, const std::function<void()>& vector,
                                   uint32_t blocks = 1);
+    // Submits them all before any starts.
+    std::vector<model::LaunchReport> run_together(std::vector<model::Launch> launches);
     // Of a run that must have no findings.
     model::Cycles cycles(const std::function<void()>& program, uint32_t blocks = 1);
 
@@ -56,11 +61,10 @@ public:
     static model::Cycles clock();
 
 private:
-    model::LaunchResult simulate(model::Launch launch);
-
     model::Settings settings_;
     model::GlobalMemory memory_;
     std::byte* buffer_;
+    std::vector<model::RegisteredCheck> registered_checks_ = model::make_checks();
 };
 
 }  // namespace davsim::test

@@ -6,6 +6,7 @@
 
 using davsim::isa::ScalarOp;
 using davsim::model::Cycles;
+using davsim::model::FindingKind;
 using davsim::test::Bench;
 using enum davsim::isa::Pipe;
 
@@ -19,7 +20,7 @@ TEST_CASE("blocks run side by side until the cores run out, and then take turns"
     const auto result = bench.run([&] { seen.insert(Bench::block()); }, 6);
     CHECK(seen == std::multiset<uint64_t>{0, 1, 2, 3, 4, 5});
     REQUIRE(result.cores.size() == 4);
-    CHECK(result.cores[3].name == "core1.veccore1");
+    CHECK(result.cores[3].id.name() == "core1.veccore1");
 }
 
 TEST_CASE("the core that is free first takes the next block") {
@@ -59,7 +60,7 @@ TEST_CASE("a block may take exactly its limit of cycles, and not one more") {
     CHECK(bench.cycles([] { Bench::work(500); }) == 500);
     const auto result = bench.run([] { Bench::work(501); });
     REQUIRE(result.findings.size() == 1);
-    CHECK(result.findings[0].kind == "runaway");
+    CHECK(result.findings[0].kind == FindingKind::Runaway);
 }
 
 TEST_CASE("a deadlock names each stuck pipe, and counts the stuck cores") {
@@ -73,7 +74,7 @@ TEST_CASE("a deadlock names each stuck pipe, and counts the stuck cores") {
         3);
     REQUIRE(result.findings.size() == 1);
     const auto& finding = result.findings[0];
-    CHECK(finding.kind == "deadlock");
+    CHECK(finding.kind == FindingKind::Deadlock);
     CHECK_THAT(finding.message, Catch::EndsWith("2 cores are stuck"));
     REQUIRE(finding.sites.size() == 2);
     CHECK(finding.sites[0].core == "core0.veccore1");
@@ -86,6 +87,6 @@ TEST_CASE("a launch that faults leaves nothing behind for the next") {
     Bench bench;
     const auto copy = [&] { bench.load(0, 320); };
     const Cycles before = bench.cycles(copy);
-    CHECK(bench.run([&] { bench.load(1, 320); }, 8).findings.at(0).kind == "misaligned");
+    CHECK(bench.run([&] { bench.load(1, 320); }, 8).findings.at(0).kind == FindingKind::Misaligned);
     CHECK(bench.cycles(copy) == before);
 }

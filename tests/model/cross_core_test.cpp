@@ -4,7 +4,8 @@
 #include "tests/model/bench.h"
 
 using davsim::model::Cycles;
-using davsim::model::LaunchResult;
+using davsim::model::FindingKind;
+using davsim::model::LaunchReport;
 using davsim::test::Bench;
 using Ends = std::vector<Cycles>;
 using enum davsim::isa::Pipe;
@@ -12,7 +13,7 @@ using enum davsim::isa::Pipe;
 namespace {
 
 // The cycle in which each core ended: a cluster's cube core, and then its vector cores.
-Ends ends(const LaunchResult& result) {
+Ends ends(const LaunchReport& result) {
     for (const auto& finding : result.findings) FAIL(finding.message);
     Ends cycles;
     for (const auto& core : result.cores) cycles.push_back(core.cycles);
@@ -43,7 +44,7 @@ TEST_CASE("mode 1 joins the two vector cores of a cluster") {
         Bench::await(1, S, 3);
     };
     CHECK(ends(bench.run_mixed(nothing, meet, 2)) == Ends{0, 60, 60, 0, 160, 160});
-    CHECK(bench.run_mixed(meet, nothing).findings.at(0).kind == "illegal-instruction");
+    CHECK(bench.run_mixed(meet, nothing).findings.at(0).kind == FindingKind::IllegalInstruction);
 }
 
 TEST_CASE("in mode 2 the cube core reaches both vector cores, and hears only from both") {
@@ -62,7 +63,7 @@ TEST_CASE("in mode 2 the cube core reaches both vector cores, and hears only fro
     const auto one_twice = [] {
         for (uint64_t sets = 0; sets < 2 * Bench::sub_block(); ++sets) Bench::signal(2, S, 2);
     };
-    CHECK(bench.run_mixed(cube, one_twice).findings.at(0).kind == "deadlock");
+    CHECK(bench.run_mixed(cube, one_twice).findings.at(0).kind == FindingKind::Deadlock);
 }
 
 TEST_CASE("mode 4 reaches one peer, and has ids of its own") {
@@ -77,8 +78,8 @@ TEST_CASE("mode 4 reaches one peer, and has ids of its own") {
         Bench::signal(4, S, 8);
     };
     CHECK(ends(bench.run_mixed(cube, vector)) == Ends{10, 15, 5});
-    CHECK(bench.run_mixed([] { Bench::signal(2, S, 6); }, vector).findings.at(0).kind == "deadlock");
-    CHECK(bench.run_mixed([] { Bench::signal(4, S, 32); }, nothing).findings.at(0).kind == "flag-misuse");
+    CHECK(bench.run_mixed([] { Bench::signal(2, S, 6); }, vector).findings.at(0).kind == FindingKind::Deadlock);
+    CHECK(bench.run_mixed([] { Bench::signal(4, S, 32); }, nothing).findings.at(0).kind == FindingKind::FlagMisuse);
 }
 
 TEST_CASE("a cross-core wait holds only its own pipe") {
@@ -121,14 +122,14 @@ TEST_CASE("a cross-core counter holds 15, and not 16") {
         return bench.run_mixed(cube, vector).findings;
     };
     CHECK(findings_after(15).empty());
-    CHECK(findings_after(16).at(0).kind == "flag-misuse");
+    CHECK(findings_after(16).at(0).kind == FindingKind::FlagMisuse);
 }
 
 TEST_CASE("a cluster takes its next block once all three cores are done") {
     Bench bench({"chip.clusters=1"});
     const auto result = bench.run_mixed([] { Bench::work(10); }, [] { Bench::work(100 * Bench::sub_block()); }, 2);
     CHECK(ends(result) == Ends{110, 100, 200});
-    CHECK(result.cores[0].name == "core0.cubecore0");
+    CHECK(result.cores[0].id.name() == "core0.cubecore0");
 }
 
 TEST_CASE("the whole chip runs at once") {
@@ -141,7 +142,7 @@ TEST_CASE("an instruction on a core that lacks its pipe is illegal") {
     Bench bench;
     const auto cause = [&](const std::function<void()>& cube, const std::function<void()>& vector) {
         const auto finding = bench.run_mixed(cube, vector).findings.at(0);
-        CHECK(finding.kind == "illegal-instruction");
+        CHECK(finding.kind == FindingKind::IllegalInstruction);
         return finding.message;
     };
     CHECK_THAT(cause([&] { bench.load(0, 32); }, nothing), Catch::Contains("needs a vector core's MTE2"));

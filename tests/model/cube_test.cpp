@@ -9,7 +9,7 @@ using davsim::isa::ScalarOp;
 using davsim::isa::Space;
 using davsim::isa::SpecialRegister;
 using davsim::isa::Type;
-using davsim::model::LaunchResult;
+using davsim::model::LaunchReport;
 using davsim::test::Bench;
 
 namespace {
@@ -28,13 +28,14 @@ void arm(Space memory, bool is_virtual = false, int id = 0) {
 }
 void await(Space memory) { issue(ScalarOp::WaitMemoryFlag, Pipe::MTE1, Pipe::M, 0, memory, false); }
 
-LaunchResult on_cube(Bench& bench, const std::function<void()>& program) {
+LaunchReport on_cube(Bench& bench, const std::function<void()>& program) {
     return bench.run_mixed(program, [] {});
 }
 
-std::string messages(const LaunchResult& result) {
+std::string messages(const LaunchReport& result) {
     std::string all;
-    for (const auto& finding : result.findings) all += finding.kind + ": " + finding.message + '\n';
+    for (const auto& finding : result.findings)
+        all += std::string(name_of(finding.kind)) + ": " + finding.message + '\n';
     return all;
 }
 
@@ -85,7 +86,7 @@ TEST_CASE("a launch that skips its products takes as long, and still copies") {
         Bench bench;
         bench.effects = effects;
         bench.gm()[0] = std::byte{7};
-        const LaunchResult result = on_cube(bench, [&] {
+        const LaunchReport result = on_cube(bench, [&] {
             multiply();
             Bench::barrier(Pipe::All);
             issue(ScalarOp::FixpipeToGm, reinterpret_cast<uintptr_t>(bench.gm()), 0, 16, 16, 256, 16, Type::S32,

@@ -3,6 +3,8 @@
 
 #include "tests/model/bench.h"
 
+using davsim::model::FindingKind;
+
 namespace davsim::test {
 namespace {
 
@@ -42,7 +44,7 @@ TEST_CASE("a function that ran well before still faults at once when its data ta
     std::fill_n(bench.gm(), 256, std::byte{0});
     std::fill_n(bench.gm() + 256, 256, std::byte{0x7F});
     uint64_t rounds = 0;
-    const model::LaunchResult result = bench.run([&] {
+    const model::LaunchReport result = bench.run([&] {
         for (; rounds < 3; ++rounds) {
             bench.load(0, 256, rounds == 1 ? 256 : 0);
             Bench::set(Pipe::MTE2, Pipe::V);
@@ -52,7 +54,7 @@ TEST_CASE("a function that ran well before still faults at once when its data ta
         }
     });
     REQUIRE(result.findings.size() == 1);
-    CHECK(result.findings[0].kind == "out-of-bounds");
+    CHECK(result.findings[0].kind == FindingKind::OutOfBounds);
     CHECK(rounds == 1);
 }
 

@@ -87,7 +87,7 @@ TEST_CASE("a core's first call of a vector function waits for its fetch, unless 
 TEST_CASE("a copy into UB slows the vector function that runs beside it") {
     Bench bench({"gm_to_ub.bytes_per_cycle=256", "vector.ports.ub_slots=1"});
     const auto v_busy = [&](bool copies) {
-        const model::LaunchResult result = bench.run([&] {
+        const model::LaunchReport result = bench.run([&] {
             if (copies) bench.load(4096, 1 << 17);
             Bench::work(1);
             Bench::vector_copy(256, 0, 256);

@@ -5,6 +5,7 @@
 
 using davsim::isa::ScalarOp;
 using davsim::model::Cycles;
+using davsim::model::FindingKind;
 using davsim::test::Bench;
 using enum davsim::isa::Pipe;
 
@@ -154,7 +155,7 @@ TEST_CASE("a release orders nothing before a get_buf that precedes it in the pro
         bench.store(0, 32, 64);
     });
     REQUIRE(result.findings.size() == 1);
-    CHECK(result.findings[0].kind == "race");
+    CHECK(result.findings[0].kind == FindingKind::Race);
 }
 
 TEST_CASE("a pipe is busy while it has work under way, and not while it waits") {
@@ -168,6 +169,7 @@ TEST_CASE("a pipe is busy while it has work under way, and not while it waits") 
         Bench::work(5);
     });
     std::map<std::string, Cycles> busy;
-    for (const auto& pipe : result.cores.at(0).pipes) busy[pipe.name] = pipe.busy_cycles;
+    for (const auto& pipe : result.cores.at(0).pipes)
+        busy[std::string(davsim::model::name_of(pipe.pipe))] = pipe.busy_cycles;
     CHECK(busy == std::map<std::string, Cycles>{{"S", 5}, {"MTE2", 120}, {"V", 0}, {"MTE3", 101}});
 }

@@ -19,28 +19,37 @@ Cycles sum_of(const Parts& parts) {
 }
 
 // By "PIPE cause".
-Parts critical_path(const model::LaunchResult& result) {
+Parts critical_path(const model::LaunchReport& result) {
     Parts parts;
     for (const model::InstructionProfile& instruction : result.profile->instructions) {
-        for (const auto& [cause, cycles] : instruction.critical_cycles) parts[instruction.pipe + " " + cause] += cycles;
+        for (const auto& [cause, cycles] : instruction.critical_cycles)
+            parts[fmt::format("{} {}", model::name_of(instruction.pipe), name_of(cause))] += cycles;
     }
     return parts;
 }
 
-const model::LaneProfile& lane(const model::LaunchResult& result, const std::string& pipe) {
-    return *std::ranges::find(result.profile->lanes, pipe, &model::LaneProfile::pipe);
+Parts stalls_of(const model::PipeProfile& pipe) {
+    Parts parts;
+    for (const auto& [cause, cycles] : pipe.stalls) parts.emplace(model::name_of(cause), cycles);
+    return parts;
 }
 
-void check_sums(const model::LaunchResult& result) {
+// On the first core.
+Parts stalls_of(const model::LaunchReport& result, isa::Pipe pipe) {
+    return stalls_of(
+        *std::ranges::find(result.profile->pipes, model::PipeId{result.cores[0].id, pipe}, &model::PipeProfile::id));
+}
+
+void check_sums(const model::LaunchReport& result) {
     CHECK(sum_of(critical_path(result)) == result.cycles);
-    for (const model::LaneProfile& each : result.profile->lanes) {
-        const auto& pipes = std::ranges::find(result.cores, each.core, &model::CoreResult::name)->pipes;
-        const Cycles busy = std::ranges::find(pipes, each.pipe, &model::PipeResult::name)->busy_cycles;
+    for (const model::PipeProfile& each : result.profile->pipes) {
+        const auto& pipes = std::ranges::find(result.cores, each.id.core, &model::CoreResult::id)->pipes;
+        const Cycles busy = std::ranges::find(pipes, each.id.pipe, &model::PipeResult::pipe)->busy_cycles;
         model::Totals totals;
         for (const auto& [instruction, own] : each.instructions) totals += own;
         CHECK(totals.cycles == busy);
         CHECK(std::accumulate(each.occupancy.begin(), each.occupancy.end(), Cycles{0}) == busy);
-        CHECK(busy + sum_of(each.stalls) == result.cycles);
+        CHECK(busy + sum_of(stalls_of(each)) == result.cycles);
     }
 }
 
@@ -49,7 +58,7 @@ void check_sums(const model::LaunchResult& result) {
 TEST_CASE("the critical path follows a flag, and leaves out work that is hidden") {
     Bench bench({"launch.block_start_cycles=7"});
     bench.profiles = true;
-    const model::LaunchResult result = bench.run([&] {
+    const model::LaunchReport result = bench.run([&] {
         bench.store(0x1000, 64, 0x1000);
         Bench::work(3);
         bench.load(0, 3200);
@@ -64,8 +73,8 @@ TEST_CASE("the critical path follows a flag, and leaves out work that is hidden"
                                          {"MTE2 synchronisation", 1},
                                          {"MTE3 work", 10},
                                          {"MTE3 latency", 100}});
-    CHECK(lane(result, "MTE3").stalls == Parts{{"empty queue", 7}, {"MTE2", 102}});
-    CHECK(lane(result, "MTE2").stalls == Parts{{"empty queue", 10}, {"finished", 111}});
+    CHECK(stalls_of(result, MTE3) == Parts{{"empty queue", 7}, {"MTE2", 102}});
+    CHECK(stalls_of(result, MTE2) == Parts{{"empty queue", 10}, {"finished", 111}});
     REQUIRE(result.profile->arrows.size() == 1);
     CHECK(result.profile->arrows[0].to == 211);
     CHECK(result.profile->roofline.gm_bytes == 3584);
@@ -74,7 +83,7 @@ TEST_CASE("the critical path follows a flag, and leaves out work that is hidden"
 TEST_CASE("the critical path crosses cores, and shows the fight for GM") {
     Bench bench({"gm.bytes_per_cycle=32"});
     bench.profiles = true;
-    const model::LaunchResult result = bench.run_mixed(
+    const model::LaunchReport result = bench.run_mixed(
         [] {
             Bench::await(2, S, 0);
             Bench::work(9);
@@ -89,7 +98,7 @@ TEST_CASE("the critical path crosses cores, and shows the fight for GM") {
                                          {"MTE2 synchronisation", 1},
                                          {"S synchronisation", 50},
                                          {"S scalar", 9}});
-    CHECK(lane(result, "S").stalls == Parts{{"other core", 351}});
+    CHECK(stalls_of(result, S) == Parts{{"other core", 351}});
 }
 
 TEST_CASE("on random programs every pipe's time, and the critical path, add up to the launch") {
@@ -99,7 +108,7 @@ TEST_CASE("on random programs every pipe's time, and the critical path, add up t
         {"queue.mte2=2", "scalar.issue_cycles=2", "launch.block_start_cycles=30", "limits.advice_instructions=0"});
     const Cycles unprofiled = program.run(bench).cycles;
     bench.profiles = true;
-    const model::LaunchResult result = program.run(bench);
+    const model::LaunchReport result = program.run(bench);
     CHECK(result.cycles == unprofiled);
     check_sums(result);
 }
@@ -108,7 +117,7 @@ TEST_CASE("a long launch keeps exact totals, and says what it has left out") {
     constexpr uint64_t kTurns = 6000;
     Bench bench({"chip.clusters=1", "limits.advice_instructions=1000"});
     bench.profiles = true;
-    const model::LaunchResult result = bench.run_mixed([] { Bench::work(5); },
+    const model::LaunchReport result = bench.run_mixed([] { Bench::work(5); },
                                                        [&] {
                                                            for (uint64_t turn = 0; turn < kTurns / 2; ++turn) {
                                                                bench.load(0, 32);
@@ -120,7 +129,7 @@ TEST_CASE("a long launch keeps exact totals, and says what it has left out") {
     check_sums(result);
     CHECK(critical_path(result).at("MTE2 latency") == kTurns * 100);
     CHECK(result.profile->roofline.gm_bytes == 2 * kTurns * 32);
-    CHECK(result.profile->lanes.back().spans_end.has_value());
+    CHECK(result.profile->pipes.back().spans_end.has_value());
     REQUIRE(result.profile->left_out.size() == 2);
     CHECK_THAT(result.profile->left_out[1], Catch::Contains("limits.advice_instructions"));
 }

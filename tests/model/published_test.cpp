@@ -1,7 +1,6 @@
 // Programs of our own, shaped like kernels whose times others have published, on the bundled configs as they stand.
 #include <catch2/catch.hpp>
 
-#include "model/scalar/scalar_unit.h"
 #include "tests/model/bench.h"
 
 namespace davsim::test {
@@ -18,9 +17,9 @@ public:
 
     // No byte moves, so the allocation costs the host nothing.
     model::LaunchResult run(uint32_t blocks, const std::function<void()>& program) {
-        return model::simulate(
-            settings_, memory_,
-            {.kernel = "published", .blocks = blocks, .vector_program = program, .effects = model::Effects::None});
+        return simulator_for(settings_, memory_)
+            .run({.kernel = "published", .blocks = blocks, .vector_program = program, .effects = model::Effects::None},
+                 {});
     }
 
     void load(uint64_t offset, uint64_t bytes, uint64_t hint = 0) const {

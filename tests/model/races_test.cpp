@@ -6,6 +6,7 @@
 
 #include "tests/model/random_program.h"
 
+using davsim::model::FindingKind;
 using namespace davsim;
 using test::Bench;
 using test::RandomProgram;
@@ -23,16 +24,16 @@ Bench with_random_latencies(std::mt19937& random) {
     return Bench(overrides);
 }
 
-RandomProgram::Races reported_races(const model::LaunchResult& result) {
+RandomProgram::Races reported_races(const model::LaunchReport& result) {
     RandomProgram::Races races;
     for (const model::Finding& finding : result.findings) {
-        REQUIRE(finding.kind == "race");
+        REQUIRE(finding.kind == FindingKind::Race);
         races.insert(std::minmax(finding.sites.at(0).frames.at(0).line, finding.sites.at(1).frames.at(0).line));
     }
     return races;
 }
 
-std::vector<std::byte> bytes_after(const RandomProgram& program, Bench& bench, model::LaunchResult& result) {
+std::vector<std::byte> bytes_after(const RandomProgram& program, Bench& bench, model::LaunchReport& result) {
     const std::span gm(bench.gm(), RandomProgram::kGmBytes * (1 + RandomProgram::kCores));
     for (size_t at = 0; at < gm.size(); ++at) gm[at] = static_cast<std::byte>(at * 7 + at / 256);
     result = program.run(bench);
@@ -64,7 +65,7 @@ TEST_CASE("a read in bursts races with a later write to one of them, and not wit
     const auto [offset, races] = GENERATE(table<uint64_t, size_t>({{256, 1}, {288, 0}}));
     Bench bench;
     bench.checks.race = true;
-    const model::LaunchResult result = bench.run([&, at = offset] {
+    const model::LaunchReport result = bench.run([&, at = offset] {
         Bench::issue(isa::ScalarOp::CopyGmToUb,
                      {0, reinterpret_cast<uint64_t>(bench.gm()), 4, 32, 128, 32, 1, 0, 0, 0});
         bench.store(4096, 32, at);
@@ -81,12 +82,12 @@ TEST_CASE("a race-free program gives the same bytes whatever the latencies, and 
     std::set<model::Cycles> lengths;
     for (int round = 0; round < 4; ++round) {
         Bench bench = with_random_latencies(random);
-        model::LaunchResult unchecked, checked;
+        model::LaunchReport unchecked, checked;
         outcomes.insert(bytes_after(program, bench, unchecked));
         bench.checks = model::Checks::all();
         outcomes.insert(bytes_after(program, bench, checked));
         CHECK(checked.cycles == unchecked.cycles);
-        CHECK(std::ranges::count(checked.findings, "race", &model::Finding::kind) == 0);
+        CHECK(std::ranges::count(checked.findings, FindingKind::Race, &model::Finding::kind) == 0);
         lengths.insert(checked.cycles);
     }
     CHECK(outcomes.size() == 1);

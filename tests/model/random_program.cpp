@@ -55,7 +55,7 @@ void RandomProgram::add_access(std::mt19937& random, uint32_t core) {
     steps_.push_back(choices[random() % choices.size()]);
 }
 
-model::LaunchResult RandomProgram::run(Bench& bench) const {
+model::LaunchReport RandomProgram::run(Bench& bench) const {
     return bench.run(
         [&] {
             const uint64_t core = Bench::block();

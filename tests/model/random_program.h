@@ -21,7 +21,7 @@ public:
 
     RandomProgram(std::mt19937& random, uint32_t length);
 
-    model::LaunchResult run(Bench& bench) const;
+    model::LaunchReport run(Bench& bench) const;
 
     // By building the whole happens-before graph, and comparing every two accesses byte by byte.
     Races races() const;

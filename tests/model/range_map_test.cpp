@@ -1,4 +1,4 @@
-#include "model/memory/range_map.h"
+#include "model/base/containers/range_map.h"
 
 #include <catch2/catch.hpp>
 #include <random>

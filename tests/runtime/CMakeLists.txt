@@ -4,6 +4,7 @@ target_link_libraries(scripted_host PRIVATE davsim_runtime)
 
 davsim_test(runtime_test
     SOURCES acl_test.cpp describe_test.cpp launch_test.cpp toolkit_test.cpp
+    KERNELS streams_test.asc
     LIBRARIES davsim_runtime davsim_test_support)
 target_compile_definitions(runtime_test PRIVATE SCRIPTED_HOST="$<TARGET_FILE:scripted_host>")
 add_dependencies(runtime_test scripted_host)

@@ -1,10 +1,10 @@
 // How a finding's frames are shown, and which of them count as a library's.
-#include "runtime/host/describe.h"
+#include "runtime/host/journal/describe.h"
 
 #include <catch2/catch.hpp>
 
-#include "runtime/host/library_code.h"
-#include "runtime/host/source_line.h"
+#include "runtime/host/process/library_code.h"
+#include "runtime/host/process/source_line.h"
 #include "tests/support/command.h"
 
 using namespace davsim;
@@ -12,7 +12,8 @@ using namespace davsim;
 namespace {
 
 std::string shown(const model::Frames& frames) {
-    const std::string text = host::describe({"race", model::Severity::Error, "why", 1, {{"", "", frames, ""}}}, "k");
+    const std::string text =
+        host::describe({model::FindingKind::Race, model::Severity::Error, "why", 1, {{"", "", frames, ""}}}, "k");
     return text.substr(text.find("\n    ") + 1);
 }
 

@@ -14,8 +14,9 @@
 #include "davsim/calls.h"
 #include "davsim/launch.h"
 #include "davsim/query.h"
-#include "runtime/host/process.h"
-#include "runtime/host/publish.h"
+#include "runtime/host/journal/journal.h"
+#include "runtime/host/journal/publish.h"
+#include "runtime/host/process/process.h"
 
 namespace {
 
@@ -29,36 +30,49 @@ constexpr Site kIntrinsic{"helper.h", "helper", &kCall, 3, 5};
 constexpr uint32_t kLaunchLine = 40;
 constexpr auto kGm = static_cast<uint32_t>(davsim::isa::Space::GM);
 
-void store(const void* address) {
+void store_at(uintptr_t address) {
     davsim_scalar_ops += 1000;
-    davsim_fill(&kIntrinsic, kGm, reinterpret_cast<uintptr_t>(address), 42, 1);
+    davsim_fill(&kIntrinsic, kGm, address, 42, 1);
 }
 
-void store_in_own_line(const void* address) {
+// Each kernel's one argument is an address.
+void store(const void* arguments) { store_at(*static_cast<const uintptr_t*>(arguments)); }
+
+void store_in_own_line(const void* arguments) {
     const uint64_t block = davsim_issue(&kIntrinsic, davsim::isa::ScalarOp::ReadRegister, 1,
                                         static_cast<uint64_t>(davsim::isa::SpecialRegister::BlockIndex));
-    store(static_cast<const char*>(address) + 64 * block);
+    store_at(*static_cast<const uintptr_t*>(arguments) + 64 * block);
+}
+
+Kernel kernel(const char* name, void (*entry)(const void*), uint32_t version = kAbiVersion) {
+    return {.abi_version = version,
+            .name = name,
+            .site = &kDefinition,
+            .vector_entry = entry,
+            .argument_bytes = sizeof(void*)};
 }
 
 const std::map<std::string, Kernel> kKernels = {
-    {"store", {kAbiVersion, "store", &kDefinition, store_in_own_line}},
-    {"collide", {kAbiVersion, "collide", &kDefinition, store}},
-    {"odd", {kAbiVersion, "量化\"\n\xFF", &kDefinition, store}},
-    {"newer", {kAbiVersion + 1, "newer", &kDefinition, store}},
-    {"stray", {kAbiVersion, "stray", &kDefinition, [](const void*) { store(reinterpret_cast<void*>(0x100)); }}},
-    {"spin", {kAbiVersion, "spin", &kDefinition, [](const void*) { davsim_long_loop(&kIntrinsic, INT64_MAX); }}},
-    {"die", {kAbiVersion, "die", &kDefinition, [](const void*) { std::raise(SIGKILL); }}},
+    {"store", kernel("store", store_in_own_line)},
+    {"collide", kernel("collide", store)},
+    {"odd", kernel("量化\"\n\xFF", store)},
+    {"newer", kernel("newer", store, kAbiVersion + 1)},
+    {"stray", kernel("stray", [](const void*) { store_at(0x100); })},
+    {"spin", kernel("spin", [](const void*) { davsim_long_loop(&kIntrinsic, INT64_MAX); })},
+    {"die", kernel("die", [](const void*) { std::raise(SIGKILL); })},
 };
 
 // Publishes a launch in which a checker saw an error that did not end it.
 void publish_race() {
-    davsim::model::LaunchResult launch;
+    davsim::model::LaunchReport launch;
     launch.kernel = "racy";
     const davsim::model::FindingSite write{
         "core0.veccore0", "MTE2", {{"/v/include/pto/load.h", 7, "TLOAD"}, {"/src/my ops/k.asc", 12, "racy"}}, ""};
     const davsim::model::FindingSite read{"core0.veccore0", "V", {{"/src/math.h", 30, "racy"}}, ""};
-    launch.findings.push_back({"race", davsim::model::Severity::Error, "two pipes meet", 2, {write, read}});
-    davsim::host::publish(launch, {}, davsim::host::load_suppressions());
+    launch.findings.push_back(
+        {davsim::model::FindingKind::Race, davsim::model::Severity::Error, "two pipes meet", 2, {write, read}});
+    davsim::host::announce(launch, davsim::host::load_suppressions());
+    davsim::host::journal_launch(launch, {}, davsim::host::load_suppressions());
 }
 
 class Host {
@@ -68,9 +82,9 @@ public:
         if (kKernels.contains(word)) return launch(kKernels.at(word), number);
         const std::map<std::string, std::function<void()>> steps = {
             {"open", [&] { open(); }},
-            {"race", publish_race},
+            {"race", [&] { davsim_last_cycles(), publish_race(); }},
             {"destroy", [&] { aclrtDestroyStream(stream_); }},
-            {"call", [&] { davsim_launch(&kKernels.at("store"), memory_); }},
+            {"call", [&] { davsim_launch(&kKernels.at("store"), &memory_); }},
             {"push", [&] { davsim::configure_launch("main.asc", kLaunchLine, number, nullptr, stream_); }},
             {"threads", [&] { launch_from_threads(number); }},
             {"repeat", [&] { repeat_ = number; }},
@@ -87,6 +101,7 @@ public:
             {"leave", [&] { std::filesystem::current_path("/"); }},
             {"farewell", [&] { std::atexit([] { std::printf("farewell"); }); }},
             {"terminate-parent", [&] { kill(getppid(), SIGTERM), pause(); }},
+            {"vanish", [] { _exit(0); }},
             {"exit", [&] { std::exit(static_cast<int>(number)); }},
         };
         steps.at(word)();
@@ -102,7 +117,7 @@ private:
     void launch(const Kernel& kernel, int64_t blocks) const {
         for (int64_t round = 0; round < repeat_; ++round) {
             davsim::configure_launch("main.asc", kLaunchLine, blocks, nullptr, stream_);
-            davsim_launch(&kernel, memory_);
+            davsim_launch(&kernel, &memory_);
         }
     }
 

@@ -30,7 +30,6 @@ TEST_CASE_METHOD(OpenDevice, "only live events with time stamps that were record
     REQUIRE(aclrtCreateEventExWithFlag(&untimed, ACL_EVENT_SYNC) == ACL_SUCCESS);
     float time = -1;
     CHECK(aclrtEventElapsedTime(&time, start, end) == ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID);
-    CHECK(aclrtStreamWaitEvent(nullptr, start) == ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
     CHECK(aclrtStreamWaitEvent(nullptr, untimed) == ACL_SUCCESS);
 
     for (aclrtEvent event : {start, end, untimed}) REQUIRE(aclrtRecordEvent(event, nullptr) == ACL_SUCCESS);

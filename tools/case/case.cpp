@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
-#include "runtime/host/check_names.h"
-#include "runtime/host/text.h"
+#include "runtime/host/choices/check_names.h"
+#include "runtime/host/choices/text.h"
 #include "tools/case/buffer.h"
 #include "tools/case/matrix.h"
 #include "tools/case/variants.h"

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "model/checks/selection.h"
-#include "runtime/host/suppressions.h"
+#include "model/base/results/check_selection.h"
+#include "runtime/host/choices/suppressions.h"
 #include "tools/case/node.h"
 
 namespace davsim::cases {

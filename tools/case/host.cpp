@@ -9,7 +9,7 @@
 #include <stdexcept>
 
 #include "acl/acl.h"
-#include "runtime/host/protocol.h"
+#include "runtime/host/choices/protocol.h"
 #include "tools/binary/kernel_binary.h"
 #include "tools/case/image.h"
 

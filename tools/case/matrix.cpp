@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "runtime/host/text.h"
+#include "runtime/host/choices/text.h"
 
 namespace davsim::cases {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/config/config.h"
-#include "model/config/spelling.h"
-#include "model/config/toml_file.h"
+#include "model/base/config/config.h"
+#include "model/base/config/spelling.h"
+#include "model/base/config/toml_file.h"
 #include "tools/support/bad_input.h"
 
 namespace davsim::cases {

@@ -6,7 +6,7 @@
 #include <llvm/Option/ArgList.h>
 #include <llvm/Support/Path.h>
 
-#include "runtime/host/soc_names.h"
+#include "runtime/host/choices/soc_names.h"
 #include "tools/binary/kernel_binary.h"
 
 namespace davsim::cc {

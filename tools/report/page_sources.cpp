@@ -6,7 +6,7 @@
 #include <set>
 #include <sstream>
 
-#include "runtime/host/text.h"
+#include "runtime/host/choices/text.h"
 #include "tools/report/page_room.h"
 
 namespace davsim::report {

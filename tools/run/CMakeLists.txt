@@ -6,5 +6,5 @@ add_library(davsim_run STATIC
 target_compile_definitions(davsim_run PUBLIC DAVSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(davsim_run
     PUBLIC fmt::fmt
-    PRIVATE davsim_binary davsim_case davsim_choices davsim_config davsim_data davsim_settings davsim_report
+    PRIVATE davsim_binary davsim_case davsim_choices davsim_config davsim_data davsim_model_base davsim_report
         davsim_page davsim_report_folder davsim_support nlohmann_json::nlohmann_json)

@@ -6,10 +6,10 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "model/config/config.h"
-#include "runtime/host/check_names.h"
+#include "model/base/config/config.h"
+#include "runtime/host/choices/check_names.h"
 #include "runtime/host/choices/log_levels.h"
-#include "runtime/host/protocol.h"
+#include "runtime/host/choices/protocol.h"
 #include "tools/support/bad_input.h"
 #include "tools/support/command_line.h"
 

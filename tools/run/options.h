@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "model/checks/selection.h"
-#include "runtime/host/suppressions.h"
+#include "model/base/results/check_selection.h"
+#include "runtime/host/choices/suppressions.h"
 
 namespace davsim::run {
 

@@ -1,12 +1,15 @@
 // Merges the journal's lines, and writes the members of report.json that surround them.
 #include "tools/run/report.h"
 
+#include <fmt/core.h>
+
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "runtime/host/check_names.h"
-#include "runtime/host/protocol.h"
+#include "model/base/results/finding.h"
+#include "runtime/host/choices/check_names.h"
+#include "runtime/host/choices/protocol.h"
 
 namespace davsim::run {
 namespace {
@@ -117,6 +120,18 @@ private:
     std::map<std::string, size_t> places_;
 };
 
+// A program that leaves by _exit gives the runtime no chance to run them.
+Json never_ran(size_t launches) {
+    return {{"kind", name_of(model::FindingKind::InvalidLaunch)},
+            {"severity", name_of(model::Severity::Error)},
+            {"fatal", true},
+            {"message", fmt::format("{} of the program's launches never ran, since it ended while they were queued; "
+                                    "synchronise before it ends",
+                                    launches)},
+            {"count", 1},
+            {"sites", Json::array()}};
+}
+
 void count(const Findings& findings, const Findings& suppressed, Summary& summary) {
     for (const Json& finding : findings.list())
         ++(finding.at("severity") == "error" ? summary.errors : summary.warnings);
@@ -156,9 +171,11 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
     report::RunRecord kept{{{"launches", Json::array()}}, {}};
     Findings findings;
     Findings suppressed;
+    size_t queued = 0;
     for (std::string line; std::getline(lines, line);) {
         Json record = Json::parse(line, nullptr, /*allow_exceptions=*/false);
         if (!record.is_object()) continue;  // the program was killed in the middle of a line
+        queued += record.count("queued");
         if (record.contains("started")) summary.unfinished_kernel = record["started"];
 
         Json launch_index;
@@ -171,6 +188,11 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
         }
         for (const Json& finding : record.value("findings", Json::array())) findings.add(finding, launch_index);
         for (const Json& finding : record.value("suppressed", Json::array())) suppressed.add(finding, launch_index);
+    }
+    if (queued > summary.launches.size() && !facts.ending.signal) {
+        const Json finding = never_ran(queued - summary.launches.size());
+        fmt::print(stderr, "davsim: error: {}\n", finding["message"].get<std::string>());
+        findings.add(finding, {});
     }
     count(findings, suppressed, summary);
     Outcome outcome = conclude(std::move(summary), facts);

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "model/checks/selection.h"
-#include "model/config/config.h"
+#include "model/base/config/config.h"
+#include "model/base/results/check_selection.h"
 #include "tools/report/run_record.h"
 #include "tools/run/verdict.h"
 #include "tools/support/process.h"

@@ -8,10 +8,10 @@
 #include <cstring>
 #include <fstream>
 
-#include "model/settings.h"
-#include "runtime/host/check_names.h"
+#include "model/base/settings/settings.h"
+#include "runtime/host/choices/check_names.h"
 #include "runtime/host/choices/log_levels.h"
-#include "runtime/host/protocol.h"
+#include "runtime/host/choices/protocol.h"
 #include "tools/report/page.h"
 #include "tools/run/profile_files.h"
 #include "tools/run/report.h"

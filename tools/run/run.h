@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/config/config.h"
+#include "model/base/config/config.h"
 #include "tools/run/options.h"
 #include "tools/run/verdict.h"
 

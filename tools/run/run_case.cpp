@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "model/settings.h"
-#include "runtime/host/protocol.h"
+#include "model/base/settings/settings.h"
+#include "runtime/host/choices/protocol.h"
 #include "tools/case/shared_image.h"
 #include "tools/data/files.h"
 #include "tools/run/kernel_cache.h"
@@ -42,13 +42,14 @@ model::Config config_of(const fs::path& installation, const Options& options, co
     try {
         return checked_config(installation, options);
     } catch (const model::ConfigError& error) {
-        const std::string_view message = error.what();
+        const auto is_at_fault = [&](const std::string& option) {
+            return error.origin == model::Config::origin_of_override(option);
+        };
         for (const cases::Override& figure : launch.overrides) {
-            const std::string option = fmt::format("--set {}:", figure.option);
-            if (message.starts_with(option))
-                throw BadInput(fmt::format("{}:{}", figure.origin, message.substr(option.size())));
+            if (is_at_fault(figure.option)) throw BadInput(fmt::format("{}: {}", figure.origin, error.problem));
         }
-        if (launch.config && !options.config_given && !message.starts_with("--set ")) launch.config->refuse(message);
+        if (launch.config && !options.config_given && std::ranges::none_of(options.overrides, is_at_fault))
+            launch.config->refuse(error.what());
         throw;
     }
 }

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "runtime/host/text.h"
+#include "runtime/host/choices/text.h"
 
 namespace davsim::support {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <iostream>
 
-#include "model/config/config.h"
-#include "runtime/host/protocol.h"
+#include "model/base/config/config.h"
+#include "runtime/host/choices/protocol.h"
 #include "tools/case/variants.h"
 #include "tools/data/whole_file.h"
 #include "tools/run/report_folder.h"

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <thread>
 
-#include "runtime/host/check_names.h"
+#include "runtime/host/choices/check_names.h"
 #include "tools/support/bad_input.h"
 
 namespace davsim::suite {

@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include "model/config/config.h"
-#include "runtime/host/protocol.h"
+#include "model/base/config/config.h"
+#include "runtime/host/choices/protocol.h"
 #include "tools/support/bad_input.h"
 #include "tools/test/junit.h"
 #include "tools/test/options.h"

@@ -10,7 +10,7 @@
 namespace davsim {
 
 // Raised whenever compiled kernels may use something that an older runtime lacks.
-inline constexpr uint32_t kAbiVersion = 2;
+inline constexpr uint32_t kAbiVersion = 3;
 
 // The compiler emits one for each kernel. Later versions may only add fields at the end.
 struct Kernel {
@@ -24,14 +24,18 @@ struct Kernel {
     // Each is "bundled", the folder of the user's own copy, or empty if the source does not include it.
     const char* pto = "";
     const char* ascend_c = "";
+    uint64_t argument_bytes = 0;  // from version 3
 };
+
+// If not, its arguments may point into its launcher's frame, and so it cannot wait in a queue.
+constexpr bool packs_whole_arguments(const Kernel& kernel) { return kernel.abi_version >= 3; }
 
 }  // namespace davsim
 
 extern "C" {
 // Launches nest, as when an argument's expression launches a kernel, so each thread keeps a stack of these.
 void davsim_push_launch(int64_t blocks, void* stream, const char* file, uint32_t line);
-// Runs the kernel to its end, with the launch that was pushed last.
+// Queues the kernel, with the launch that was pushed last.
 void davsim_launch(const davsim::Kernel* kernel, const void* arguments);
 }
 

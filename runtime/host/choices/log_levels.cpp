@@ -8,7 +8,7 @@
 #include <span>
 #include <stdexcept>
 
-#include "runtime/host/text.h"
+#include "runtime/host/choices/text.h"
 
 namespace davsim::host {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/checks/vector_trace.h"
+#include "model/observers/tracing/vector_trace.h"
 
 namespace davsim::model::test {
 

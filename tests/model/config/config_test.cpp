@@ -1,5 +1,5 @@
 // Config files and --set options: how they layer, and what is said about bad ones.
-#include "model/config/config.h"
+#include "model/base/config/config.h"
 
 #include <catch2/catch.hpp>
 

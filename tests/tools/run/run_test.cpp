@@ -194,8 +194,17 @@ TEST_CASE_METHOD(Shell, "a crash names its signal and its kernel, and keeps the 
     CHECK(run({"open", "stray", "die"}).status == 3);
 }
 
+TEST_CASE_METHOD(Shell, "launches that are queued when the program ends run then, or else are an error") {
+    CHECK(run({"open", "store", "exit=0"}).status == 0);
+    CHECK(report["launches"].size() == 1);
+    const CommandResult result = run({"open", "store", "vanish"});
+    CHECK(result.status == 3);
+    CHECK_THAT(result.err, Contains("1 of the program's launches never ran"));
+    CHECK(run({"open", "store", "sync", "vanish"}).status == 0);
+}
+
 TEST_CASE_METHOD(Shell, "a request to stop reaches the program, and the report is still written") {
-    CHECK(run({"open", "store", "terminate-parent"}).status == 128 + 15);
+    CHECK(run({"open", "store", "sync", "terminate-parent"}).status == 128 + 15);
     CHECK(report["launches"].size() == 1);
 }
 

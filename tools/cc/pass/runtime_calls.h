@@ -1,4 +1,4 @@
-// Recognises and emits the calls of runtime/device/davsim/calls.h.
+// Recognises and emits the calls of davsim/calls.h.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>

@@ -17,7 +17,18 @@ StringRef name_of(const Function& kernel) {
     return kernel.getSubprogram() != nullptr ? kernel.getSubprogram()->getName() : kernel.getName();
 }
 
-Function* make_entry(Function& device_copy, StructType* packed) {
+// A launch outlives its caller's frame, so an argument that is passed by its address is packed as its bytes.
+StructType* packed_type(const Function& kernel, const Signature& signature) {
+    std::vector<Type*> fields = kernel.getFunctionType()->params();
+    for (const auto& [piece, field] : zip_equal(signature.pieces, fields)) {
+        if (piece.by_address)
+            field = ArrayType::get(Type::getInt8Ty(kernel.getContext()), signature.parameters[piece.parameter].bytes);
+    }
+    return StructType::get(kernel.getContext(), fields);
+}
+
+Function* make_entry(Function& device_copy, const Signature& signature) {
+    StructType* packed = packed_type(device_copy, signature);
     IRBuilder<> builder(device_copy.getContext());
     auto* type = FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false);
     Function* entry =
@@ -27,10 +38,18 @@ Function* make_entry(Function& device_copy, StructType* packed) {
     std::vector<Value*> arguments;
     arguments.reserve(packed->getNumElements());
     for (unsigned index = 0; index < packed->getNumElements(); ++index) {
-        arguments.push_back(builder.CreateLoad(packed->getElementType(index),
-                                               builder.CreateStructGEP(packed, entry->getArg(0), index)));
+        Type* field = packed->getElementType(index);
+        Value* address = builder.CreateStructGEP(packed, entry->getArg(0), index);
+        if (!signature.pieces[index].by_address) {
+            arguments.push_back(builder.CreateAlignedLoad(field, address, Align(1)));
+            continue;
+        }
+        // Each block gets a copy of its own.
+        AllocaInst* copy = builder.CreateAlloca(field);
+        copy->setAlignment(Align(signature.alignment));
+        builder.CreateMemCpy(copy, Align(1), address, Align(1), field->getArrayNumElements());
+        arguments.push_back(copy);
     }
-    // The attributes say which arguments are passed by value, and so give each block a copy of its own.
     CallInst* call = builder.CreateCall(&device_copy, arguments);
     call->setAttributes(device_copy.getAttributes().removeFnAttributes(entry->getContext()));
     call->setIsNoInline();
@@ -39,43 +58,48 @@ Function* make_entry(Function& device_copy, StructType* packed) {
     return entry;
 }
 
-StructType* packed_type(const Function& kernel) {
-    return StructType::get(kernel.getContext(), kernel.getFunctionType()->params());
-}
-
 // Makes a davsim::Kernel.
-Constant* make_descriptor(Function& kernel, KernelType type, Sites& sites) {
+Constant* make_descriptor(Function& kernel, KernelType type, const Signature& signature, Sites& sites) {
     IRBuilder<> builder(kernel.getContext());
     const auto entry = [&](Core core) -> Constant* {
         if (!type.uses(core)) return ConstantPointerNull::get(builder.getPtrTy());
-        return make_entry(*kernel.getParent()->getFunction(name_of_copy(kernel, core)), packed_type(kernel));
+        return make_entry(*kernel.getParent()->getFunction(name_of_copy(kernel, core)), signature);
     };
+    const uint64_t argument_bytes = kernel.getDataLayout().getTypeAllocSize(packed_type(kernel, signature));
     const Libraries libraries = recorded_libraries(*kernel.getParent());
     Constant* fields = ConstantStruct::getAnon({builder.getInt32(kAbiVersion), sites.text(name_of(kernel)),
                                                 sites.site(location_of(kernel)), entry(Core::Vector), entry(Core::Cube),
                                                 builder.getInt32(type.vectors), sites.text(libraries.pto),
-                                                sites.text(libraries.ascend_c)});
+                                                sites.text(libraries.ascend_c), builder.getInt64(argument_bytes)});
     return sites.constant(fields, "davsim.kernel");
 }
 
-void launch_and_return(IRBuilder<>& builder, Function& kernel, Constant* descriptor, ArrayRef<Value*> arguments) {
-    StructType* type = packed_type(kernel);
+void launch_and_return(IRBuilder<>& builder, Function& kernel, Constant* descriptor, const Signature& signature,
+                       ArrayRef<Value*> arguments) {
+    StructType* type = packed_type(kernel, signature);
     Value* packed = builder.CreateAlloca(type);
-    for (unsigned index = 0; index < arguments.size(); ++index)
-        builder.CreateStore(arguments[index], builder.CreateStructGEP(type, packed, index));
+    for (unsigned index = 0; index < arguments.size(); ++index) {
+        Value* field = builder.CreateStructGEP(type, packed, index);
+        if (signature.pieces[index].by_address) {
+            builder.CreateMemCpy(field, Align(1), arguments[index], Align(1),
+                                 type->getElementType(index)->getArrayNumElements());
+        } else {
+            builder.CreateStore(arguments[index], field);
+        }
+    }
     const FunctionCallee launch = kernel.getParent()->getOrInsertFunction("davsim_launch", builder.getVoidTy(),
                                                                           builder.getPtrTy(), builder.getPtrTy());
     builder.CreateCall(launch, {descriptor, packed});
     builder.CreateRetVoid();
 }
 
-void replace_body(Function& kernel, Constant* descriptor) {
+void replace_body(Function& kernel, Constant* descriptor, const Signature& signature) {
     const GlobalValue::LinkageTypes linkage = kernel.getLinkage();
     kernel.deleteBody();
     kernel.setLinkage(linkage);
     IRBuilder<> builder(BasicBlock::Create(kernel.getContext(), "", &kernel));
     const SmallVector<Value*> arguments(make_pointer_range(kernel.args()));
-    launch_and_return(builder, kernel, descriptor, arguments);
+    launch_and_return(builder, kernel, descriptor, signature, arguments);
 }
 
 // Makes the kernel's arguments in the IR from a list of pointers to its parameters' bytes.
@@ -128,7 +152,7 @@ void make_launcher(Function& kernel, Constant* descriptor, const Signature& sign
         "davsim_push_launch", builder.getVoidTy(), builder.getInt64Ty(), pointer, pointer, builder.getInt32Ty());
     builder.CreateCall(push,
                        {launcher->getArg(0), launcher->getArg(1), sites.text(info.file), builder.getInt32(info.line)});
-    launch_and_return(builder, kernel, descriptor, arguments);
+    launch_and_return(builder, kernel, descriptor, signature, arguments);
 }
 
 void add_to_manifest(Module& module, const binary::KernelInfo& info, Sites& sites) {
@@ -150,8 +174,8 @@ void make_host_side(Function& kernel, KernelType type, const Signature& signatur
                                   signature.launcher,
                                   location != nullptr ? path_of(*location) : "",
                                   location != nullptr ? location->getLine() : 0};
-    Constant* descriptor = make_descriptor(kernel, type, sites);
-    replace_body(kernel, descriptor);
+    Constant* descriptor = make_descriptor(kernel, type, signature, sites);
+    replace_body(kernel, descriptor, signature);
     make_launcher(kernel, descriptor, signature, info, sites);
     add_to_manifest(*kernel.getParent(), info, sites);
 }

@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-#include "runtime/host/protocol.h"
+#include "runtime/host/choices/protocol.h"
 #include "tools/env/own_copy.h"
 
 namespace davsim::cc {

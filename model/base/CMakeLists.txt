@@ -1,0 +1,19 @@
+add_library(davsim_config STATIC
+    config/config.cpp
+    config/load.cpp
+    config/spelling.cpp
+    config/toml_file.cpp)
+target_link_libraries(davsim_config PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
+
+add_library(davsim_model_base STATIC
+    chip/global_memory.cpp
+    chip/paths.cpp
+    chip/synchronisation.cpp
+    events/command.cpp
+    results/finding.cpp
+    results/frames.cpp
+    settings/instruction_timings.cpp
+    settings/path_timing.cpp
+    settings/settings.cpp
+    settings/vector_settings.cpp)
+target_link_libraries(davsim_model_base PUBLIC davsim_config davsim_isa fmt::fmt)

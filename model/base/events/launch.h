@@ -1,0 +1,39 @@
+// What the chip is asked to run.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "davsim/site.h"
+
+namespace davsim::model {
+
+// What a launch does to memory. It is timed in any case.
+enum class Effects {
+    All,
+    AllButMmad,  // spares the host the products, which leaves L0C as it was
+    None,
+    TimeAlone,  // the addresses of its copies need not even exist
+};
+
+struct Launch {
+    std::string kernel;
+    uint32_t blocks = 1;
+    // One block's scalar programs, which issue through Processor::current(). Either may be empty.
+    std::function<void()> vector_program;
+    std::function<void()> cube_program = nullptr;
+    uint32_t vectors_per_block = 1;
+    Effects effects = Effects::All;
+    const isa::Site* definition = nullptr;
+    // Host memory that the programs may reach, since their arguments are there.
+    std::span<const std::byte> arguments = {};
+
+    // Whether each block has a cube core, and so a cluster to itself.
+    bool uses_cubes() const { return cube_program != nullptr; }
+    bool changes_memory() const { return effects == Effects::All || effects == Effects::AllButMmad; }
+};
+
+}  // namespace davsim::model

@@ -1,0 +1,96 @@
+#include "model/hardware/flags/flags.h"
+
+namespace davsim::model {
+
+std::optional<Signals> Flags::Counts::take() {
+    if (pending.empty()) return std::nullopt;
+    ++waits;
+    Signals first = std::move(pending.front());
+    pending.pop_front();
+    return first;
+}
+
+std::string Flags::Counts::describe() const {
+    return fmt::format("sets so far: {}; this is wait {}", waits + pending.size(), waits + 1);
+}
+
+void Flags::start(Task& task) {
+    task_ = &task;
+    if (!news_) news_ = std::make_unique<std::array<sc_core::sc_event, kPipeNumbers>>();
+    unit_flags_ = UnitFlags(core_.is_cube ? task.settings.memory_bytes.at(isa::Space::L0C) : 0);
+    network->join(task, core_, *this);
+}
+
+void Flags::start_block() {
+    flags_.clear();
+    locks_.clear();
+    unit_flags_.clear();
+}
+
+void Flags::tell_counts_left() const {
+    for (const auto& [counter, counts] : counters_) {
+        for (const Signals& sets : counts.pending) task_->tell(CountLeft{core_, counter, sets});
+    }
+}
+
+void Flags::release() {
+    start_block();
+    counters_.clear();
+    task_ = nullptr;
+}
+
+void Flags::set(const Set& what, SignalHandle signal) {
+    if (const auto* flag = std::get_if<Flag>(&what)) {
+        flags_[*flag].pending.push_back({std::move(signal)});
+        news_for(flag->to).notify(sc_core::SC_ZERO_TIME);
+    } else if (const auto* ticket = std::get_if<BufferTicket>(&what)) {
+        locks_.release(*ticket, std::move(signal));
+        tell_all_pipes();
+    } else {
+        network->send(*task_, std::get<CrossCoreSet>(what), std::move(signal));
+    }
+}
+
+std::optional<Signals> Flags::try_wait(const Wait& wait) {
+    if (const auto* flag = std::get_if<Flag>(&wait)) return flags_[*flag].take();
+    if (const auto* counter = std::get_if<Counter>(&wait)) return counters_[*counter].take();
+    return locks_.try_get(std::get<BufferTicket>(wait));
+}
+
+Blockage Flags::explain(isa::Pipe waiter, const isa::Site* site, const Wait& wait) const {
+    Blockage blockage{{core_, waiter}, site, "", std::nullopt};
+    if (const auto* flag = std::get_if<Flag>(&wait)) {
+        blockage.note = fmt::format("waits for {} from {} ({})", short_name_of(*flag), name_of(flag->from),
+                                    flags_.at(*flag).describe());
+        blockage.awaited = {core_, flag->from};
+    } else if (const auto* counter = std::get_if<Counter>(&wait)) {
+        blockage.note = fmt::format("waits for {} ({})", name_of(*counter), counters_.at(*counter).describe());
+        if (const auto sender = network->missing_sender(*task_, core_, *counter))
+            blockage.awaited = {*sender, isa::Pipe::All};
+    } else {
+        const auto& ticket = std::get<BufferTicket>(wait);
+        const isa::Pipe holder = locks_.holder(ticket.id);
+        blockage.note = fmt::format("waits for {} to be released by {}", name_of(ticket), name_of(holder));
+        blockage.awaited = {core_, holder};
+    }
+    return blockage;
+}
+
+void Flags::raise(Counter counter, const Signals& sets) {
+    Counts& counts = counters_[counter];
+    if (counts.pending.size() == task_->settings.most_counts) {
+        throw isa::Fault(
+            isa::FaultKind::FlagMisuse,
+            fmt::format("{} is set again on {} with {} counts not yet waited for, which is all that it holds",
+                        name_of(counter), core_.name(), counts.pending.size()));
+    }
+    counts.pending.push_back(sets);
+    tell_all_pipes();
+}
+
+void Flags::tell_all_pipes() {
+    news_for(isa::Pipe::S).notify(sc_core::SC_ZERO_TIME);
+    for (const isa::Pipe pipe : core_.queued_pipes()) news_for(pipe).notify(sc_core::SC_ZERO_TIME);
+}
+
+}  // namespace davsim::model

@@ -1,0 +1,61 @@
+// The way to GM that all cores share: L2, and HBM behind it. It decides time only: data always comes from GM itself.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "model/base/chip/core_id.h"
+#include "model/hardware/common/clock.h"
+#include "model/hardware/memory/l2_cache.h"
+
+namespace davsim::model {
+
+// Cycles count from the request.
+struct Transfer {
+    double alone = 0;    // for which it would hold its pipe, were it alone on the chip
+    Cycles through = 0;  // by which the shared bandwidths let it pass
+    Cycles latency = 0;  // that it has beyond its path's
+    uint64_t hbm_bytes = 0;
+};
+
+class GmTiming : public virtual sc_core::sc_interface {
+public:
+    // L2 is cold afterwards, and nothing is under way.
+    virtual void reset(const Settings& settings) = 0;
+    // For an operation that reads or writes GM, at the addresses in its footprint.
+    virtual Transfer transfer(CoreId core, const isa::Operation& operation, const PathSettings& path) = 0;
+};
+
+class MemorySystem final : public sc_core::sc_module, public GmTiming {
+public:
+    MemorySystem(const sc_core::sc_module_name& name, const Clock& clock) : sc_module(name), clock_(clock) {}
+
+    void reset(const Settings& settings) override;
+    Transfer transfer(CoreId core, const isa::Operation& operation, const PathSettings& path) override;
+
+private:
+    // Serves work in the order that it asks.
+    class Channel {
+    public:
+        // Gives the cycles from `now` until this work is through.
+        Cycles book(Cycles now, double cycles) {
+            if (cycles == 0) return 0;
+            free_at_ = std::max(free_at_, static_cast<double>(now)) + cycles;
+            return static_cast<Cycles>(std::ceil(free_at_)) - now;
+        }
+
+    private:
+        double free_at_ = 0;  // a short transfer takes part of a cycle
+    };
+
+    const Clock& clock_;
+    const Settings* settings_ = nullptr;
+    Cycles origin_ = 0;  // of the channels' time, so that their rounding does not hang on earlier launches
+    L2Cache cache_;
+    Channel l2_;
+    Channel hbm_;
+    std::vector<Channel> links_;  // of each core, where its reads and writes take turns, if they do
+};
+
+}  // namespace davsim::model

@@ -1,0 +1,69 @@
+#include "model/hardware/pipes/vector_unit.h"
+
+namespace davsim::model {
+namespace {
+
+class AllWatchers final : public isa::VectorWatcher {
+public:
+    // Null if nobody watches.
+    isa::VectorWatcher* as_one() { return list.empty() ? nullptr : list.size() == 1 ? list.front() : this; }
+
+    void executed(uint32_t index, const isa::Call& call, const isa::Slots& slots) override {
+        for (isa::VectorWatcher* watcher : list) watcher->executed(index, call, slots);
+    }
+    void barrier(isa::Barrier barrier) override {
+        for (isa::VectorWatcher* watcher : list) watcher->barrier(barrier);
+    }
+
+    VectorWatchers list;
+};
+
+}  // namespace
+
+void VectorUnit::start(Task& task) {
+    task_ = &task;
+    squeeze_ = {};
+    fetched_.clear();
+    fetch_latency_ = task.settings.scalar.fetch_latency;
+    ub_slots_ = task.settings.vector.ports.ub_slots;
+}
+
+Cycles VectorUnit::end_of(const VectorCall& call, Cycles issued) {
+    // The fetch begins as the function is issued, so a wait for data hides it.
+    const bool misses = fetched_.insert(call.function->site).second;
+    const Cycles start = std::max(task_->now(), misses ? issued + fetch_latency_ : 0);
+
+    // A cycle that a copy takes costs the function only if it wanted the banks then.
+    const double taken = ub->traffic().busy_cycles(start, start + call.cycles);
+    const double wanted = static_cast<double>(call.function->arithmetic.accesses) / ub_slots_ / call.cycles;
+    return start + call.cycles + static_cast<Cycles>(taken * std::min(wanted, 1.0));
+}
+
+void VectorUnit::execute(const VectorCall& call) {
+    const VectorFunction& function = *call.function;
+    AllWatchers watchers;
+    task_->tell(VectorFunctionExecutes{core_, function, watchers.list});
+    if (watchers.list.empty() && function.cannot_fault) return data_.defer(state(), call);
+    data_.run(state(), call, watchers.as_one());
+
+    // Masks and indices decide whether an access that may leave UB does. Any other fault would have shown by now.
+    const auto stays_in_ub = [size = ub->size()](const isa::Region& region) {
+        return region.address <= size && region.bytes <= size - region.address;
+    };
+    function.cannot_fault = std::ranges::all_of(function.reach.reads, stays_in_ub) &&
+                            std::ranges::all_of(function.reach.writes, stays_in_ub);
+}
+
+void VectorUnit::execute_so_far(VectorRecorder& recorder, isa::Ctrl ctrl) {
+    data_.catch_up();
+    AllWatchers watchers;
+    task_->tell(RecordingExecutes{core_, recorder.result(), watchers.list});
+    recorder.execute_so_far(ub->bytes(), ctrl, squeeze_, watchers.as_one());
+}
+
+uint64_t VectorUnit::read_ar() {
+    data_.catch_up();
+    return squeeze_.ar;
+}
+
+}  // namespace davsim::model

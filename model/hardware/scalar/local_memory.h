@@ -1,0 +1,44 @@
+// The memory that a block's scalar code has to itself: its stack, and its own copies of global variables.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <span>
+#include <unordered_map>
+
+namespace davsim::model {
+
+class LocalMemory {
+public:
+    // Far more than a card's 32 KB, because the model's own frames share it.
+    static constexpr size_t kStackBytes = 1 << 20;
+
+    // `stack_top` is the scalar thread's outermost frame.
+    LocalMemory(const void* stack_top, std::span<const std::byte> arguments)
+        : stack_top_(reinterpret_cast<uint64_t>(stack_top)), arguments_(arguments) {}
+
+    // The copy is made at first use, from the value that the variable has on the host.
+    void* global(const void* variable, uint64_t bytes);
+    void forget_globals() { globals_.clear(); }
+
+    bool on_stack(uint64_t address, uint64_t bytes) const;
+    // Whether a pointer with no qualifier may lead here: also to globals, constants and the launch's arguments.
+    bool holds(uint64_t address, uint64_t bytes) const;
+
+    // How much of the stack the calling function has left.
+    uint64_t stack_room() const;
+
+private:
+    struct Global {
+        std::unique_ptr<void, decltype(&std::free)> copy;
+        uint64_t bytes;
+    };
+
+    uint64_t stack_top_;
+    std::span<const std::byte> arguments_;
+    std::unordered_map<const void*, Global> globals_;
+};
+
+}  // namespace davsim::model

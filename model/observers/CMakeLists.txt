@@ -1,0 +1,37 @@
+add_library(davsim_tracing STATIC
+    tracing/access_tracer.cpp
+    tracing/flow_shapes.cpp
+    tracing/mark_carrier.cpp
+    tracing/ub_events.cpp
+    tracing/vector_trace.cpp)
+target_link_libraries(davsim_tracing PUBLIC davsim_model_base)
+
+add_library(davsim_model STATIC
+    advice/advice.cpp
+    advice/copies.cpp
+    advice/cores.cpp
+    advice/replay.cpp
+    advice/retimer.cpp
+    advice/sync_points.cpp
+    advice/synchronisation.cpp
+    advice/vector_functions.cpp
+    checks/cached_lines.cpp
+    checks/findings.cpp
+    checks/flag_use.cpp
+    checks/memory_id.cpp
+    checks/ordering.cpp
+    checks/poison.cpp
+    checks/race_check.cpp
+    checks/races.cpp
+    checks/registry.cpp
+    checks/reserved_bytes.cpp
+    checks/uninitialized.cpp
+    checks/vector_clock.cpp
+    launch_watch.cpp
+    log/event_log.cpp
+    profile/cause_chain.cpp
+    profile/instruction_table.cpp
+    profile/profile.cpp
+    profile/profiler.cpp
+    profile/workload.cpp)
+target_link_libraries(davsim_model PUBLIC davsim_hardware davsim_tracing spdlog::spdlog)

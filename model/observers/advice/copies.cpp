@@ -1,0 +1,78 @@
+// Finds copies to and from GM that take longer than their bytes need.
+#include "model/base/chip/paths.h"
+#include "model/base/settings/path_timing.h"
+#include "model/observers/advice/advisers.h"
+
+namespace davsim::model {
+namespace {
+
+struct Waste {
+    const isa::Site* site = nullptr;
+    const isa::Operation* example = nullptr;
+    double cycles = 0;
+    double in_bursts = 0;  // of those, for the shape of the bursts, and not for the copy's small size
+};
+
+}  // namespace
+
+Proposals advise_on_copies(const Subject& subject) {
+    const Settings& settings = subject.retimer.settings();
+    std::map<const isa::Site*, std::string> places;
+    std::map<std::string, Waste> wastes;
+    for_each_command(subject.script, [&](const Command& command) {
+        if (command.operation() == nullptr || !info(command.operation()->work.path).reaches_gm) return;
+        const isa::Operation& operation = *command.operation();
+        const PathSettings& path = settings.path(operation.work.path);
+        const double holding = holding_cycles(operation.work, cold_traffic(operation, settings), path, settings);
+        const double extra = holding - ideal_cycles(operation.work, settings);
+        if (extra < 1) return;
+        const auto [place, is_new] = places.try_emplace(command.site);
+        if (is_new) place->second = source_key(command.site);
+        Waste& waste = wastes.try_emplace(place->second, Waste{command.site, &operation}).first->second;
+        waste.cycles += extra;
+        if (holding > path.least_cycles) waste.in_bursts += extra;
+    });
+
+    std::vector<PathSettings> ideal_paths;
+    std::ranges::transform(settings.paths, std::back_inserter(ideal_paths), idealised);
+    Proposals proposals;
+    for (const auto& entry : wastes) {
+        const auto& [place, waste] = entry;
+        if (waste.cycles * 100 < static_cast<double>(subject.cycles)) continue;
+        const Script changed = with_each_command(subject.script, [&](Command& command) {
+            const auto known = places.find(command.site);
+            auto* call = std::get_if<OperationCall>(&command.action);
+            if (call != nullptr && known != places.end() && known->second == entry.first)
+                call->path = &ideal_paths[static_cast<size_t>(call->operation->work.path)];
+        });
+        const isa::Work& work = waste.example->work;
+        const PathSettings& path = settings.path(work.path);
+        const uint64_t burst = work.bytes / std::max<uint64_t>(1, work.bursts);
+        const Cycles saved = saving(subject.cycles, subject.retimer.cycles(changed));
+        const uint64_t line = settings.gm.sector_bytes, request = line * settings.gm.sectors_per_line;
+        if (2 * waste.in_bursts < waste.cycles) {
+            proposals.push_back(
+                {"small-copies", waste.site,
+                 fmt::format("Each of these copies moves {} bytes, and takes as long as one of {:.0f}. Join "
+                             "them into fewer copies, with bursts if the rows lie apart.",
+                             work.bytes, path.least_cycles * path.bytes_per_cycle),
+                 saved});
+        } else if (cold_traffic(*waste.example, settings).bytes == work.bytes) {
+            proposals.push_back({"small-copies", waste.site,
+                                 fmt::format("This copy's bursts of {} bytes each take a request to GM, which could "
+                                             "carry {}. Make them longer.",
+                                             burst, request),
+                                 saved});
+        } else {
+            proposals.push_back(
+                {burst < line ? "small-copies" : "misaligned-copies", waste.site,
+                 fmt::format("This copy's bursts of {0} bytes use only part of the {1}-byte lines of GM that "
+                             "they touch. Start and end them on multiples of {1}, or make them longer.",
+                             burst, line),
+                 saved});
+        }
+    }
+    return proposals;
+}
+
+}  // namespace davsim::model

@@ -1,0 +1,24 @@
+#include "model/observers/checks/findings.h"
+
+namespace davsim::model {
+
+void Findings::add(const Key& key, uint64_t count, const std::function<Finding()>& describe) {
+    const auto [entry, is_new_key] = by_key_.try_emplace(key);
+    if (is_new_key) {
+        const std::string source = fmt::format("{}\n{}\n{}", key.rule, source_key(key.first), source_key(key.second));
+        entry->second = by_source_.try_emplace(source, findings_.size()).first->second;
+        if (entry->second == findings_.size()) findings_.emplace_back(describe()).count = 0;
+    }
+    findings_[entry->second].count += count;
+}
+
+// A read that races often finds nothing written yet.
+std::vector<Finding> Findings::all() const {
+    std::vector<Finding> causes, symptoms;
+    for (const Finding& finding : findings_)
+        (finding.kind == FindingKind::Uninitialized ? symptoms : causes).push_back(finding);
+    causes.insert(causes.end(), symptoms.begin(), symptoms.end());
+    return causes;
+}
+
+}  // namespace davsim::model

@@ -1,0 +1,32 @@
+// Finds misuse of event flags. It goes by program order, so its findings do not hang on timing.
+#pragma once
+
+#include <map>
+
+#include "model/observers/checks/check.h"
+
+namespace davsim::model {
+
+class FlagUseCheck final : public Observer {
+public:
+    explicit FlagUseCheck(const CheckContext& context) : findings_(context.findings), cores_(context.cores()) {}
+
+    using Observer::on;
+    void on(const SyncDecoded& event) override;
+    void on(const BlockEnded& event) override;
+    void on(const CountLeft& event) override;
+
+private:
+    struct State {
+        int64_t lead = 0;  // sets less waits
+        const isa::Site* last_set = nullptr;
+    };
+
+    void set(CoreId core, const isa::Site* site, Flag flag);
+    void wait(CoreId core, const isa::Site* site, Flag flag);
+
+    Findings& findings_;
+    std::vector<std::map<Flag, State>> cores_;
+};
+
+}  // namespace davsim::model

@@ -1,0 +1,139 @@
+#include "model/observers/checks/ordering.h"
+
+#include "model/base/chip/runs.h"
+
+namespace davsim::model {
+namespace {
+
+using isa::Pipe;
+
+// The manual lets the next Mmad go without a barrier if this one has at least 10 fractals of results.
+bool holds_back_next_mmad(const isa::Work& work) {
+    return work.path == isa::Path::Mmad && ((work.m + 15) / 16) * ((work.n + 15) / 16) >= 10;
+}
+
+}  // namespace
+
+void Ordering::start_block(CoreId core) {
+    while (cores_.size() < (core.cluster + 1) * kCoresPerCluster) {
+        const VectorClock nothing(CoreId::at(cores_.size()).cluster);
+        agents_.insert(agents_.end(), Agent::kPerCore, {nothing});
+        cores_.push_back({.at_block_end = nothing});
+    }
+    cores_[core.index()].unit_flags = {};
+    if (!mixed_blocks_) return;
+    for (uint32_t peer = 0; peer < kCoresPerCluster; ++peer) {
+        state_of({core, Pipe::S}).known.learn(cores_[core.cluster * kCoresPerCluster + peer].at_block_end);
+    }
+}
+
+void Ordering::end_block(CoreId core) {
+    drain(core);
+    cores_[core.index()].at_block_end = state_of({core, Pipe::S}).known;
+}
+
+void Ordering::drain(CoreId core) {
+    VectorClock& scalar = state_of({core, Pipe::S}).known;
+    for (uint32_t slot = 0; slot < Agent::kPerCore; ++slot) {
+        const Agent agent = Agent::in(core, slot);
+        scalar.learn(agents_[agent.index].known);
+        scalar.learn(agent, agents_[agent.index].latest);
+    }
+    cores_[core.index()].scalar_epoch = 0;
+}
+
+void Ordering::finish_stores(CoreId core) {
+    const Agent stores = Agent::scalar_stores(core);
+    state_of({core, Pipe::S}).known.learn(stores, agents_[stores.index].latest);
+    cores_[core.index()].scalar_epoch = 0;
+}
+
+void Ordering::issue(PipeId id, bool polls) {
+    state_of(id).queue.push_back({++epochs_, polls, state_of({id.core, Pipe::S}).known});
+    cores_[id.core.index()].scalar_epoch = 0;
+}
+
+Epoch Ordering::take(PipeId id) {
+    if (id.pipe == Pipe::S) return 0;
+    State& pipe = state_of(id);
+    const Epoch epoch = pipe.queue.front().epoch;
+    pipe.known.learn(pipe.queue.front().known);
+    pipe.queue.pop_front();
+    return epoch;
+}
+
+void Ordering::set(const Signal& signal) {
+    const PipeId id = signal.from;
+    take(id);
+    const Agent own = id.pipe == Pipe::S ? Agent::scalar_stores(id.core) : Agent::of(id);
+    if (id.pipe == Pipe::S) cores_[id.core.index()].scalar_epoch = 0;
+    VectorClock& known = sent_[signal] = state_of(id).known;
+    known.learn(own, agents_[own.index].latest);
+}
+
+void Ordering::wait(PipeId id, const Signals& signals, bool orders_own_pipe) {
+    take(id);
+    for (const SignalHandle& signal : signals) {
+        if (orders_own_pipe || signal->from != id) state_of(id).known.learn(sent_[*signal]);
+    }
+}
+
+void Ordering::barrier(PipeId id) {
+    take(id);
+    state_of(id).known.learn(Agent::of(id), state_of(id).latest);
+}
+
+Actor Ordering::act(PipeId id, const isa::Site* site) {
+    State& pipe = state_of(id);
+    pipe.latest = take(id);
+    return {Agent::of(id), pipe.latest, site, pipe.known};
+}
+
+Actor Ordering::vector_function(CoreId core, const isa::Site* site) { return act({core, Pipe::V}, site); }
+
+Actor Ordering::operation(PipeId id, const isa::Site* site, const isa::Operation& operation) {
+    const Actor actor = act(id, site);
+    if (operation.unit_flag == isa::UnitFlag::Off) return actor;
+    for_each_run(operation.unit_flag_region, [&](uint64_t address, uint64_t bytes) {
+        cores_[id.core.index()].unit_flags.for_each(address, address + bytes,
+                                                    [&](auto, auto, const auto& flip) { actor.known.learn(*flip); });
+    });
+    return actor;
+}
+
+void Ordering::operation_checked(const Actor& actor, const isa::Operation& operation) {
+    if (holds_back_next_mmad(operation.work)) actor.known.learn(actor.agent, actor.epoch);
+    if (operation.unit_flag != isa::UnitFlag::CheckAndFlip) return;
+    const std::shared_ptr<const VectorClock> flip = release(actor);
+    for_each_run(operation.unit_flag_region, [&](uint64_t address, uint64_t bytes) {
+        cores_[actor.agent.core_index()].unit_flags.assign(address, address + bytes, flip);
+    });
+}
+
+Actor Ordering::scalar_access(CoreId core, const isa::Site* site, bool posted) {
+    Epoch& epoch = cores_[core.index()].scalar_epoch;
+    if (epoch == 0) epoch = ++epochs_;
+    const Agent agent = posted ? Agent::scalar_stores(core) : Agent::of({core, Pipe::S});
+    agents_[agent.index].latest = epoch;
+    VectorClock& known = state_of({core, Pipe::S}).known;
+    if (!posted) known.learn(agent, epoch);
+    return {agent, epoch, site, known};
+}
+
+void Ordering::synchronise_automatically(const Actor& scalar, Agent agent, Epoch epoch) {
+    scalar.known.learn(agents_[agent.index].known);
+    scalar.known.learn(agent, epoch);
+}
+
+std::shared_ptr<const VectorClock> Ordering::release(const Actor& actor) {
+    const auto known = std::make_shared<VectorClock>(actor.known);
+    known->learn(actor.agent, actor.epoch);
+    if (actor.agent.pipe_id().pipe == Pipe::S) {
+        const Agent stores = Agent::scalar_stores(actor.agent.pipe_id().core);
+        known->learn(stores, agents_[stores.index].latest);
+        cores_[actor.agent.core_index()].scalar_epoch = 0;
+    }
+    return known;
+}
+
+}  // namespace davsim::model

@@ -1,0 +1,82 @@
+// Happens-before: what the kernel's own synchronisation guarantees, whatever the timing of this run.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "isa/operation/operation.h"
+#include "model/base/containers/fifo.h"
+#include "model/base/containers/range_map.h"
+#include "model/base/events/signal.h"
+#include "model/observers/checks/vector_clock.h"
+
+namespace davsim::model {
+
+// One instruction, as it makes its accesses.
+struct Actor {
+    Agent agent;
+    Epoch epoch;
+    const isa::Site* site;
+    VectorClock& known;  // its pipe's, which polling may add to
+};
+
+class Ordering {
+public:
+    explicit Ordering(bool mixed_blocks) : mixed_blocks_(mixed_blocks) {}
+
+    void start_block(CoreId core);
+    void end_block(CoreId core);
+    // S has waited for all pipes.
+    void drain(CoreId core);
+    void finish_stores(CoreId core);
+
+    // S puts a command into a queue. One of the next five follows when the pipe takes it; S itself takes at once.
+    void issue(PipeId id, bool polls);
+    void set(const Signal& signal);
+    void wait(PipeId id, const Signals& signals, bool orders_own_pipe);
+    void barrier(PipeId id);
+    Actor vector_function(CoreId core, const isa::Site* site);
+    Actor operation(PipeId id, const isa::Site* site, const isa::Operation& operation);
+    // Of the command that the pipe will take next.
+    bool next_polls(PipeId id) { return state_of(id).queue.front().polls; }
+    // After the operation's accesses have been checked.
+    void operation_checked(const Actor& actor, const isa::Operation& operation);
+
+    // A posted access may still be under way when S goes on.
+    Actor scalar_access(CoreId core, const isa::Site* site, bool posted);
+    // S stands behind a flag that the compiler has put after the agent's access.
+    void synchronise_automatically(const Actor& scalar, Agent agent, Epoch epoch);
+    // What the access hands to whoever sees its result by polling.
+    std::shared_ptr<const VectorClock> release(const Actor& actor);
+
+private:
+    struct Queued {
+        Epoch epoch;
+        bool polls;
+        VectorClock known;
+    };
+
+    struct State {
+        VectorClock known;
+        Epoch latest = 0;  // of its own accesses
+        Fifo<Queued> queue = {};
+    };
+
+    struct CoreState {
+        Epoch scalar_epoch = 0;  // scalar accesses share one until another pipe could tell them apart
+        VectorClock at_block_end = VectorClock();
+        RangeMap<std::shared_ptr<const VectorClock>> unit_flags = {};
+    };
+
+    State& state_of(PipeId id) { return agents_[Agent::of(id).index]; }
+    Epoch take(PipeId id);
+    Actor act(PipeId id, const isa::Site* site);
+
+    bool mixed_blocks_;
+    Epoch epochs_ = 0;
+    std::vector<State> agents_;
+    std::vector<CoreState> cores_;
+    BySignal<VectorClock> sent_;
+};
+
+}  // namespace davsim::model

@@ -1,0 +1,229 @@
+#include "model/observers/checks/poison.h"
+
+#include <cstdlib>
+#include <cstring>
+
+#include "model/base/chip/runs.h"
+
+namespace davsim::model {
+namespace {
+
+using isa::Space;
+
+constexpr uint8_t kUnwritten = VectorMarks::kUnwritten, kComputed = VectorMarks::kComputed;
+constexpr uint8_t kFirstOrigin = kUnwritten + 1, kUnknownOrigin = kComputed - 1;
+
+}  // namespace
+
+// Marks by the byte, for one operation's regions. Untouched pages of a wide region cost nothing.
+class Poison::Scratch final : public isa::Memories {
+public:
+    explicit Scratch(const isa::Footprint& footprint) {
+        for (const auto* regions : {&footprint.reads, &footprint.writes}) {
+            for (const isa::Region& region : *regions) {
+                Window& window = windows_[key_of(region.memory)];
+                window.begin = std::min(window.begin, region.address);
+                window.end = std::max(window.end, region.address + region.extent());
+            }
+        }
+        for (auto& [key, window] : windows_) {
+            window.marks.reset(static_cast<std::byte*>(std::calloc(window.end - window.begin, 1)));
+            if (!window.marks) throw std::bad_alloc();
+        }
+    }
+
+    std::byte* at(isa::Memory memory, uint64_t address) const override {
+        const Window& window = windows_.at(key_of(memory));
+        return window.marks.get() + (address - window.begin);
+    }
+    uint8_t* first_of(const isa::Region& region) const {
+        return reinterpret_cast<uint8_t*>(at(region.memory, region.address));
+    }
+
+private:
+    struct Window {
+        uint64_t begin = UINT64_MAX, end = 0;
+        std::unique_ptr<std::byte, decltype(&std::free)> marks{nullptr, std::free};
+    };
+
+    static std::pair<Space, uint8_t> key_of(isa::Memory memory) { return {memory.space, memory.sub_block}; }
+
+    std::map<std::pair<Space, uint8_t>, Window> windows_;
+};
+
+Poison::Poison(const Settings& settings, const GlobalMemory& gm, RangeMap<uint8_t>& gm_marks, Findings& findings)
+    : settings_(settings),
+      gm_(gm),
+      gm_marks_(gm_marks),
+      findings_(findings),
+      memories_(size_t{settings.clusters} * MemoryId::kPerCluster) {}
+
+RangeMap<uint8_t>& Poison::marks_of(CoreId core, isa::Memory memory) {
+    return memory.space == Space::GM ? gm_marks_ : memories_[MemoryId(core, memory).index];
+}
+
+// A block cannot count on what the one before it left.
+void Poison::start_block(CoreId core) {
+    for (const auto& [space, bytes] : settings_.memory_bytes) {
+        if (core.is_cube != (space == Space::UB)) marks_of(core, {space}).assign(0, bytes, kUnwritten);
+    }
+}
+
+bool Poison::any_in(CoreId core, const isa::Region& region) {
+    const RangeMap<uint8_t>& marks = marks_of(core, region.memory);
+    if (!marks.any_in(region.address, region.address + region.extent())) return false;
+    bool found = false;
+    for_each_run(region, [&](uint64_t at, uint64_t bytes) { found = found || marks.any_in(at, at + bytes); });
+    return found;
+}
+
+void Poison::operation(PipeId id, const isa::Site* site, const isa::Operation& operation) {
+    const isa::Footprint& footprint = operation.touched();
+    if (operation.atomic) {
+        for (const isa::Region& region : footprint.writes) report_update(id, site, region);
+    }
+    // What only reads does so for a register, where no mark can follow.
+    if (footprint.writes.empty()) {
+        for (const isa::Region& region : footprint.reads) scalar_read(id, site, region);
+        return;
+    }
+    if (std::ranges::any_of(footprint.reads, [&](const isa::Region& region) { return any_in(id.core, region); })) {
+        if (footprint.writes.front().memory.space != Space::GM) return carry(id, site, operation);
+        report_store(id, site, operation);
+    }
+    for (const isa::Region& region : footprint.writes) overwrite(id.core, region);
+}
+
+void Poison::overwrite(CoreId core, const isa::Region& region) {
+    RangeMap<uint8_t>& marks = marks_of(core, region.memory);
+    if (!marks.any_in(region.address, region.address + region.extent())) return;
+    for_each_run(region, [&](uint64_t address, uint64_t bytes) { marks.erase(address, address + bytes); });
+}
+
+void Poison::carry(PipeId id, const isa::Site* site, const isa::Operation& operation) {
+    const Scratch scratch(operation.footprint);
+    const isa::Path path = operation.work.path;
+    const uint8_t added =
+        path == isa::Path::Mmad || path == isa::Path::Sort || path == isa::Path::Merge ? kComputed : 0;
+    for (const isa::Region& region : operation.touched().reads) {
+        for_each_run(region, [&](uint64_t address, uint64_t bytes) {
+            marks_of(id.core, region.memory).for_each(address, address + bytes, [&](auto at, auto end, uint8_t mark) {
+                if (mark == kUnwritten) mark = origin(id, site, region.memory.space, at);
+                std::memset(scratch.at(region.memory, at), mark | added, end - at);
+            });
+        });
+    }
+    operation.move_marks(scratch);
+    for (const isa::Region& region : operation.touched().writes) gather(id.core, region, scratch.first_of(region));
+}
+
+void Poison::spread(CoreId core, const isa::Region& region, uint8_t* first) {
+    std::memset(first, 0, region.bytes);
+    marks_of(core, region.memory)
+        .for_each(region.address, region.address + region.bytes, [&](uint64_t begin, uint64_t end, uint8_t mark) {
+            std::memset(first + (begin - region.address), mark, end - begin);
+        });
+}
+
+void Poison::gather(CoreId core, const isa::Region& region, const uint8_t* first) {
+    RangeMap<uint8_t>& marks = marks_of(core, region.memory);
+    for_each_run(region, [&](uint64_t address, uint64_t bytes) {
+        marks.erase(address, address + bytes);
+        const uint8_t* const end = first + (address - region.address) + bytes;
+        for (const uint8_t* at = end - bytes; at < end;) {
+            const uint8_t* const next = std::find_if(at, end, [&](uint8_t mark) { return mark != *at; });
+            if (*at != 0) marks.assign(region.address + (at - first), region.address + (next - first), *at);
+            at = next;
+        }
+    });
+}
+
+uint8_t Poison::origin(PipeId id, const isa::Site* site, std::optional<Space> space, uint64_t address) {
+    if (const auto known = origin_marks_.find({site, space}); known != origin_marks_.end()) return known->second;
+    if (kFirstOrigin + origins_.size() == kUnknownOrigin) return kUnknownOrigin;
+
+    std::string what = "a register that nothing has written";
+    if (space == Space::GM) {
+        const GlobalMemory::Allocation& holder = *gm_.find(address);
+        what =
+            fmt::format("GM that neither the host nor a kernel has written, at offset {} of an allocation of {} bytes",
+                        address - holder.address, holder.requested);
+    } else if (space) {
+        what = fmt::format("{} that this block has not written, at {:#x}", name_of(*space), address);
+    }
+    origins_.push_back({finding_site(id, site, "reads what is unwritten"), site, std::move(what)});
+    return origin_marks_[{site, space}] = kFirstOrigin + origins_.size() - 1;
+}
+
+void Poison::report_store(PipeId id, const isa::Site* site, const isa::Operation& operation) {
+    uint8_t worst = 0;
+    std::array<uint64_t, 2> totals{};  // of bytes that were only copied, and of computed ones
+    Space space{};
+    for (const isa::Region& region : operation.footprint.reads) {
+        for_each_run(region, [&](uint64_t address, uint64_t bytes) {
+            marks_of(id.core, region.memory).for_each(address, address + bytes, [&](auto at, auto end, uint8_t mark) {
+                totals[mark / kComputed] += end - at;
+                if (worst != 0 && mark / kComputed <= worst / kComputed) return;
+                worst = mark == kUnwritten ? origin(id, site, region.memory.space, at) : mark;
+                space = region.memory.space;
+            });
+        });
+    }
+    const bool computed = worst >= kComputed;
+    report(computed ? "computed" : "copied", computed ? Severity::Error : Severity::Warning,
+           finding_site(id, site, "stores to GM"), site, worst, [&](const std::string& source) {
+               return fmt::format("{} stores to GM {} bytes of {} that are {} {}{}", name_of(id.pipe), totals[computed],
+                                  name_of(space), computed ? "computed from" : "a copy of", source,
+                                  computed ? "" : "; this is harmless if they are padding");
+           });
+}
+
+void Poison::report_update(PipeId id, const isa::Site* site, const isa::Region& region) {
+    if (!any_in(id.core, region)) return;
+    uint64_t first = UINT64_MAX;
+    for_each_run(region, [&](uint64_t address, uint64_t bytes) {
+        gm_marks_.for_each(address, address + bytes,
+                           [&](uint64_t at, uint64_t, uint8_t) { first = std::min(first, at); });
+    });
+    report("atomic", Severity::Error, finding_site(id, site, "atomically updates"), site,
+           origin(id, site, Space::GM, first), [&](const std::string& source) {
+               return fmt::format("{} atomically updates {}; give it a starting value first", name_of(id.pipe), source);
+           });
+}
+
+void Poison::scalar_read(PipeId id, const isa::Site* site, const isa::Region& region) {
+    uint8_t worst = 0;
+    marks_of(id.core, region.memory)
+        .for_each(region.address, region.address + region.bytes,
+                  [&](uint64_t, uint64_t, uint8_t mark) { worst = std::max(worst, mark); });
+    report_scalar_read(id, site, region, worst);
+}
+
+void Poison::report_scalar_read(PipeId id, const isa::Site* site, const isa::Region& region, uint8_t mark) {
+    if (mark == 0) return;
+    const bool direct = mark == kUnwritten;
+    if (direct) mark = origin(id, site, region.memory.space, region.address);
+    report("scalar", Severity::Error, finding_site(id, site, "reads"), site, mark, [&](const std::string& source) {
+        if (direct) return "scalar code reads " + source;
+        return fmt::format("scalar code reads {}, {} {}",
+                           describe_bytes(gm_, region.memory.space, region.address, region.bytes),
+                           mark >= kComputed ? "computed from" : "a copy of", source);
+    });
+}
+
+void Poison::report(const char* tag, Severity severity, FindingSite end, const isa::Site* site, uint8_t mark,
+                    const std::function<std::string(const std::string&)>& message) {
+    const size_t index = mark % kComputed - kFirstOrigin;
+    const Origin* source = index < origins_.size() ? &origins_[index] : nullptr;
+    findings_.add({tag, site, source != nullptr ? source->key : nullptr}, 1, [&] {
+        Finding finding{FindingKind::Uninitialized,
+                        severity,
+                        message(source != nullptr ? source->what : "unwritten bytes"),
+                        1,
+                        {std::move(end)}};
+        if (source != nullptr && source->key != site) finding.sites.push_back(source->site);
+        return finding;
+    });
+}
+
+}  // namespace davsim::model

@@ -1,0 +1,59 @@
+// Follows unwritten bytes through copies and registers, and reports them where they reach GM or scalar code.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "model/base/containers/range_map.h"
+#include "model/base/settings/settings.h"
+#include "model/observers/checks/findings.h"
+#include "model/observers/checks/memory_id.h"
+#include "model/observers/tracing/vector_trace.h"
+
+namespace davsim::model {
+
+// Marks are those of VectorMarks. They are kept by range, and spread into bytes only for an instruction that meets one.
+class Poison {
+public:
+    // The marks of GM outlive the launch.
+    Poison(const Settings& settings, const GlobalMemory& gm, RangeMap<uint8_t>& gm_marks, Findings& findings);
+
+    void start_block(CoreId core);
+    void operation(PipeId id, const isa::Site* site, const isa::Operation& operation);
+    void scalar_read(PipeId id, const isa::Site* site, const isa::Region& region);
+    void overwrite(CoreId core, const isa::Region& region);
+
+    bool any_in(CoreId core, const isa::Region& region);
+    // For a vector function: it spreads what the function may read, and afterwards gathers what it has written.
+    void spread(CoreId core, const isa::Region& region, uint8_t* first);
+    void gather(CoreId core, const isa::Region& region, const uint8_t* first);
+    uint8_t origin(PipeId id, const isa::Site* site, std::optional<isa::Space> space, uint64_t address);
+    void report_scalar_read(PipeId id, const isa::Site* site, const isa::Region& region, uint8_t mark);
+
+private:
+    // Where unwritten bytes, or else an unwritten register, were first read.
+    struct Origin {
+        FindingSite site;
+        const isa::Site* key;
+        std::string what;
+    };
+
+    class Scratch;
+
+    RangeMap<uint8_t>& marks_of(CoreId core, isa::Memory memory);
+    void carry(PipeId id, const isa::Site* site, const isa::Operation& operation);
+    void report_store(PipeId id, const isa::Site* site, const isa::Operation& operation);
+    void report_update(PipeId id, const isa::Site* site, const isa::Region& region);
+    void report(const char* tag, Severity severity, FindingSite end, const isa::Site* site, uint8_t mark,
+                const std::function<std::string(const std::string&)>& message);
+
+    const Settings& settings_;
+    const GlobalMemory& gm_;
+    RangeMap<uint8_t>& gm_marks_;
+    Findings& findings_;
+    std::vector<RangeMap<uint8_t>> memories_;
+    std::vector<Origin> origins_;
+    std::map<std::pair<const isa::Site*, std::optional<isa::Space>>, uint8_t> origin_marks_;
+};
+
+}  // namespace davsim::model

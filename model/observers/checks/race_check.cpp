@@ -1,0 +1,54 @@
+#include "model/observers/checks/race_check.h"
+
+namespace davsim::model {
+
+RaceCheck::RaceCheck(const CheckContext& context)
+    : ordering_(context.launch.uses_cubes()),
+      races_(context.settings.clusters, context.settings.scalar.cache_line_bytes, context.gm, ordering_,
+             context.findings) {
+    context.tracer.enable();
+}
+
+void RaceCheck::on(const Issued& event) {
+    if (event.pipe.pipe != isa::Pipe::S) ordering_.issue(event.pipe, event.polls);
+}
+
+// S waits for a single pipe only as a side effect, which a card need not share.
+void RaceCheck::on(const Drained& event) {
+    if (event.pipe.pipe == isa::Pipe::All) ordering_.drain(event.pipe.core);
+}
+
+void RaceCheck::on(const ScalarAccessed& event) {
+    const ScalarAccess& access = event.access;
+    // It is a mailbox between the cores of a cluster, which they poll.
+    if (access.space == isa::Space::SSBuffer) return;
+    const bool posted = access.kind == AccessKind::Write && !access.auto_synchronised;
+    races_.scalar(ordering_.scalar_access(event.core, access.site, posted), access.region(), access.kind,
+                  access.auto_synchronised, access.cached);
+}
+
+void RaceCheck::on(const CacheFlushed& event) {
+    CachedLines& lines = races_.cached_lines();
+    event.address ? lines.flush(event.core, *event.address) : lines.flush_all(event.core);
+}
+
+// Buffer locks give no order within one pipe.
+void RaceCheck::on(const WaitPassed& event) {
+    const bool is_lock = std::holds_alternative<BufferTicket>(std::get<Wait>(event.command.action));
+    ordering_.wait(event.pipe, event.signals, !is_lock);
+}
+
+void RaceCheck::on(const WorkStarted& event) {
+    const isa::Operation* operation = event.command.operation();
+    if (operation == nullptr) return;
+    const bool polls = ordering_.next_polls(event.pipe);
+    const Actor actor = ordering_.operation(event.pipe, event.command.site, *operation);
+    races_.operation(actor, *operation, polls);
+    ordering_.operation_checked(actor, *operation);
+}
+
+void RaceCheck::on(const VectorAccessed& event) {
+    races_.vector_function(ordering_.vector_function(event.core, event.function.site), event.accesses);
+}
+
+}  // namespace davsim::model

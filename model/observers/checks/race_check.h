@@ -1,0 +1,35 @@
+// Follows what orders a launch's accesses, and reports those that nothing orders.
+#pragma once
+
+#include "model/observers/checks/check.h"
+#include "model/observers/checks/races.h"
+
+namespace davsim::model {
+
+class RaceCheck final : public Observer {
+public:
+    explicit RaceCheck(const CheckContext& context);
+
+    const std::vector<Race>& found() const { return races_.found(); }
+
+    using Observer::on;
+    void on(const BlockStarted& event) override { ordering_.start_block(event.core); }
+    void on(const BlockEnded& event) override { ordering_.end_block(event.core); }
+    void on(const Issued& event) override;
+    void on(const Drained& event) override;
+    void on(const ScalarAccessed& event) override;
+    void on(const ScalarStoresFinished& event) override { ordering_.finish_stores(event.core); }
+    void on(const CacheFlushed& event) override;
+    void on(const CacheDiscarded& event) override { races_.cached_lines().discard_all(event.core, event.site); }
+    void on(const SetStarted& event) override { ordering_.set(event.signal); }
+    void on(const WaitPassed& event) override;
+    void on(const BarrierPassed& event) override { ordering_.barrier(event.pipe); }
+    void on(const WorkStarted& event) override;
+    void on(const VectorAccessed& event) override;
+
+private:
+    Ordering ordering_;
+    Races races_;
+};
+
+}  // namespace davsim::model

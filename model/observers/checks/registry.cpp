@@ -1,0 +1,19 @@
+#include "model/observers/checks/registry.h"
+
+#include "model/observers/checks/flag_use.h"
+#include "model/observers/checks/race_check.h"
+#include "model/observers/checks/reserved_bytes.h"
+#include "model/observers/checks/uninitialized.h"
+
+namespace davsim::model {
+
+std::vector<RegisteredCheck> make_checks() {
+    std::vector<RegisteredCheck> all;
+    all.push_back({&Checks::out_of_bounds, std::make_unique<EachLaunch<ReservedBytesCheck>>()});
+    all.push_back({&Checks::uninitialized, std::make_unique<UnwrittenGm>()});
+    all.push_back({&Checks::race, std::make_unique<EachLaunch<RaceCheck>>()});
+    all.push_back({&Checks::flag_misuse, std::make_unique<EachLaunch<FlagUseCheck>>()});
+    return all;
+}
+
+}  // namespace davsim::model

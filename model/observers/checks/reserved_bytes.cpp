@@ -1,0 +1,59 @@
+#include "model/observers/checks/reserved_bytes.h"
+
+namespace davsim::model {
+
+ReservedBytesCheck::ReservedBytesCheck(const CheckContext& context)
+    : ub_bytes_(context.settings.memory_bytes.at(isa::Space::UB)),
+      reserved_bytes_(std::min<uint64_t>(context.settings.reserved_ub_bytes, ub_bytes_)),
+      gm_(context.gm),
+      findings_(context.findings) {
+    context.tracer.enable();
+}
+
+void ReservedBytesCheck::on(const ScalarAccessed& event) {
+    const ScalarAccess& access = event.access;
+    check({event.core, isa::Pipe::S}, access.site, access.region(),
+          access.kind == AccessKind::Write ? "writes" : "reads");
+}
+
+void ReservedBytesCheck::on(const WorkStarted& event) {
+    const isa::Operation* operation = event.command.operation();
+    if (operation == nullptr) return;
+    for (const isa::Region& region : operation->footprint.reads) check(event.pipe, event.command.site, region, "reads");
+    for (const isa::Region& region : operation->footprint.writes)
+        check(event.pipe, event.command.site, region, "writes");
+}
+
+void ReservedBytesCheck::on(const VectorAccessed& event) {
+    const PipeId pipe{event.core, isa::Pipe::V};
+    for (const VectorAccesses::Run& run : event.accesses.reads) check(pipe, run.site, run.region(), "reads");
+    for (const VectorAccesses::Run& run : event.accesses.writes) check(pipe, run.site, run.region(), "writes");
+}
+
+void ReservedBytesCheck::check(PipeId pipe, const isa::Site* site, const isa::Region& region, const char* verb) {
+    const uint64_t end = region.address + region.extent();
+    const auto warn = [&](const char* tag, const auto& message) {
+        findings_.add({tag, site}, 1, [&] {
+            return Finding{FindingKind::OutOfBounds, Severity::Warning, message(), 1, {finding_site(pipe, site)}};
+        });
+    };
+    if (region.memory.space == isa::Space::UB && end > ub_bytes_ - reserved_bytes_) {
+        warn("reserved UB", [&] {
+            return fmt::format(
+                "{} {} UB up to {:#x}, but the {} bytes from {:#x} are reserved for the compiler's spills and the "
+                "libraries; if the build releases them, lower memory.ub_reserved",
+                name_of(pipe.pipe), verb, end, reserved_bytes_, ub_bytes_ - reserved_bytes_);
+        });
+    }
+    if (region.memory.space != isa::Space::GM) return;
+    const GlobalMemory::Allocation& holder = *gm_.find(region.address);
+    if (end <= holder.address + holder.requested) return;
+    warn("rounding", [&] {
+        return fmt::format(
+            "{} {} up to offset {} of a GM allocation of {} bytes, which works only because its size is "
+            "rounded up to {}",
+            name_of(pipe.pipe), verb, end - holder.address, holder.requested, holder.size);
+    });
+}
+
+}  // namespace davsim::model

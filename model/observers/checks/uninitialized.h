@@ -1,0 +1,51 @@
+// Reports bytes that are used before anything has written them.
+#pragma once
+
+#include <optional>
+
+#include "model/observers/checks/check.h"
+#include "model/observers/checks/poison.h"
+
+namespace davsim::model {
+
+// Knows which bytes of GM neither the host nor a launch has written.
+class UnwrittenGm final : public Check {
+public:
+    std::unique_ptr<Observer> watch(const CheckContext& context) override;
+
+    using Observer::on;
+    void on(const Allocated& event) override;
+    void on(const Freed& event) override;
+    void on(const HostWrote& event) override { marks_.erase(event.address, event.address + event.bytes); }
+
+private:
+    RangeMap<uint8_t> marks_;
+};
+
+class UninitializedCheck final : public Observer, private MarkKeeper {
+public:
+    UninitializedCheck(const CheckContext& context, RangeMap<uint8_t>& gm_marks);
+
+    using Observer::on;
+    void on(const BlockStarted& event) override { poison_.start_block(event.core); }
+    void on(const ScalarAccessed& event) override;
+    void on(const WorkFinished& event) override;
+    void on(const ReadInVectorFunction& event) override;
+    void on(const VectorAccessed& event) override;
+
+private:
+    // Those of a core's vector function, while it executes.
+    struct CallMarks {
+        std::optional<VectorMarks> marks;
+        std::vector<uint8_t> ub;
+    };
+
+    const VectorMarks* marks_for(CoreId core, const std::vector<const isa::Site*>& sites,
+                                 std::span<const isa::Region> reach, const VectorAccesses* known) override;
+
+    uint32_t ub_bytes_;
+    Poison poison_;
+    std::vector<CallMarks> calls_;
+};
+
+}  // namespace davsim::model

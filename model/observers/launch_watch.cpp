@@ -1,0 +1,35 @@
+#include "model/observers/launch_watch.h"
+
+#include "model/observers/advice/advice.h"
+
+namespace davsim::model {
+
+LaunchWatch::LaunchWatch(const Settings& settings, const GlobalMemory& gm, const Launch& launch,
+                         std::span<const RegisteredCheck> checks, Options options)
+    : launch_(launch), tracer_(settings, accesses_, observers_) {
+    if (options.checks != Checks{}) observers_.add(tracer_);
+    for (const RegisteredCheck& each : checks) {
+        if (options.checks.*each.chosen_by) add(each.check->watch({settings, gm, launch, findings_, tracer_}));
+    }
+    if (!options.profiles) return;
+    observers_.add(profiler_.emplace(settings, launch, accesses_));
+    observers_.add(script_.emplace(settings, launch));
+}
+
+void LaunchWatch::add(std::unique_ptr<Observer> observer) {
+    observers_.add(*others_.emplace_back(std::move(observer)));
+}
+
+LaunchReport LaunchWatch::report(LaunchResult result) {
+    LaunchReport report{std::move(result)};
+    if (profiler_ && report.findings.empty()) report.profile = profiler_->profile(report);
+    const std::vector<Finding> found = findings_.all();
+    report.findings.insert(report.findings.begin(), found.begin(), found.end());
+    return report;
+}
+
+void LaunchWatch::add_advice(Simulator& simulator, LaunchReport& report) {
+    model::add_advice(simulator, launch_, script_->script(), accesses_, report);
+}
+
+}  // namespace davsim::model

@@ -1,0 +1,79 @@
+#include "model/observers/tracing/access_tracer.h"
+
+#include <utility>
+
+namespace davsim::model {
+namespace {
+
+// For a call that is timed and not executed.
+VectorAccesses all_within_reach(const VectorFunction& function) {
+    VectorAccesses accesses;
+    for (const auto& [regions, runs] :
+         {std::pair(&function.reach.reads, &accesses.reads), std::pair(&function.reach.writes, &accesses.writes)}) {
+        for (const isa::Region& region : *regions) {
+            runs->push_back(
+                {static_cast<uint32_t>(region.address), static_cast<uint32_t>(region.bytes), function.site});
+        }
+    }
+    return accesses;
+}
+
+}  // namespace
+
+AccessTracer::AccessTracer(const Settings& settings, KnownAccesses& known, const Observers& listeners)
+    : ub_bytes_(settings.memory_bytes.at(isa::Space::UB)),
+      known_(known),
+      listeners_(listeners),
+      calls_(size_t{settings.clusters} * kCoresPerCluster) {}
+
+void AccessTracer::carry_marks_of(MarkKeeper& keeper) {
+    enable();
+    keeper_ = &keeper;
+}
+
+void AccessTracer::on(const VectorFunctionExecutes& event) {
+    if (!enabled_) return;
+    const VectorFunction& function = event.function;
+    const VectorAccesses* known = known_.of(function);
+    const VectorMarks* marks =
+        keeper_ != nullptr ? keeper_->marks_for(event.core, function.sites, function.reach.reads, known) : nullptr;
+    if (known != nullptr && marks == nullptr) return;
+    Call& call = calls_[event.core.index()];
+    call.trace = std::make_unique<VectorTrace>(marks);
+    event.watchers.push_back(call.trace.get());
+}
+
+void AccessTracer::on(const RecordingExecutes& event) {
+    if (!enabled_) return;
+    Call& call = calls_[event.core.index()];
+    if (!std::exchange(call.while_recorded, true)) {
+        const isa::Region all{{isa::Space::UB}, 0, ub_bytes_};
+        call.trace = std::make_unique<VectorTrace>(
+            keeper_ != nullptr ? keeper_->marks_for(event.core, event.recording.sites, {&all, 1}, nullptr) : nullptr);
+    }
+    event.watchers.push_back(call.trace.get());
+}
+
+void AccessTracer::on(const ReadInVectorFunction& event) {
+    if (const auto& trace = calls_[event.core.index()].trace)
+        trace->scalar_read(event.access.address, event.access.bytes, event.access.site);
+}
+
+void AccessTracer::on(const WorkFinished& event) {
+    const auto* finished = std::get_if<VectorCall>(&event.command.action);
+    if (!enabled_ || finished == nullptr) return;
+    const VectorFunction& function = *finished->function;
+    const auto tell = [&](const VectorAccesses& accesses) {
+        listeners_.tell(VectorAccessed{event.pipe.core, function, accesses});
+    };
+    const Call call = std::exchange(calls_[event.pipe.core.index()], {});
+    if (const VectorAccesses* known = known_.of(function); known != nullptr && !call.while_recorded)
+        return tell(*known);
+    if (!call.trace) return tell(all_within_reach(function));
+
+    VectorAccesses traced = call.trace->accesses(function.sites);
+    if (traced.depends_on_data || call.while_recorded) return tell(traced);
+    tell(known_.add(finished->function, std::move(traced)));
+}
+
+}  // namespace davsim::model

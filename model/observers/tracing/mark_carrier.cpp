@@ -1,0 +1,83 @@
+#include "model/observers/tracing/mark_carrier.h"
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+#include "model/observers/tracing/vector_trace.h"
+
+namespace davsim::model {
+namespace {
+
+using isa::Flow;
+using isa::Port;
+
+bool has_mark(std::span<const uint8_t> marks) {
+    // They are all zero if the first is, and each equals the next.
+    return marks[0] != 0 || std::memcmp(marks.data(), marks.data() + 1, marks.size() - 1) != 0;
+}
+
+// `mark_at` gives the mark at an offset of the flow's source.
+template <class MarkAt>
+void follow(const Flow flow, uint8_t* target, MarkAt mark_at) {
+    const uint8_t added = flow.kind == Flow::Kind::Move ? 0 : VectorMarks::kComputed;
+    for (uint32_t element = 0; element < flow.count; ++element) {
+        uint8_t* const to = target + flow.to.at(element);
+        const uint32_t from = flow.from.at(element);
+        if (flow.kind == Flow::Kind::Mix) {
+            uint8_t mark = 0;
+            for (uint32_t i = 0; i < flow.from.bytes; ++i) mark = std::max(mark, mark_at(from + i));
+            if (mark == 0) continue;
+            for (uint32_t i = 0; i < flow.to.bytes; ++i) to[i] = std::max<uint8_t>(to[i], mark | added);
+        } else {
+            for (uint32_t i = 0; i < flow.to.bytes; ++i) {
+                const uint8_t mark = mark_at(from + i);
+                to[i] = std::max<uint8_t>(to[i], mark == 0 ? 0 : mark | added);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+bool MarkCarrier::clear_results(const FlowShape& shape, uint32_t base, const isa::Slots& slots) {
+    for (const uint32_t slot : {slots.result, slots.second_result}) {
+        if (slot >= is_marked_.size()) is_marked_.resize(slot + 1);
+        if (slot != isa::Slots::kZero) is_marked_[slot] = 0;
+    }
+    const auto in_ub = [&](ByteRange range) { return marks_->ub.subspan(base + range.offset, range.bytes); };
+    for (const ByteRange range : shape.stored) std::ranges::fill(in_ub(range), uint8_t{0});
+    const auto is_marked_source = [&](Port port) {
+        return (shape.sources & isa::bit_of(port)) != 0 && is_marked_[slot_of(slots, port)] != 0;
+    };
+    return std::ranges::any_of(kOperandPorts, is_marked_source) || std::ranges::any_of(shape.loaded, has_mark, in_ub);
+}
+
+void MarkCarrier::carry(uint32_t instruction, const isa::Flows& flows, const isa::Slots& slots) {
+    registers_.resize(is_marked_.size());
+    for (const uint32_t slot : {slots.result, slots.second_result}) registers_[slot] = {};
+    uint8_t* const ub = marks_->ub.data() + flows.base;
+    std::optional<uint8_t> memory_origin, register_origin;
+    for (const Flow& flow : flows.list) {
+        if (flow.from.port == Port::Nothing) continue;
+        uint8_t* const target = flow.to.port == Port::Ub ? ub : registers_[slot_of(slots, flow.to.port)].data();
+        if (flow.from.port == Port::Ub) {
+            follow(flow, target, [&](uint32_t offset) {
+                if (ub[offset] != VectorMarks::kUnwritten) return ub[offset];
+                if (!memory_origin)
+                    memory_origin = marks_->origin(instruction, VectorMarks::Source::Memory, flows.base + offset);
+                return *memory_origin;
+            });
+        } else if (const uint32_t slot = slot_of(slots, flow.from.port); slot == isa::Slots::kZero) {
+            if (!register_origin) register_origin = marks_->origin(instruction, VectorMarks::Source::Register, 0);
+            follow(flow, target, [mark = *register_origin](uint32_t) { return mark; });
+        } else if (is_marked_[slot] != 0) {
+            follow(flow, target, [source = registers_[slot].data()](uint32_t offset) { return source[offset]; });
+        }
+    }
+    for (const uint32_t slot : {slots.result, slots.second_result}) {
+        if (slot != isa::Slots::kZero) is_marked_[slot] = has_mark(registers_[slot]);
+    }
+}
+
+}  // namespace davsim::model

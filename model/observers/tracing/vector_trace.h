@@ -1,0 +1,76 @@
+// Follows the bytes of a vector function from its loads to its stores, as it executes.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "davsim/site.h"
+#include "isa/vector/flows/flows.h"
+#include "model/base/events/vector_function.h"
+#include "model/observers/tracing/flow_shapes.h"
+#include "model/observers/tracing/mark_carrier.h"
+
+namespace davsim::model {
+
+// One mark for each byte of UB, where 0 is no mark. A result takes the greatest mark among the bytes that it depends
+// on.
+struct VectorMarks {
+    static constexpr uint8_t kUnwritten = 1;    // which a load replaces with the mark of its origin
+    static constexpr uint8_t kComputed = 0x80;  // added to a mark by any instruction that does more than move it
+
+    enum class Source { Memory, Register };
+
+    std::span<uint8_t> ub;
+    // The mark for the unwritten UB bytes from `address`, or the unwritten register, that this instruction reads.
+    std::function<uint8_t(uint32_t instruction, Source source, uint32_t address)> origin;
+};
+
+class VectorTrace : public isa::VectorWatcher {
+public:
+    // With marks, the trace also carries them along, step by step. They must outlive it.
+    explicit VectorTrace(const VectorMarks* marks = nullptr);
+
+    // Scalar code inside the function reads UB, after the instructions that have executed so far.
+    void scalar_read(uint32_t address, uint32_t bytes, const isa::Site* site);
+
+    // Once the function has ended. There is one site for each instruction.
+    VectorAccesses accesses(std::span<const isa::Site* const> sites) const;
+
+    void executed(uint32_t index, const isa::Call& issued, const isa::Slots& slots) override;
+    void barrier(isa::Barrier barrier) override;
+
+private:
+    struct Step {
+        enum class Kind : uint8_t { Instruction, ScalarStore, ScalarRead, Barrier };
+
+        Kind kind;
+        isa::Barrier barrier = {};
+        uint32_t index = 0;  // of the instruction, or in scalar_reads_
+        uint32_t shape = 0;
+        uint32_t base = 0;
+        isa::Slots slots = {};
+    };
+
+    struct ScalarRead {
+        ByteRange range;
+        const isa::Site* site;
+    };
+
+    isa::Call joining_twins(isa::Call call, const isa::Slots& slots);
+
+    std::vector<Step> steps_;
+    std::vector<ScalarRead> scalar_reads_;
+    FlowShapes shapes_;
+    isa::Flows flows_;  // of the latest instruction
+    // For each slot, whether its value derives from a load or from an unwritten register.
+    std::vector<uint8_t> varies_{1};
+    isa::VectorInstruction previous_;
+    std::optional<std::pair<uint32_t, uint32_t>> twins_;  // slots that hold the same value
+    bool depends_on_data_ = false;
+    std::optional<MarkCarrier> carrier_;
+};
+
+}  // namespace davsim::model

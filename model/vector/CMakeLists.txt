@@ -1,0 +1,15 @@
+add_library(davsim_vector_timing STATIC
+    analysis/analysis.cpp
+    analysis/improvements.cpp
+    compiler/compiled_function.cpp
+    compiler/simplifying.cpp
+    compiler/spilling.cpp
+    compiler/unrolling.cpp
+    core/banks.cpp
+    core/dataflow.cpp
+    core/execution_units.cpp
+    core/memory_ports.cpp
+    core/schedule.cpp
+    recording/recorder.cpp
+    recording/vector_functions.cpp)
+target_link_libraries(davsim_vector_timing PUBLIC davsim_model_base)

@@ -1,0 +1,126 @@
+#include "model/vector/recording/vector_functions.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "isa/formats/types.h"
+#include "model/vector/core/schedule.h"
+
+namespace davsim::model {
+namespace {
+
+// About 100 MB. Past it the recordings are forgotten, which costs time and changes no result.
+constexpr size_t kMostKnownInstructions = 1 << 20;
+
+// A full comparison follows, so it need only be quick and see the ways in which calls of one function differ.
+uint64_t hash_of(const Recording& recording) {
+    uint64_t sum = reinterpret_cast<uint64_t>(recording.site), sum_of_sums = 0;
+    for (const isa::VectorInstruction& instruction : recording.instructions()) {
+        sum += instruction.address + std::rotl(instruction.scalar, 20) + (static_cast<uint64_t>(instruction.op) << 12);
+        sum_of_sums += sum;
+    }
+    return sum ^ std::rotl(sum_of_sums, 24);
+}
+
+bool matches(const VectorFunction& function, const Recording& recording) {
+    const std::span<const isa::VectorInstruction> instructions = function.program.instructions();
+    if (function.site != recording.site || instructions.size() != recording.count) return false;
+    return instructions.empty() ||
+           (std::memcmp(instructions.data(), recording.slots.data(), instructions.size_bytes()) == 0 &&
+            std::equal(function.sites.begin(), function.sites.end(), recording.sites.begin()));
+}
+
+// Sorts the regions, and joins those that touch.
+void merge(std::vector<isa::Region>& regions) {
+    std::ranges::sort(regions, {}, &isa::Region::address);
+    std::vector<isa::Region> merged;
+    for (const isa::Region& region : regions) {
+        if (merged.empty() || region.address > merged.back().address + merged.back().bytes) merged.push_back(region);
+        merged.back().bytes = std::max(merged.back().bytes, region.address + region.bytes - merged.back().address);
+    }
+    regions = std::move(merged);
+}
+
+VectorFunction::Arithmetic arithmetic_of(std::span<const isa::VectorInstruction> instructions) {
+    VectorFunction::Arithmetic arithmetic;
+    for (const isa::VectorInstruction& instruction : instructions) {
+        const isa::VectorOpInfo& info = isa::info(instruction.op);
+        using enum isa::VectorFamily;
+        if (info.op_class == isa::VectorClass::Load || info.op_class == isa::VectorClass::Store) ++arithmetic.accesses;
+        if (info.op_class != isa::VectorClass::Compute) continue;
+        if (info.family == Predicates || info.family == PredicateMoves || info.family == Streams) continue;
+        ++arithmetic.instructions;
+        arithmetic.operations += isa::kRegisterBytes / std::max({1U, isa::bytes_of(instruction.type),
+                                                                 isa::bytes_of(instruction.source_type)});
+    }
+    return arithmetic;
+}
+
+isa::Footprint reach_of(std::span<const isa::VectorInstruction> instructions) {
+    constexpr uint64_t kAnywhereAfter = UINT32_MAX;
+    isa::Footprint reach;
+    for (const isa::VectorInstruction& instruction : instructions) {
+        const isa::VectorClass kind = isa::info(instruction.op).op_class;
+        if (kind != isa::VectorClass::Load && kind != isa::VectorClass::Store) continue;
+        const isa::VectorFootprint runs = isa::footprint(instruction);
+        // Indices and AR only add to an address, but an unaligned store may write out the start of its block.
+        isa::Region region{{isa::Space::UB}, instruction.address, kAnywhereAfter};
+        if (isa::info(instruction.op).first_result == isa::RegisterKind::Align)
+            region.address -= region.address % isa::kBlockBytes;
+        if (runs.count > 0) region = {{isa::Space::UB}, runs.address, (runs.count - 1) * runs.stride + runs.bytes};
+        (kind == isa::VectorClass::Load ? reach.reads : reach.writes).push_back(region);
+    }
+    merge(reach.reads);
+    merge(reach.writes);
+    return reach;
+}
+
+}  // namespace
+
+std::shared_ptr<const VectorFunction> VectorFunctions::prepare(const Recording& recording) {
+    // Cores run in step, so a call is mostly the same as the one before, on whichever core that was.
+    if (!latest_ || !matches(*latest_, recording)) latest_ = find_or_make(recording);
+    return latest_;
+}
+
+std::shared_ptr<const VectorFunction> VectorFunctions::find_or_make(const Recording& recording) {
+    const uint64_t hash = hash_of(recording);
+    for (auto [candidate, end] = known_.equal_range(hash); candidate != end; ++candidate) {
+        if (matches(*candidate->second, recording)) return candidate->second;
+    }
+
+    const std::span<const isa::VectorInstruction> code = recording.instructions();
+    isa::VectorProgram program({code.begin(), code.end()});
+    const Cycles cycles = timed_ ? time_vector_function(code, settings_).cycles : code.size() + 1;
+    const uint64_t instructions = std::ranges::count_if(
+        code, [](const auto& instruction) { return isa::info(instruction.op).op_class != isa::VectorClass::Marker; });
+    auto function = std::make_shared<const VectorFunction>(
+        VectorFunction{recording.site,
+                       {recording.sites.data(), recording.sites.data() + code.size()},
+                       std::move(program),
+                       cycles,
+                       instructions,
+                       arithmetic_of(code),
+                       reach_of(code)});
+
+    if (known_instructions_ > kMostKnownInstructions) {
+        known_.clear();
+        known_instructions_ = 0;
+    }
+    known_.emplace(hash, function);
+    known_instructions_ += code.size();
+    return function;
+}
+
+void VectorFunctions::count_call(const std::shared_ptr<const VectorFunction>& function) {
+    const auto [entry, is_new] = result_indices_.try_emplace(function->site, results_.size());
+    if (is_new) results_.push_back({frames_of(function->site), function});
+    VectorFunctionResult& result = results_[entry->second];
+    ++result.calls;
+    result.cycles += function->cycles;
+    result.instructions += function->instructions;
+    if (function->cycles > result.longest_call->cycles) result.longest_call = function;
+}
+
+}  // namespace davsim::model

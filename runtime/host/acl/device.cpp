@@ -1,0 +1,165 @@
+// ACL's calls for initialisation, devices, contexts and streams.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstring>
+
+#include "acl/acl_rt.h"
+#include "runtime/host/device/device.h"
+#include "runtime/rt.h"
+
+using namespace davsim::host;
+
+namespace {
+
+enum class Phase { Fresh, Initialised, Finalised };
+std::atomic<Phase> phase = Phase::Fresh;
+
+void release_memory_if_unused(Device& device) {
+    if (device.streams.has_contexts()) return;
+    device.release_all();
+    device.events.live.clear();
+}
+
+// A kernel's failure has been shown as a finding already, so it gets no warning here.
+template <typename Take>
+aclError synchronize(std::string_view name, const Take& take) {
+    std::optional<Streams::Failure> failure;
+    const aclError status = device_call(name, [&](Device& device) { failure = take(device); });
+    return failure ? remember(name, failure->status, failure->reason) : status;
+}
+
+}  // namespace
+
+// ACL lets programs ignore a repeated initialisation or finalisation, so neither is worth a warning.
+aclError aclInit(const char* config_path) {
+    const aclError status = device_call(__func__, [&](Device&) {
+        if (!config_path || *config_path == '\0' || access(config_path, R_OK) == 0) return;
+        throw CallError(ACL_ERROR_INVALID_FILE, fmt::format("cannot read '{}': {}", config_path, std::strerror(errno)));
+    });
+    if (status != ACL_SUCCESS || phase.exchange(Phase::Initialised) != Phase::Initialised) return status;
+    return remember(__func__, ACL_ERROR_REPEAT_INITIALIZE, "ACL is initialised already");
+}
+
+aclError aclFinalize() {
+    device_call(__func__, [](Device& device) { device.scheduler.finish_all(); });
+    if (phase.exchange(Phase::Finalised) != Phase::Finalised) return ACL_SUCCESS;
+    return remember(__func__, ACL_ERROR_REPEAT_FINALIZE, "ACL is finalised already");
+}
+
+aclError aclrtGetDeviceCount(uint32_t* count) {
+    return device_call(__func__, [&](Device&) {
+        require_pointer(count, "the place for the count");
+        *count = 1;
+    });
+}
+
+aclError aclrtSetDevice(int32_t device) {
+    return device_call(__func__, [&](Device& state) {
+        require_device(device);
+        state.streams.retain_default_context();
+    });
+}
+
+aclError aclrtResetDevice(int32_t device) {
+    return device_call(__func__, [&](Device& state) {
+        require_device(device);
+        state.streams.release_default_context();
+        release_memory_if_unused(state);
+    });
+}
+
+aclError aclrtGetDevice(int32_t* device) {
+    return device_call(__func__, [&](Device& state) {
+        require_pointer(device, "the place for the device");
+        state.streams.require_current_context();
+        *device = 0;
+    });
+}
+
+aclError aclrtSynchronizeDevice() {
+    return synchronize(__func__, [](Device& device) {
+        device.streams.require_current_context();
+        require_finished(device.scheduler.finish_all());
+        return device.streams.take_any_failure();
+    });
+}
+
+aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
+    return device_call(__func__, [&](Device& state) {
+        require_pointer(context, "the place for the context");
+        require_device(device);
+        *context = state.streams.create_context();
+    });
+}
+
+aclError aclrtDestroyContext(aclrtContext context) {
+    return device_call(__func__, [&](Device& device) {
+        device.streams.destroy_context(context);
+        release_memory_if_unused(device);
+    });
+}
+
+aclError aclrtSetCurrentContext(aclrtContext context) {
+    return device_call(__func__, [&](Device& device) { device.streams.set_current_context(context); });
+}
+
+aclError aclrtGetCurrentContext(aclrtContext* context) {
+    return device_call(__func__, [&](Device& device) {
+        require_pointer(context, "the place for the context");
+        *context = device.streams.current_context();
+    });
+}
+
+aclError aclrtCreateStream(aclrtStream* stream) {
+    return device_call(__func__, [&](Device& device) {
+        require_pointer(stream, "the place for the stream");
+        *stream = device.streams.create_stream();
+    });
+}
+
+aclError aclrtDestroyStream(aclrtStream stream) {
+    return device_call(__func__, [&](Device& device) { device.streams.destroy_stream(stream); });
+}
+
+aclError aclrtSynchronizeStream(aclrtStream stream) {
+    return synchronize(__func__, [&](Device& device) {
+        require_finished(device.scheduler.finish(device.streams.resolve(stream)));
+        return device.streams.take_failure(stream);
+    });
+}
+
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/, uint32_t /*flags*/) {
+    return aclrtCreateStream(stream);
+}
+
+aclError aclrtDestroyStreamForce(aclrtStream stream) { return aclrtDestroyStream(stream); }
+
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*milliseconds*/) {
+    return aclrtSynchronizeStream(stream);
+}
+
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t /*milliseconds*/) { return aclrtSynchronizeDevice(); }
+
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
+    return device_call(__func__, [&](Device& device) {
+        require_pointer(status, "the place for the status");
+        // The chip runs only while the host waits, so a program that polls must be taken to wait.
+        const bool finished = device.scheduler.finish(device.streams.resolve(stream));
+        *status = finished ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
+    });
+}
+
+rtError_t rtSetDevice(int32_t device) { return aclrtSetDevice(device); }
+
+rtError_t rtStreamCreate(rtStream_t* stream, int32_t /*priority*/) { return aclrtCreateStream(stream); }
+
+rtError_t rtStreamDestroy(rtStream_t stream) { return aclrtDestroyStream(stream); }
+
+rtError_t rtStreamSynchronize(rtStream_t stream) { return aclrtSynchronizeStream(stream); }
+
+// Programs for several chips ask and go on, so this is not worth a warning.
+rtError_t rtGetC2cCtrlAddr(uint64_t* /*address*/, uint32_t* /*bytes*/) {
+    return remember(__func__, ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the Ascend 950 needs no FFTS base address");
+}

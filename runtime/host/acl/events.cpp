@@ -1,0 +1,122 @@
+// ACL's calls for events.
+#include <fmt/core.h>
+
+#include "acl/acl_rt.h"
+#include "runtime/host/device/device.h"
+
+using namespace davsim::host;
+
+namespace {
+
+Events::Event& find(Device& device, aclrtEvent event) {
+    require_pointer(event, "the event");
+    const auto found = device.events.live.find(event);
+    if (found != device.events.live.end()) return found->second;
+    throw CallError(ACL_ERROR_RT_PARAM_INVALID, fmt::format("event {} was destroyed or never created", event));
+}
+
+aclError create(std::string_view call, aclrtEvent* event, const Events::Event& state) {
+    return device_call(call, [&](Device& device) {
+        require_pointer(event, "the place for the event");
+        device.streams.require_current_context();
+        *event = reinterpret_cast<aclrtEvent>(device.events.last_handle += 16);
+        device.events.live.emplace(*event, state);
+    });
+}
+
+// False if the event's record waits for another that is yet to be submitted.
+bool reach(Device& device, const Events::Event& event) {
+    const std::shared_ptr<const Events::Record> record = event.latest;
+    return !record || !record->submitted || device.scheduler.run_until([&] { return record->cycle.has_value(); });
+}
+
+uint64_t cycle_of(Device& device, const Events::Event& event, std::string_view role) {
+    if ((event.flags & ACL_EVENT_TIME_LINE) == 0) {
+        throw CallError(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID,
+                        fmt::format("the {} event was created without ACL_EVENT_TIME_LINE", role));
+    }
+    require_finished(reach(device, event));
+    if (event.latest && event.latest->cycle) return *event.latest->cycle;
+    throw CallError(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, fmt::format("the {} event has not been recorded", role));
+}
+
+}  // namespace
+
+aclError aclrtCreateEvent(aclrtEvent* event) {
+    return create(__func__, event, {ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE, /*waits_for_future_record=*/true});
+}
+
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flags) {
+    return create(__func__, event, {flags, /*waits_for_future_record=*/true});
+}
+
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flags) {
+    return create(__func__, event, {flags, /*waits_for_future_record=*/false});
+}
+
+aclError aclrtDestroyEvent(aclrtEvent event) {
+    return device_call(__func__, [&](Device& device) {
+        find(device, event);
+        device.events.live.erase(event);
+    });
+}
+
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
+    return device_call(__func__, [&](Device& device) {
+        aclrtStream queue = device.streams.resolve(stream);
+        std::shared_ptr<Events::Record>& record = find(device, event).latest;
+        if (!record || record->submitted) record = std::make_shared<Events::Record>();
+        record->submitted = true;
+        device.log.stream_debug(fmt::format("{} queues a record of event {}", queue, event));
+        device.enqueue(queue, [record, &device] {
+            record->cycle = device.scheduler.now();
+            return true;
+        });
+    });
+}
+
+aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
+    return device_call(__func__, [&](Device& device) {
+        device.streams.resolve(stream);
+        std::shared_ptr<Events::Record>& record = find(device, event).latest;
+        if (record && record->submitted) record.reset();
+    });
+}
+
+aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
+    return device_call(__func__, [&](Device& device) {
+        require_pointer(status, "the place for the status");
+        const bool reached = reach(device, find(device, event));
+        *status = reached ? ACL_EVENT_RECORDED_STATUS_COMPLETE : ACL_EVENT_RECORDED_STATUS_NOT_READY;
+    });
+}
+
+aclError aclrtSynchronizeEvent(aclrtEvent event) {
+    return device_call(__func__, [&](Device& device) { require_finished(reach(device, find(device, event))); });
+}
+
+aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t /*milliseconds*/) {
+    return aclrtSynchronizeEvent(event);
+}
+
+aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
+    return device_call(__func__, [&](Device& device) {
+        aclrtStream queue = device.streams.resolve(stream);
+        Events::Event& awaited = find(device, event);
+        if (!awaited.latest && !awaited.waits_for_future_record) return;
+        if (!awaited.latest) awaited.latest = std::make_shared<Events::Record>();
+        device.log.stream_debug(fmt::format("{} queues a wait for event {}", queue, event));
+        device.enqueue(queue, [record = awaited.latest] { return record->cycle.has_value(); });
+    });
+}
+
+aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end) {
+    return device_call(__func__, [&](Device& device) {
+        require_pointer(milliseconds, "the place for the time");
+        const uint64_t first = cycle_of(device, find(device, start), "start");
+        const uint64_t last = cycle_of(device, find(device, end), "end");
+        if (last < first)
+            throw CallError(ACL_ERROR_RT_EVENT_TIMESTAMP_REVERSAL, "the end event was recorded before the start event");
+        *milliseconds = static_cast<float>((last - first) / (device.settings.clock_mhz * 1000));
+    });
+}

@@ -1,0 +1,30 @@
+// Events, by which streams wait for one another and programs read the time.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "acl/acl_base.h"
+
+namespace davsim::host {
+
+struct Events {
+    // One record of an event, from its submission to its turn on its stream.
+    struct Record {
+        bool submitted = false;  // a wait may come first
+        std::optional<uint64_t> cycle = std::nullopt;
+    };
+
+    struct Event {
+        uint32_t flags;
+        bool waits_for_future_record;  // if there has been none yet
+        std::shared_ptr<Record> latest = nullptr;
+    };
+
+    std::map<aclrtEvent, Event> live;
+    uintptr_t last_handle = 0x5008;  // never reused, and never a stream's
+};
+
+}  // namespace davsim::host

@@ -1,0 +1,112 @@
+// Writes results as JSON. The member names here are those of report.json, and so a promise to users.
+#include "runtime/host/journal/journal.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "runtime/host/choices/protocol.h"
+#include "runtime/host/journal/profile_json.h"
+#include "runtime/host/journal/results.h"
+#include "runtime/host/process/process.h"
+
+namespace davsim::model {
+
+using Json = nlohmann::ordered_json;
+
+static void to_json(Json& json, const FindingSite& site) {
+    json = {{"core", site.core}, {"pipe", site.pipe}, {"note", site.note}, {"frames", host::json_of(site.frames)}};
+}
+
+static void to_json(Json& json, const Finding& finding) {
+    json = {{"kind", name_of(finding.kind)}, {"severity", name_of(finding.severity)},
+            {"fatal", finding.fatal},        {"message", finding.message},
+            {"count", finding.count},        {"sites", finding.sites}};
+}
+
+static void to_json(Json& json, const PipeResult& pipe) {
+    json = {{"name", name_of(pipe.pipe)}, {"busy_cycles", pipe.busy_cycles}, {"instructions", pipe.instructions}};
+}
+
+static void to_json(Json& json, const CoreResult& core) {
+    json = {{"name", core.id.name()}, {"type", core.id.kind()}, {"first_block", core.first_block},
+            {"blocks", core.blocks},  {"cycles", core.cycles},  {"pipes", core.pipes}};
+}
+
+static void to_json(Json& json, const VectorFunctionResult& function) {
+    json = {{"frames", host::json_of(function.frames)},
+            {"calls", function.calls},
+            {"cycles", function.cycles},
+            {"instructions", function.instructions}};
+}
+
+static void to_json(Json& json, const LaunchResult& launch) {
+    Json pipes = Json::array();
+    for (const PipeResult& pipe : host::busiest_pipes(launch)) {
+        pipes.push_back({{"name", name_of(pipe.pipe)}, {"max_busy_cycles", pipe.busy_cycles}});
+    }
+    json = {{"kernel", launch.kernel},
+            {"blocks", launch.blocks},
+            {"completed", host::fatal_finding(launch.findings) == nullptr},
+            {"cycles", launch.cycles},
+            {"time_us", launch.time_us},
+            {"hbm_bytes", launch.hbm_bytes},
+            {"pipes", std::move(pipes)},
+            {"vector_functions", launch.vector_functions},
+            {"cores", launch.cores}};
+}
+
+}  // namespace davsim::model
+
+namespace davsim::host {
+namespace {
+
+using model::Json;
+
+const char* journal_path() { return std::getenv(kJournalVariable); }
+
+// One write per line keeps lines whole when several threads or processes share the journal. The file is opened each
+// time because programs may close descriptors that they do not know.
+void append(const Json& record) {
+    const std::string line = record.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+    const int file = open(journal_path(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (file < 0) refuse_to_go_on(std::string("cannot open ") + journal_path() + ": " + std::strerror(errno));
+    if (write(file, line.data(), line.size()) != std::ssize(line)) {
+        refuse_to_go_on(std::string("cannot write results to ") + journal_path() + "; is its disk full?");
+    }
+    close(file);
+}
+
+}  // namespace
+
+void journal_queued(const std::string& kernel) {
+    if (journal_path()) append({{"queued", kernel}});
+}
+
+void journal_start(const std::string& kernel) {
+    if (journal_path()) append({{"started", kernel}});
+}
+
+void journal_launch(const model::LaunchReport& launch, const Libraries& libraries, const Suppressions& suppressions) {
+    if (!journal_path()) return;
+    Json record = {{"launch", static_cast<const model::LaunchResult&>(launch)}};
+    record["launch"]["libraries"] = libraries;
+    if (launch.profile) add_profile(launch, record["launch"]);
+    if (launch.profile && launch.profile->has_timeline) record["detail"] = detail_of(*launch.profile);
+    for (const model::Finding& finding : launch.findings) {
+        Json entry = finding;
+        const std::vector<std::string> matches = matching(suppressions, finding);
+        if (!matches.empty()) entry["suppressed_by"] = matches;
+        record[matches.empty() ? "findings" : "suppressed"].push_back(std::move(entry));
+    }
+    append(record);
+}
+
+void journal_finding(const model::Finding& finding) {
+    if (journal_path()) append({{"findings", Json::array({finding})}});
+}
+
+}  // namespace davsim::host

@@ -1,0 +1,229 @@
+#include "runtime/host/journal/profile_json.h"
+
+#include <fmt/format.h>
+
+#include <span>
+
+#include "runtime/host/process/library_code.h"
+#include "runtime/host/process/process.h"
+
+namespace davsim::host {
+namespace {
+
+using model::Cycles;
+
+constexpr size_t kMostUbRanges = 512;
+
+// The innermost line that the user wrote. The start of a block has none.
+Json source_of(const model::Frames& frames) {
+    if (frames.empty()) return {{"file", ""}, {"line", 0}, {"function", ""}};
+    const model::Frame& frame = own_frame(frames);
+    return {{"file", frame.file}, {"line", frame.line}, {"function", frame.function}};
+}
+
+Json with(Json first, const Json& second) {
+    first.update(second);
+    return first;
+}
+
+Json json_of(const model::Totals& totals) {
+    return {{"count", totals.count},
+            {"cycles", totals.cycles},
+            {"stall_cycles", totals.stall_cycles},
+            {"bytes", totals.bytes}};
+}
+
+Cycles sum_of(const std::map<model::Cause, Cycles>& parts) {
+    Cycles sum = 0;
+    for (const auto& [cause, cycles] : parts) sum += cycles;
+    return sum;
+}
+
+Json lines_of(const model::Profile& profile, const Json& instructions) {
+    struct Line {
+        Json place;
+        model::Totals totals = {};
+        Cycles critical = 0;
+    };
+    std::map<std::pair<std::string, uint32_t>, Line> lines;
+    for (size_t index = 0; index < instructions.size(); ++index) {
+        const model::InstructionProfile& instruction = profile.instructions[index];
+        if (instruction.frames.empty()) continue;
+        const Json& row = instructions[index];
+        const Json place = {{"file", row["file"]}, {"line", row["line"]}, {"function", row["function"]}};
+        Line& line = lines.try_emplace({row["file"], row["line"]}, Line{place}).first->second;
+        line.totals += instruction.totals;
+        if (instruction.is_scalar_code) line.totals.count -= instruction.totals.count;
+        line.critical += sum_of(instruction.critical_cycles);
+    }
+    Json list = Json::array();
+    for (const auto& [key, line] : lines) {
+        list.push_back(with(with(line.place, json_of(line.totals)), {{"critical_cycles", line.critical}}));
+    }
+    return list;
+}
+
+Json critical_path_of(const model::Profile& profile, const Json& instructions) {
+    std::map<std::tuple<std::string, uint32_t, std::string, std::string_view>, Cycles> parts;
+    for (size_t index = 0; index < instructions.size(); ++index) {
+        const Json& row = instructions[index];
+        for (const auto& [cause, cycles] : profile.instructions[index].critical_cycles) {
+            parts[{row["file"], row["line"], row["pipe"], name_of(cause)}] += cycles;
+        }
+    }
+    std::multimap<Cycles, Json, std::greater<>> sorted;
+    for (const auto& [key, cycles] : parts) {
+        const auto& [file, line, pipe, cause] = key;
+        sorted.emplace(cycles,
+                       Json{{"file", file}, {"line", line}, {"pipe", pipe}, {"cause", cause}, {"cycles", cycles}});
+    }
+    Json list = Json::array();
+    for (const auto& [cycles, part] : sorted) list.push_back(part);
+    return list;
+}
+
+std::string resource_of(isa::Pipe pipe, model::Cause cause) {
+    switch (cause) {
+        case model::Cause::Work:
+        case model::Cause::Scalar: return std::string(model::name_of(pipe));
+        case model::Cause::Latency: return fmt::format("{} latency", model::name_of(pipe));
+        case model::Cause::Bandwidth: return "GM bandwidth";
+        default: return std::string(name_of(cause));
+    }
+}
+
+// What has the largest share of the critical path.
+Json bound_of(const model::Profile& profile, Cycles cycles) {
+    std::map<std::string, Cycles> shares;
+    for (const model::InstructionProfile& instruction : profile.instructions) {
+        for (const auto& [cause, part] : instruction.critical_cycles)
+            shares[resource_of(instruction.pipe, cause)] += part;
+    }
+    const auto largest = std::ranges::max_element(shares, {}, [](const auto& share) { return share.second; });
+    if (largest == shares.end()) return {{"resource", "launch"}, {"share", 0}};
+    return {{"resource", largest->first},
+            {"share", static_cast<double>(largest->second) / static_cast<double>(cycles)}};
+}
+
+Json json_of(const model::Roofline& roofline) {
+    Json units = Json::array();
+    for (const model::Roofline::Unit& unit : roofline.units) {
+        units.push_back(
+            {{"name", unit.name}, {"operations", unit.operations}, {"peak_per_cycle", unit.peak_per_cycle}});
+    }
+    return {{"gm_bytes", roofline.gm_bytes}, {"gm_peak_per_cycle", roofline.gm_peak_per_cycle}, {"units", units}};
+}
+
+Json json_of(const model::VectorFunctionLimits& limits) {
+    Json lines = Json::array();
+    for (const model::VectorFunctionLimits::Line& line : limits.lines) {
+        lines.push_back(with(source_of(line.frames), {{"name", line.name},
+                                                      {"count", line.count},
+                                                      {"cycles", line.cycles},
+                                                      {"bank_conflict_cycles", line.conflict_cycles}}));
+    }
+    return {{"cycles", limits.cycles},
+            {"limit", limits.limit},
+            {"bank_conflict_cycles", limits.conflict_cycles},
+            {"live_vector_registers", limits.live_vectors},
+            {"live_predicate_registers", limits.live_predicates},
+            {"spills", limits.spills},
+            {"lines", lines}};
+}
+
+void add_stalls(const model::LaunchReport& result, Json& cores) {
+    for (const model::PipeProfile& profile : result.profile->pipes) {
+        const auto core = std::ranges::find(result.cores, profile.id.core, &model::CoreResult::id);
+        const auto pipe = std::ranges::find(core->pipes, profile.id.pipe, &model::PipeResult::pipe);
+        if (pipe == core->pipes.end()) continue;
+        model::Totals totals;
+        for (const auto& [instruction, own] : profile.instructions) totals += own;
+        std::map<std::string, Cycles> stalls;
+        for (const auto& [cause, cycles] : profile.stalls) stalls.emplace(model::name_of(cause), cycles);
+        cores[core - result.cores.begin()]["pipes"][pipe - core->pipes.begin()].update(
+            {{"bytes", totals.bytes}, {"stalls", stalls}});
+    }
+}
+
+}  // namespace
+
+Json json_of(const model::Frames& frames) {
+    Json list = Json::array();
+    for (const model::Frame& frame : frames) {
+        list.push_back({{"file", frame.file},
+                        {"line", frame.line},
+                        {"function", frame.function},
+                        {"library", is_library_file(frame.file, installation())}});
+    }
+    return list;
+}
+
+void add_profile(const model::LaunchReport& result, Json& launch) {
+    const model::Profile& profile = *result.profile;
+    add_stalls(result, launch["cores"]);
+    for (size_t index = 0; index < result.vector_functions.size(); ++index) {
+        const model::VectorFunctionResult& function = result.vector_functions[index];
+        Json& entry = launch["vector_functions"][index];
+        entry.update(source_of(function.frames));
+        entry["instructions_per_cycle"] =
+            static_cast<double>(function.instructions) / static_cast<double>(std::max<Cycles>(1, function.cycles));
+        if (profile.vector_limits.contains(index)) entry["longest_call"] = json_of(profile.vector_limits.at(index));
+    }
+
+    Json instructions = Json::array(), advice = Json::array(), ub = Json::array(), left_out = profile.left_out;
+    for (const model::InstructionProfile& instruction : profile.instructions) {
+        Json row = with(
+            source_of(instruction.frames),
+            {{"name", instruction.name}, {"pipe", model::name_of(instruction.pipe)}, {"detail", instruction.detail}});
+        instructions.push_back(
+            with(with(row, json_of(instruction.totals)),
+                 {{"critical_cycles", sum_of(instruction.critical_cycles)}, {"frames", json_of(instruction.frames)}}));
+    }
+    for (const model::Advice& one : profile.advice) {
+        const double gain = 1 - static_cast<double>(one.cycles) / static_cast<double>(result.cycles);
+        advice.push_back(with(with({{"kind", one.kind}}, source_of(one.frames)), {{"message", one.message},
+                                                                                  {"predicted_cycles", one.cycles},
+                                                                                  {"gain", gain},
+                                                                                  {"frames", json_of(one.frames)}}));
+    }
+    for (const model::UbRange& range : std::span(profile.ub).first(std::min(profile.ub.size(), kMostUbRanges))) {
+        ub.push_back({{"address", range.address}, {"bytes", range.bytes}, {"instruction", range.instruction}});
+    }
+    if (profile.ub.size() > kMostUbRanges)
+        left_out.push_back(fmt::format("The map of UB has its first {} ranges.", kMostUbRanges));
+
+    launch["profile"] = {{"bound", bound_of(profile, result.cycles)},
+                         {"advice", advice},
+                         {"critical_path", critical_path_of(profile, instructions)},
+                         {"lines", lines_of(profile, instructions)},
+                         {"instructions", instructions},
+                         {"roofline", json_of(profile.roofline)},
+                         {"ub", ub},
+                         {"left_out", left_out}};
+}
+
+Json detail_of(const model::Profile& profile) {
+    Json pipes = Json::array();
+    for (const model::PipeProfile& pipe : profile.pipes) {
+        std::vector<uint64_t> spans;
+        for (const model::Span& span : pipe.spans)
+            spans.insert(spans.end(), {span.start, span.end - span.start, span.instruction, span.waits});
+        Json instructions = Json::array();
+        for (const auto& [index, totals] : pipe.instructions)
+            instructions.push_back({index, totals.count, totals.cycles, totals.stall_cycles});
+        pipes.push_back({{"core", pipe.id.core.name()},
+                         {"pipe", model::name_of(pipe.id.pipe)},
+                         {"instructions", instructions},
+                         {"spans", spans},
+                         {"spans_end", pipe.spans_end ? Json(*pipe.spans_end) : Json()},
+                         {"occupancy", pipe.occupancy}});
+    }
+    std::vector<uint64_t> arrows, critical;
+    for (const model::Arrow& arrow : profile.arrows)
+        arrows.insert(arrows.end(), {arrow.from_pipe, arrow.from, arrow.to_pipe, arrow.to});
+    for (const model::CriticalSpan& span : profile.critical_spans)
+        critical.insert(critical.end(), {span.pipe, span.start, span.end - span.start});
+    return {{"lanes", pipes}, {"slice_cycles", profile.slice_cycles}, {"arrows", arrows}, {"critical", critical}};
+}
+
+}  // namespace davsim::host

@@ -1,0 +1,20 @@
+// A launch's profile as JSON. docs/reports.md defines the members, which are a promise to users.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "model/observers/profile/profile.h"
+
+namespace davsim::host {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const model::Frames& frames);
+
+// Adds what the profile knows to the launch's own JSON.
+void add_profile(const model::LaunchReport& result, Json& launch);
+
+// What only the timeline and the files for each core need. It is no part of report.json.
+Json detail_of(const model::Profile& profile);
+
+}  // namespace davsim::host

@@ -1,0 +1,53 @@
+#include "runtime/host/journal/publish.h"
+
+#include <cstdio>
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "runtime/host/journal/describe.h"
+#include "runtime/host/journal/journal.h"
+#include "runtime/host/process/process.h"
+
+namespace davsim::host {
+namespace {
+
+// A loop of launches must not flood the terminal, warnings must not crowd out errors, and errors that let a launch
+// go on must not crowd out those that end one.
+void print(const model::Finding& finding, std::string_view kernel) {
+    constexpr size_t kMostPerSeverity = 20;
+    static std::mutex mutex;
+    static auto& printed = *new std::map<std::pair<model::Severity, bool>, std::set<std::string>>;
+
+    const std::lock_guard lock(mutex);
+    std::set<std::string>& texts = printed[{finding.severity, finding.fatal}];
+    if (texts.size() > kMostPerSeverity) return;
+    std::string text = describe(finding, kernel);
+    if (!texts.insert(text).second) return;
+    if (texts.size() > kMostPerSeverity) {
+        text = "davsim: further " + std::string(name_of(finding.severity)) +
+               "s are not shown; `davsim run --report DIR` lists them all\n";
+    }
+    std::fflush(stdout);  // keeps the finding in its place when both streams go to one log
+    std::fputs(text.c_str(), stderr);
+}
+
+void show(const model::Finding& finding, std::string_view kernel) {
+    if (finding.severity == model::Severity::Error) fail_at_exit();
+    print(finding, kernel);
+}
+
+}  // namespace
+
+void announce(const model::LaunchResult& launch, const Suppressions& suppressions) {
+    for (const model::Finding& finding : launch.findings) {
+        if (matching(suppressions, finding).empty()) show(finding, launch.kernel);
+    }
+}
+
+void publish(const model::Finding& finding) {
+    show(finding, {});
+    journal_finding(finding);
+}
+
+}  // namespace davsim::host

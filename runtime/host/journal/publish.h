@@ -1,0 +1,14 @@
+// Sends findings wherever they matter: the terminal, the exit status and the journal.
+#pragma once
+
+#include "model/base/results/launch_result.h"
+#include "runtime/host/choices/suppressions.h"
+
+namespace davsim::host {
+
+// To the first two. The launch goes to the journal once its advice is there.
+void announce(const model::LaunchResult& launch, const Suppressions& suppressions);
+// For a finding that belongs to no launch. It has no place, so nothing suppresses it.
+void publish(const model::Finding& finding);
+
+}  // namespace davsim::host

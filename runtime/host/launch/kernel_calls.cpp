@@ -1,0 +1,111 @@
+// The calls that compiled kernels make, passed on to the processor that is running them.
+#include <array>
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+
+#include "davsim/calls.h"
+#include "model/hardware/scalar/processor.h"
+
+using davsim::isa::Fault;
+using davsim::isa::FaultKind;
+using davsim::isa::ScalarError;
+using davsim::isa::Site;
+using davsim::isa::Space;
+using davsim::model::Processor;
+
+uint64_t davsim_scalar_ops = 0;
+
+namespace {
+
+constexpr int kBadInput = 2;
+
+[[noreturn]] void refuse_host_code() {
+    std::fputs("davsim: error: host code called an intrinsic, which only a kernel launched with <<<>>> may do\n",
+               stderr);
+    std::exit(kBadInput);
+}
+
+Processor& running_processor() {
+    if (Processor::current() == nullptr) refuse_host_code();
+    return *Processor::current();
+}
+
+Processor& processor_at(const Site* site) { return running_processor().at(site, std::exchange(davsim_scalar_ops, 0)); }
+
+davsim::model::ScalarAddress address_in(uint32_t space, uint64_t address) {
+    return {static_cast<Space>(space), address, (space & davsim::isa::kAutoSynchronised) != 0};
+}
+
+Fault fault_of(ScalarError error) {
+    switch (error) {
+        case ScalarError::DivisionByZero: return {FaultKind::Trap, "an integer division is by zero, or overflows"};
+        case ScalarError::OutsideVariable:
+            return {FaultKind::OutOfBounds, "scalar code reaches outside a local or global variable"};
+        case ScalarError::NoReturn:
+            return {FaultKind::Trap, "a function ends without returning a value, or unreachable code is reached"};
+        case ScalarError::FailedAssertion: return {FaultKind::Trap, "an assertion failed, or the kernel aborted"};
+        case ScalarError::NullCall: return {FaultKind::Trap, "a null function pointer is called"};
+    }
+    return {FaultKind::Trap, "scalar code failed"};
+}
+
+}  // namespace
+
+uint64_t davsim_issue(const Site* site, davsim::isa::ScalarOp op, int count, ...) {
+    // An operand that a later version adds reads as 0 from kernels built before it.
+    std::array<uint64_t, 32> operands{};
+    std::va_list list;
+    va_start(list, count);
+    for (int index = 0; index < std::min<int>(count, operands.size()); ++index)
+        operands[index] = va_arg(list, uint64_t);
+    va_end(list);
+    return processor_at(site).issue(op, operands);
+}
+
+void davsim_unsupported(const Site* site, const char* what) {
+    processor_at(site);
+    throw Fault(FaultKind::Unsupported, fmt::format("davsim does not implement {}", what));
+}
+
+void davsim_vector_begin(const Site* site) { processor_at(site).begin_vector_function(); }
+
+// Scalar operations inside a function cost nothing, so these two leave them for davsim_vector_end to drop.
+davsim::isa::Value davsim_vector(const Site* site, uint64_t form, uint64_t a_and_b, uint64_t c_and_mask,
+                                 uint64_t scalar, uint64_t address) {
+    return running_processor().record(site, {form, a_and_b, c_and_mask, scalar, address});
+}
+
+void davsim_vector_loop(const Site* site, uint32_t op, uint32_t depth, uint32_t unroll) {
+    running_processor().record_loop(site, static_cast<davsim::isa::VectorOp>(op), depth, unroll);
+}
+
+void davsim_vector_end(const Site* site) { processor_at(site).end_vector_function(); }
+
+void davsim_move(const Site* site, uint32_t to_space, uint64_t to, uint32_t from_space, uint64_t from, uint64_t bytes) {
+    processor_at(site).loads_and_stores().move(address_in(to_space, to), address_in(from_space, from), bytes);
+}
+
+void davsim_fill(const Site* site, uint32_t space, uint64_t to, uint32_t byte, uint64_t bytes) {
+    processor_at(site).loads_and_stores().fill(address_in(space, to), static_cast<std::byte>(byte), bytes);
+}
+
+void* davsim_atomic(const Site* site, uint32_t space, uint64_t address, uint64_t bytes) {
+    return processor_at(site).loads_and_stores().atomic(address_in(space, address), bytes);
+}
+
+void davsim_poll(const Site* site) { processor_at(site).loads_and_stores().poll(); }
+
+void* davsim_global(const Site* site, const void* variable, uint64_t bytes) {
+    return processor_at(site).global(variable, bytes);
+}
+
+void davsim_enter(const Site* site) { processor_at(site).enter(); }
+void davsim_leave(const Site* site) { processor_at(site).leave(); }
+void davsim_long_loop(const Site* site, uint64_t iterations) { processor_at(site).long_loop(iterations); }
+void davsim_exit(const Site* site) { processor_at(site); }
+
+void davsim_scalar_error(const Site* site, uint32_t error) {
+    processor_at(site);
+    throw fault_of(static_cast<ScalarError>(error));
+}

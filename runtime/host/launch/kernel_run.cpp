@@ -1,0 +1,118 @@
+#include "runtime/host/launch/kernel_run.h"
+
+#include <cstring>
+
+#include "runtime/host/choices/protocol.h"
+#include "runtime/host/journal/publish.h"
+#include "runtime/host/journal/results.h"
+#include "runtime/host/launch/last_launch.h"
+
+namespace davsim::host {
+namespace {
+
+Libraries libraries_of(const Kernel& kernel) {
+    Libraries libraries;
+    if (*kernel.pto != '\0') libraries["PTO"] = kernel.pto;
+    if (*kernel.ascend_c != '\0') libraries["Ascend C"] = kernel.ascend_c;
+    return libraries;
+}
+
+model::Effects effects_of(model::Skip skip) {
+    if (skip == model::Skip::Values) return model::Effects::None;
+    return skip == model::Skip::Mmad ? model::Effects::AllButMmad : model::Effects::All;
+}
+
+// What only a check saw leaves no status, as on a card, so choosing checks changes nothing for the program.
+void leave_on_stream(Streams& streams, aclrtStream stream, const model::LaunchResult& result) {
+    const model::Finding* error = fatal_finding(result.findings);
+    if (!error) return;
+    const bool hangs = error->kind == model::FindingKind::Deadlock || error->kind == model::FindingKind::Runaway;
+    try {
+        streams.add_failure(stream,
+                            {hangs ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION,
+                             fmt::format("{} in kernel {}: {}", name_of(error->kind), result.kernel, error->message)});
+    } catch (const CallError& missing) {
+        remember("the launch of " + result.kernel, missing.status, missing.what());
+    }
+}
+
+}  // namespace
+
+KernelRun::KernelRun(Device& device, const Kernel& kernel, uint32_t blocks, aclrtStream stream,
+                     std::span<const std::byte> arguments)
+    : device_(device), libraries_(libraries_of(kernel)), stream_(stream), ticket_(note_launch()) {
+    if (packs_whole_arguments(kernel)) {
+        own_arguments_.resize(arguments.size() / sizeof(std::max_align_t) + 1);
+        std::ranges::copy(arguments, reinterpret_cast<std::byte*>(own_arguments_.data()));
+        arguments = std::as_bytes(std::span(own_arguments_));
+    }
+    const auto program = [&](void (*entry)(const void*)) -> std::function<void()> {
+        if (entry == nullptr) return nullptr;
+        return [entry, packed = arguments.data()] { entry(packed); };
+    };
+    launch_ = {.kernel = kernel.name,
+               .blocks = blocks,
+               .vector_program = program(kernel.vector_entry),
+               .cube_program = program(kernel.cube_entry),
+               .vectors_per_block = kernel.vectors_per_block,
+               .effects = effects_of(device.settings.skip),
+               .definition = kernel.site,
+               .arguments = arguments};
+}
+
+bool KernelRun::advance() {
+    if (!watch_) start();
+    return report_.has_value();
+}
+
+void KernelRun::start() {
+    journal_start(launch_.kernel);
+    watch_.emplace(device_.settings, device_.gm, launch_, device_.registered_checks,
+                   model::LaunchWatch::Options{.checks = launch_.changes_memory() ? device_.checks : model::Checks{},
+                                               .profiles = std::getenv(kProfileVariable) != nullptr});
+    if (device_.log.is_on()) watch_->add(std::make_unique<model::EventLog>(device_.log.model));
+    if (Progress::is_wanted()) {
+        auto progress = std::make_unique<Progress>(launch_);
+        progress_ = progress.get();
+        watch_->add(std::move(progress));
+    }
+    device_.scheduler.simulator().submit(launch_, watch_->observers(),
+                                         [this](model::LaunchResult result) { end(std::move(result)); });
+}
+
+void KernelRun::end(model::LaunchResult result) {
+    model::LaunchReport& report = report_.emplace(watch_->report(std::move(result)));
+    note_result(ticket_, report);
+    announce(report, device_.suppressions);
+    leave_on_stream(device_.streams, stream_, report);
+
+    const bool advises = report.profile && device_.profiling.wants_detail(report);
+    device_.profiling.trim(report);
+    device_.scheduler.afterwards(advises, [run = shared_from_this(), advises] {
+        if (advises) run->advise();
+        journal_launch(*run->report_, run->libraries_, run->device_.suppressions);
+    });
+}
+
+void KernelRun::advise() {
+    if (progress_ != nullptr) progress_->show_analysis();
+    try {
+        watch_->add_advice(device_.scheduler.simulator(), *report_);
+    } catch (const std::exception& failure) {
+        publish(model::finding_of(failure, {}));
+    }
+}
+
+void KernelRun::refuse(Device& device, const Kernel& kernel, aclrtStream stream, model::Finding reason) {
+    // Results keep the order of their launches.
+    device.scheduler.finish_all();
+    model::LaunchReport report;
+    report.kernel = kernel.name;
+    report.findings.push_back(std::move(reason));
+    note_result(note_launch(), report);
+    announce(report, device.suppressions);
+    journal_launch(report, libraries_of(kernel), device.suppressions);
+    leave_on_stream(device.streams, stream, report);
+}
+
+}  // namespace davsim::host
