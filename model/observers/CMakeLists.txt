@@ -35,3 +35,9 @@ add_library(davsim_model STATIC
     profile/profiler.cpp
     profile/workload.cpp)
 target_link_libraries(davsim_model PUBLIC davsim_hardware davsim_tracing spdlog::spdlog)
+
+add_subdirectory(checks/buffers)
+add_subdirectory(checks/hosts)
+add_subdirectory(checks/state)
+add_subdirectory(checks/sync)
+add_subdirectory(checks/values)

@@ -21,6 +21,10 @@ davsim::isa::Value davsim_vector(const davsim::isa::Site* site, uint64_t form, u
                                  uint64_t scalar, uint64_t address);
 void davsim_vector_end(const davsim::isa::Site* site);
 
+// Tell the checks what instructions do not show, and take no time. `count` words follow, each a uint64_t.
+void davsim_buffer_note(const davsim::isa::Site* site, uint32_t note, int count, ...);
+void davsim_value_note(const davsim::isa::Site* site, uint32_t note, int count, ...);
+
 // Only the compiler emits the rest.
 
 // Scalar operations since the last call. Kernels add to it, and the simulator takes from it.

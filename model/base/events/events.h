@@ -76,6 +76,26 @@ struct ScalarResumed {
     bool needed_room;  // in that pipe's queue, and not its results
 };
 
+struct RegisterWritten {
+    CoreId core;
+    const isa::Site* site;
+    isa::SpecialRegister name;
+    uint64_t value;
+};
+
+// What the compiler or a library says about the program. It is no instruction, and the hardware only passes it on.
+struct Note {
+    CoreId core;
+    const isa::Site* site;
+    uint32_t note;
+    std::span<const uint64_t> words;  // of its struct, and zeros after them
+};
+
+// As in davsim/buffer_notes.h.
+struct BufferNoted : Note {};
+// As in davsim/value_notes.h.
+struct ValueNoted : Note {};
+
 // The program has come to a set or a wait, which need not be issued at once, or at all.
 struct SyncDecoded {
     PipeId pipe;

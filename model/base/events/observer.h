@@ -24,6 +24,9 @@ public:
     virtual void on(const CountLeft&) {}
     virtual void on(const ScalarWorks&) {}
     virtual void on(const ScalarResumed&) {}
+    virtual void on(const RegisterWritten&) {}
+    virtual void on(const BufferNoted&) {}
+    virtual void on(const ValueNoted&) {}
     virtual void on(const SyncDecoded&) {}
     virtual void on(const Issued&) {}
     virtual void on(const Drained&) {}

@@ -33,8 +33,14 @@ std::string_view name_of(FindingKind kind) {
         case FindingKind::Trap: return "trap";
         case FindingKind::Race: return "race";
         case FindingKind::Uninitialized: return "uninitialized";
+        case FindingKind::QueueMisuse: return "queue-misuse";
+        case FindingKind::Overflow: return "overflow";
+        case FindingKind::StaleState: return "stale-state";
+        case FindingKind::IgnoredArgument: return "ignored-argument";
+        case FindingKind::HostAccess: return "host-access";
         case FindingKind::InvalidLaunch: return "invalid-launch";
         case FindingKind::FailedCall: return "failed-call";
+        case FindingKind::OutOfMemory: return "out-of-memory";
         case FindingKind::InternalError: return "internal-error";
     }
     return {};

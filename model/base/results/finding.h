@@ -23,8 +23,14 @@ enum class FindingKind : uint8_t {
     Trap,
     Race,
     Uninitialized,
+    QueueMisuse,
+    Overflow,
+    StaleState,
+    IgnoredArgument,
+    HostAccess,
     InvalidLaunch,
     FailedCall,
+    OutOfMemory,
     InternalError,
 };
 

@@ -126,6 +126,7 @@ uint64_t Processor::read_register(SpecialRegister name) {
 
 void Processor::write_register(SpecialRegister name, uint64_t value) {
     registers_[name] = value;
+    issue_.task().tell(RegisterWritten{issue_.core(), issue_.site(), name, value});
     if (name != SpecialRegister::FixpipeConfig || value >> 63 == 0 || !issue_.core().is_cube) return;
     // The flags that earlier instructions flip must be cleared too, so those instructions end first.
     for (const Pipe pipe : {Pipe::M, Pipe::FIX}) issue_.drain(pipe);

@@ -49,6 +49,12 @@ public:
                          .op = marker, .variant = static_cast<uint8_t>(depth), .scalar = scalar}));
     }
 
+    // It needs no at(), and leaves the program's place and time as they are.
+    template <typename Noted>
+    void note(const isa::Site* site, uint32_t which, std::span<const uint64_t> words) {
+        issue_.task().tell(Noted{{issue_.core(), calls_.complete(site), which, words}});
+    }
+
     LoadStoreUnit& loads_and_stores() { return accesses_; }
     void* global(const void* variable, uint64_t bytes) { return local_.global(variable, bytes); }
     void enter();

@@ -20,10 +20,17 @@ struct NamedCheck {
     bool Checks::* chosen;
 };
 
-constexpr std::array<NamedCheck, 4> kChecks = {{{"race", &Checks::race},
-                                                {"flag-misuse", &Checks::flag_misuse},
-                                                {"out-of-bounds", &Checks::out_of_bounds},
-                                                {"uninitialized", &Checks::uninitialized}}};
+constexpr auto kChecks = std::to_array<NamedCheck>({
+    {"race", &Checks::race},
+    {"flag-misuse", &Checks::flag_misuse},
+    {"out-of-bounds", &Checks::out_of_bounds},
+    {"uninitialized", &Checks::uninitialized},
+    {"queue-misuse", &Checks::queue_misuse},
+    {"overflow", &Checks::overflow},
+    {"stale-state", &Checks::stale_state},
+    {"ignored-argument", &Checks::ignored_argument},
+    {"host-access", &Checks::host_access},
+});
 
 }  // namespace
 

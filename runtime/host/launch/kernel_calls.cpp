@@ -19,6 +19,7 @@ uint64_t davsim_scalar_ops = 0;
 namespace {
 
 constexpr int kBadInput = 2;
+constexpr int kMostNoteWords = 12;
 
 [[noreturn]] void refuse_host_code() {
     std::fputs("davsim: error: host code called an intrinsic, which only a kernel launched with <<<>>> may do\n",
@@ -37,6 +38,14 @@ davsim::model::ScalarAddress address_in(uint32_t space, uint64_t address) {
     return {static_cast<Space>(space), address, (space & davsim::isa::kAutoSynchronised) != 0};
 }
 
+// A word that a later version adds reads as 0 from kernels built before it.
+template <int kMost>
+std::array<uint64_t, kMost> words_of(std::va_list& list, int count) {
+    std::array<uint64_t, kMost> words{};
+    for (int index = 0; index < std::min(count, kMost); ++index) words[index] = va_arg(list, uint64_t);
+    return words;
+}
+
 Fault fault_of(ScalarError error) {
     switch (error) {
         case ScalarError::DivisionByZero: return {FaultKind::Trap, "an integer division is by zero, or overflows"};
@@ -53,14 +62,27 @@ Fault fault_of(ScalarError error) {
 }  // namespace
 
 uint64_t davsim_issue(const Site* site, davsim::isa::ScalarOp op, int count, ...) {
-    // An operand that a later version adds reads as 0 from kernels built before it.
-    std::array<uint64_t, 32> operands{};
     std::va_list list;
     va_start(list, count);
-    for (int index = 0; index < std::min<int>(count, operands.size()); ++index)
-        operands[index] = va_arg(list, uint64_t);
+    const auto operands = words_of<32>(list, count);
     va_end(list);
     return processor_at(site).issue(op, operands);
+}
+
+void davsim_buffer_note(const Site* site, uint32_t note, int count, ...) {
+    std::va_list list;
+    va_start(list, count);
+    const auto words = words_of<kMostNoteWords>(list, count);
+    va_end(list);
+    running_processor().note<davsim::model::BufferNoted>(site, note, words);
+}
+
+void davsim_value_note(const Site* site, uint32_t note, int count, ...) {
+    std::va_list list;
+    va_start(list, count);
+    const auto words = words_of<kMostNoteWords>(list, count);
+    va_end(list);
+    running_processor().note<davsim::model::ValueNoted>(site, note, words);
 }
 
 void davsim_unsupported(const Site* site, const char* what) {

@@ -1,0 +1,1 @@
+# target_sources(davsim_model PRIVATE FILE...)
