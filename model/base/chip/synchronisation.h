@@ -22,6 +22,7 @@ struct Flag {
 struct BufferTicket {
     uint32_t id;
     uint64_t releases;
+    bool non_blocking = false;
 };
 
 // A cross-core flag at its receiver. Modes 0, 1 and 2 share their ids, and mode 4 has its own.

@@ -38,6 +38,13 @@ struct LaunchEnded {
     const LaunchResult& result;
 };
 
+// The core works for the launch from here on. Its memories hold all that has taken effect, and may be read until the
+// launch ends. Reading waits for the second thread, so it is for rare cases.
+struct CoreJoined {
+    CoreId core;
+    const isa::Memories& memories;
+};
+
 struct BlockStarted {
     Cycles cycle;
     CoreId core;
@@ -139,6 +146,7 @@ struct ScalarAccessed {
     Cycles cycle;
     CoreId core;
     const ScalarAccess& access;
+    std::span<const std::byte> stored = {};  // what a store is about to write, repeated as often as it takes
 };
 
 struct ScalarStoresFinished {

@@ -30,6 +30,7 @@ struct Launch {
     const isa::Site* definition = nullptr;
     // Host memory that the programs may reach, since their arguments are there.
     std::span<const std::byte> arguments = {};
+    bool unmixed = false;  // declared __vector__ or __cube__, for which a card runs no scheduler of cross-core flags
 
     // Whether each block has a cube core, and so a cluster to itself.
     bool uses_cubes() const { return cube_program != nullptr; }

@@ -19,6 +19,7 @@ public:
     virtual void on(const HostWrote&) {}
     virtual void on(const LaunchStarted&) {}
     virtual void on(const LaunchEnded&) {}
+    virtual void on(const CoreJoined&) {}
     virtual void on(const BlockStarted&) {}
     virtual void on(const BlockEnded&) {}
     virtual void on(const CountLeft&) {}

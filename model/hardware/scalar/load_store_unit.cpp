@@ -18,7 +18,7 @@ void LoadStoreUnit::move(ScalarAddress to, ScalarAddress from, uint64_t bytes) {
     if (bytes == 0) return;
     const std::byte* source = reach(from, bytes, AccessKind::Read);
     if (to.space == Space::UB && vector_.recording()) return vector_.record_stores(to.address, {source, bytes});
-    std::memmove(reach(to, bytes, AccessKind::Write), source, bytes);
+    std::memmove(reach(to, bytes, AccessKind::Write, {source, bytes}), source, bytes);
 }
 
 void LoadStoreUnit::fill(ScalarAddress to, std::byte value, uint64_t bytes) {
@@ -27,7 +27,7 @@ void LoadStoreUnit::fill(ScalarAddress to, std::byte value, uint64_t bytes) {
         check(to, bytes, AccessKind::Write);
         return vector_.record_stores(to.address, std::vector(bytes, value));
     }
-    std::fill_n(reach(to, bytes, AccessKind::Write), bytes, value);
+    std::fill_n(reach(to, bytes, AccessKind::Write, {&value, 1}), bytes, value);
 }
 
 // No other core runs between this and the access itself, which is all that makes it atomic.
@@ -44,7 +44,7 @@ bool LoadStoreUnit::is_local(ScalarAddress at, uint64_t bytes) const {
            local_.holds(at.address, bytes);
 }
 
-std::byte* LoadStoreUnit::reach(ScalarAddress at, uint64_t bytes, AccessKind kind) {
+std::byte* LoadStoreUnit::reach(ScalarAddress at, uint64_t bytes, AccessKind kind, std::span<const std::byte> stored) {
     const bool polls = take_poll();
     if (at.space <= Space::GM) {
         if (is_local(at, bytes)) return reinterpret_cast<std::byte*>(at.address);
@@ -68,7 +68,7 @@ std::byte* LoadStoreUnit::reach(ScalarAddress at, uint64_t bytes, AccessKind kin
     if (vector_.recording() && at.space == Space::UB) {
         task.tell(ReadInVectorFunction{issue_.core(), access});
     } else {
-        task.tell(ScalarAccessed{task.now(), issue_.core(), access});
+        task.tell(ScalarAccessed{task.now(), issue_.core(), access, stored});
     }
     return memory_.settled({at.space}, at.address);
 }

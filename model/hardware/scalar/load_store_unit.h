@@ -41,7 +41,7 @@ public:
     void wait_for_stores();
 
 private:
-    std::byte* reach(ScalarAddress at, uint64_t bytes, AccessKind kind);
+    std::byte* reach(ScalarAddress at, uint64_t bytes, AccessKind kind, std::span<const std::byte> stored = {});
     bool is_local(ScalarAddress at, uint64_t bytes) const;
     void check(ScalarAddress at, uint64_t bytes, AccessKind kind) const;
     void spend_on_chip(AccessKind kind);

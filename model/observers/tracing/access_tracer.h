@@ -28,6 +28,7 @@ public:
     // Tracing takes time, so it does nothing until one of these is called.
     void enable() { enabled_ = true; }
     void carry_marks_of(MarkKeeper& keeper);
+    const KnownAccesses& known() const { return known_; }
 
     using Observer::on;
     void on(const VectorFunctionExecutes& event) override;

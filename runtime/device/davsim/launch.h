@@ -24,11 +24,14 @@ struct Kernel {
     // Each is "bundled", the folder of the user's own copy, or empty if the source does not include it.
     const char* pto = "";
     const char* ascend_c = "";
-    uint64_t argument_bytes = 0;  // from version 3
+    // From version 3.
+    uint64_t argument_bytes = 0;
+    bool unmixed = false;  // declared __vector__ or __cube__, and not with __mix__
 };
 
 // If not, its arguments may point into its launcher's frame, and so it cannot wait in a queue.
 constexpr bool packs_whole_arguments(const Kernel& kernel) { return kernel.abi_version >= 3; }
+constexpr bool is_unmixed(const Kernel& kernel) { return kernel.abi_version >= 3 && kernel.unmixed; }
 
 }  // namespace davsim
 

@@ -57,7 +57,8 @@ KernelRun::KernelRun(Device& device, const Kernel& kernel, uint32_t blocks, aclr
                .vectors_per_block = kernel.vectors_per_block,
                .effects = effects_of(device.settings.skip),
                .definition = kernel.site,
-               .arguments = arguments};
+               .arguments = arguments,
+               .unmixed = is_unmixed(kernel)};
 }
 
 bool KernelRun::advance() {

@@ -65,7 +65,9 @@ bool read_task_type(CallBase& call) {
     } else if (!kernel.hasFnAttribute(kKernel)) {
         print_error(call.getDebugLoc(), "KERNEL_TASK_TYPE_DEFAULT belongs in the __global__ function itself");
     } else {
-        if (!declared_type(kernel)) declare_type(kernel, *type);
+        if (declared_type(kernel)) return true;
+        declare_type(kernel, *type);
+        if (name.ends_with("_ONLY")) kernel.addFnAttr(kUnmixed);
         return true;
     }
     return false;

@@ -70,7 +70,8 @@ Constant* make_descriptor(Function& kernel, KernelType type, const Signature& si
     Constant* fields = ConstantStruct::getAnon({builder.getInt32(kAbiVersion), sites.text(name_of(kernel)),
                                                 sites.site(location_of(kernel)), entry(Core::Vector), entry(Core::Cube),
                                                 builder.getInt32(type.vectors), sites.text(libraries.pto),
-                                                sites.text(libraries.ascend_c), builder.getInt64(argument_bytes)});
+                                                sites.text(libraries.ascend_c), builder.getInt64(argument_bytes),
+                                                builder.getInt8(kernel.hasFnAttribute(kUnmixed))});
     return sites.constant(fields, "davsim.kernel");
 }
 

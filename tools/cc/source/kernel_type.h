@@ -19,6 +19,9 @@ inline std::vector<const char*> core_macros(Core core) {
 // Defined as 1 in a source whose mixed kernels all pair a cube core with one vector core.
 inline constexpr const char* kRatioMacro = "__MIX_CORE_AIC_RATION__";
 
+// The attribute of a kernel that is declared __vector__ or __cube__, and not __mix__(0, 1) or __mix__(1, 0).
+inline constexpr const char* kUnmixed = "davsim.unmixed";
+
 struct KernelType {
     uint32_t cubes;
     uint32_t vectors;

@@ -22,8 +22,8 @@
 // A kernel that its own file never launches may still be launched through the manifest.
 #define __global__ __attribute__((annotate("davsim.kernel"), used))
 #define __mix__(cubes, vectors) __attribute__((annotate("davsim.cores", cubes, vectors)))
-#define __vector__ __mix__(0, 1)
-#define __cube__ __mix__(1, 0)
+#define __vector__ __mix__(0, 1) __attribute__((annotate("davsim.unmixed")))
+#define __cube__ __mix__(1, 0) __attribute__((annotate("davsim.unmixed")))
 #define __simd_vf__ __attribute__((annotate("davsim.vector_function"))) __aicore
 #define __simd_callee__ __aicore
 #define __simt_vf__ __attribute__((annotate("davsim.simt"))) __aicore
