@@ -16,6 +16,7 @@ add_library(davsim_isa STATIC
     operation/operands.cpp
     ub/sort.cpp
     ub/transpose.cpp
+    vector/flows/absorption.cpp
     vector/flows/counting_flows.cpp
     vector/flows/flows.cpp
     vector/flows/memory_flows.cpp

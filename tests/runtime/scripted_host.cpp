@@ -58,7 +58,10 @@ const std::map<std::string, Kernel> kKernels = {
     {"odd", kernel("量化\"\n\xFF", store)},
     {"newer", kernel("newer", store, kAbiVersion + 1)},
     {"stray", kernel("stray", [](const void*) { store_at(0x100); })},
-    {"spin", kernel("spin", [](const void*) { davsim_long_loop(&kIntrinsic, INT64_MAX); })},
+    {"spin", kernel("spin",
+                    [](const void*) {
+                        for (;;) davsim_long_loop(&kIntrinsic, INT64_MAX);
+                    })},
     {"die", kernel("die", [](const void*) { std::raise(SIGKILL); })},
 };
 

@@ -6,7 +6,9 @@ target_link_libraries(davsim_rewriter PUBLIC ${DAVSIM_CLANG_LIBRARY} LLVM)
 add_executable(davsim_cc
     compile.cpp
     flags.cpp
+    inputs.cpp
     main.cpp
+    outputs.cpp
     parse_action.cpp
     rewritten_files.cpp
     tidy.cpp
@@ -17,11 +19,13 @@ add_executable(davsim_cc
     pass/inference.cpp
     pass/loop_counters.cpp
     pass/loop_inputs.cpp
+    pass/loop_work.cpp
     pass/lower.cpp
     pass/memory.cpp
     pass/metering.cpp
     pass/pipeline.cpp
     pass/polling.cpp
+    pass/progress.cpp
     pass/sites.cpp
     pass/stubs.cpp
     source/libraries.cpp

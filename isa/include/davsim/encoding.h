@@ -60,6 +60,9 @@ inline constexpr uint32_t kAutoSynchronised = 1 << 8;
 // Added to the depth of a vector function's loop that the vendor's compiler cannot make a hardware loop.
 inline constexpr uint32_t kSoftwareLoop = 1 << 8;
 
+// A loop calls davsim_long_loop each time that it has run this many more iterations.
+inline constexpr uint64_t kLongLoop = 1024;
+
 // clang-format off
 // Instructions that the scalar unit runs or queues. The comments name their structs in operands.h.
 enum class ScalarOp : uint16_t {

@@ -9,6 +9,7 @@
 
 #include "model/base/events/observer.h"
 #include "model/hardware/common/clock.h"
+#include "model/hardware/common/progress.h"
 #include "model/vector/recording/vector_functions.h"
 
 namespace davsim::model {
@@ -64,6 +65,7 @@ public:
     const GlobalMemory& gm;
 
     SignalPool signals;
+    Progress progress;
     VectorFunctions vector_functions;
     const std::shared_ptr<std::deque<JoinedSites>> joined_sites = std::make_shared<std::deque<JoinedSites>>();
     uint64_t hbm_bytes = 0;

@@ -3,6 +3,12 @@
 #include <utility>
 
 namespace davsim::model {
+namespace {
+
+// Most launches end sooner, and are spared the record of where in GM they have been.
+constexpr Cycles kLongLaunch = 100'000;
+
+}  // namespace
 
 IssueStage::IssueStage(CoreId core, Task& task, FlagAccess& flags, std::span<CommandQueue* const> queues)
     : core_(core), task_(task), flags_(flags), queues_(queues), ops_per_cycle_(task.settings.scalar.ops_per_cycle) {
@@ -33,8 +39,8 @@ void IssueStage::start_block(uint32_t block, Cycles delay) {
     flags_.start_block();
     sleep(delay);
     block_ = block;
-    block_start_ = task_.now();
-    task_.tell(BlockStarted{block_start_, core_, block});
+    task_.progress.note(task_.now());
+    task_.tell(BlockStarted{task_.now(), core_, block});
 }
 
 void IssueStage::end_block() {
@@ -42,15 +48,33 @@ void IssueStage::end_block() {
     task_.tell(BlockEnded{task_.now(), core_, block_});
 }
 
+void IssueStage::report_progress(Cycles cycle) {
+    if (std::exchange(progressed_, false)) task_.progress.note(cycle);
+    runs_long_ = cycle > kLongLaunch;
+}
+
+void IssueStage::check_loop(uint64_t iterations) {
+    report_progress(own_time());
+    const uint64_t steps = task_.progress.steps(), most = task_.settings.limits.loop_iterations;
+    if (std::exchange(steps_seen_, steps) != steps) iterations_since_ = 0;
+    iterations_since_ += isa::kLongLoop;
+    if (std::min(iterations, iterations_since_) <= most) return;
+    throw isa::Fault(
+        isa::FaultKind::Runaway,
+        fmt::format("a loop has run past {} iterations with no progress; if it does end, raise limits.loop_iterations",
+                    most));
+}
+
 void IssueStage::catch_up() {
     const Cycles cycles = lead();
     if (cycles == 0) return;
     const Cycles now = task_.now(), most = task_.settings.limits.block_cycles;
-    if (now + cycles - block_start_ > most) {
-        throw isa::Fault(
-            isa::FaultKind::Runaway,
-            fmt::format("block {} is still running after {} cycles; if it does end, raise limits.block_cycles", block_,
-                        most));
+    report_progress(now + cycles);
+    if (task_.progress.cycles_without(now + cycles) > most) {
+        throw isa::Fault(isa::FaultKind::Runaway,
+                         fmt::format("block {} is still running after {} cycles with no progress; if it does end, "
+                                     "raise limits.block_cycles",
+                                     block_, most));
     }
     counters_.busy_cycles += cycles;
     counters_.instructions += pending_operations_;
@@ -68,6 +92,10 @@ void IssueStage::wait_on(CommandQueue& queue, bool for_room, Condition condition
 }
 
 void IssueStage::push(isa::Pipe pipe, Command command, bool polls) {
+    if (const isa::Operation* operation = command.operation(); operation != nullptr && runs_long_) {
+        operation->footprint.for_each_in(isa::Space::GM,
+                                         [&](const isa::Region& region, bool) { visit_gm(region.address); });
+    }
     CommandQueue& queue = queue_of(pipe);
     wait_on(queue, true, [&] { return !queue.full(); });
     ++pushes_;

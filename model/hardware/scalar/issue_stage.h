@@ -36,8 +36,13 @@ public:
     void spend_operations(uint64_t count) { pending_operations_ += count; }
     void count_instruction() { ++counters_.instructions; }
     Cycles own_time() const { return task_.now() + lead(); }
-    // Throws isa::Fault once the block has run too long.
+    // Throws isa::Fault once the launch has gone too long without progress.
     void catch_up();
+
+    void note_progress() { progressed_ = true; }
+    void visit_gm(uint64_t address) { progressed_ |= runs_long_ && task_.progress.visit(address); }
+    // A loop has run `iterations` so far. Throws isa::Fault once too many have brought no progress.
+    void check_loop(uint64_t iterations);
 
     // These may wait, and so throw Interrupted. What names S happens here and now.
     void push(isa::Pipe pipe, Command command, bool polls = false);
@@ -67,6 +72,7 @@ private:
     };
 
     Cycles lead() const { return pending_cycles_ + cycles_for(pending_operations_, ops_per_cycle_); }
+    void report_progress(Cycles cycle);
     void sleep(Cycles cycles);
     template <typename Condition>
     void wait_on(CommandQueue& queue, bool for_room, Condition condition);
@@ -84,7 +90,10 @@ private:
     uint64_t pending_operations_ = 0;
     Cycles pending_cycles_ = 0;
     uint32_t block_ = 0;
-    Cycles block_start_ = 0;
+    bool progressed_ = false;
+    bool runs_long_ = false;
+    uint64_t steps_seen_ = 0;  // of the launch's progress
+    uint64_t iterations_since_ = 0;
     std::variant<std::monostate, Wait, QueueWait> awaited_;
     sc_core::sc_event timer_;  // unlike a wait for a time, it can be cut short
     sc_core::sc_event* sleeping_on_ = nullptr;

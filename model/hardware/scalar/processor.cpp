@@ -159,11 +159,7 @@ void Processor::enter() {
 }
 
 void Processor::long_loop(uint64_t iterations) {
-    if (iterations > settings_.limits.loop_iterations) {
-        throw Fault(FaultKind::Runaway,
-                    fmt::format("a loop has run past {} iterations; if it does end, raise limits.loop_iterations",
-                                settings_.limits.loop_iterations));
-    }
+    issue_.check_loop(iterations);
     // It may be polling, and then what it waits for needs time to happen.
     if (accesses_.take_cache_hit()) issue_.catch_up();
 }

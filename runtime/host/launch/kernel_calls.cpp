@@ -15,6 +15,7 @@ using davsim::isa::Space;
 using davsim::model::Processor;
 
 uint64_t davsim_scalar_ops = 0;
+bool davsim_progress = false;
 
 namespace {
 
@@ -32,7 +33,11 @@ Processor& running_processor() {
     return *Processor::current();
 }
 
-Processor& processor_at(const Site* site) { return running_processor().at(site, std::exchange(davsim_scalar_ops, 0)); }
+Processor& processor_at(const Site* site) {
+    Processor& processor = running_processor();
+    if (std::exchange(davsim_progress, false)) processor.issue_stage().note_progress();
+    return processor.at(site, std::exchange(davsim_scalar_ops, 0));
+}
 
 davsim::model::ScalarAddress address_in(uint32_t space, uint64_t address) {
     return {static_cast<Space>(space), address, (space & davsim::isa::kAutoSynchronised) != 0};

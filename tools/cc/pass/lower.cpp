@@ -64,6 +64,7 @@ void instrument(Function& function, Pipeline& pipeline, Sites& sites) {
     pipeline.run(function, kSimplifyLoops);
     mark_polls(function);
     meter_loops(function);
+    report_progress(function);
     localise_globals(function);
     bracket_calls(function);
     sites.fill_in(function);

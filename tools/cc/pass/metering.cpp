@@ -15,7 +15,6 @@ namespace {
 
 using namespace llvm;
 
-constexpr uint64_t kLongLoop = 1024;
 constexpr uint32_t kHardwareLoops = 4;
 
 // What would be an instruction on any scalar unit, and not just a name for a register or a place.
@@ -120,7 +119,7 @@ void count_iterations(const LoopParts& loop) {
     for (BasicBlock* source : predecessors(loop.header))
         before->addIncoming(source == loop.preheader ? builder.getInt64(0) : after, source);
 
-    Value* due = builder.CreateIsNull(builder.CreateURem(after, builder.getInt64(kLongLoop)));
+    Value* due = builder.CreateIsNull(builder.CreateURem(after, builder.getInt64(isa::kLongLoop)));
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(due, loop.back_edge, /*Unreachable=*/false));
     builder.SetCurrentDebugLocation(loop.location);
     call_runtime(builder, "davsim_long_loop", {after});

@@ -54,8 +54,12 @@ void route_device_accesses(llvm::Function& function);
 void route_unknown_accesses(llvm::Function& function);
 void localise_globals(llvm::Function& function);
 
-// polling.cpp
+// polling.cpp. It gives the loops that wait this attribute.
+inline constexpr const char* kWaitingLoop = "davsim.loop.waits";
 void mark_polls(llvm::Function& function);
+
+// progress.cpp
+void report_progress(llvm::Function& function);
 
 // metering.cpp
 void count_scalar_ops(llvm::Function& function);
