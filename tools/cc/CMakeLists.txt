@@ -27,6 +27,7 @@ add_executable(davsim_cc
     pass/polling.cpp
     pass/progress.cpp
     pass/sites.cpp
+    pass/state_notes.cpp
     pass/stubs.cpp
     source/libraries.cpp
     source/parameters.cpp

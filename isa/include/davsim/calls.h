@@ -25,6 +25,9 @@ void davsim_vector_end(const davsim::isa::Site* site);
 void davsim_buffer_note(const davsim::isa::Site* site, uint32_t note, int count, ...);
 void davsim_value_note(const davsim::isa::Site* site, uint32_t note, int count, ...);
 
+// Tells them how CTRL and the vector mask are used. `note` is an isa::StateNote.
+void davsim_state_note(const davsim::isa::Site* site, uint32_t note, uint64_t first, uint64_t second);
+
 // Only the compiler emits the rest.
 
 // Scalar operations since the last call. Kernels add to it, and the simulator takes from it.

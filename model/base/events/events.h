@@ -102,6 +102,8 @@ struct Note {
 struct BufferNoted : Note {};
 // As in davsim/value_notes.h.
 struct ValueNoted : Note {};
+// As in davsim/state_notes.h.
+struct StateNoted : Note {};
 
 // The program has come to a set or a wait, which need not be issued at once, or at all.
 struct SyncDecoded {
@@ -212,10 +214,14 @@ struct WorkFinished {
 // An observer that adds to these sees each instruction, and keeps the function on the model's own thread.
 using VectorWatchers = boost::container::small_vector<isa::VectorWatcher*, 2>;
 
+// These may go along to the second thread, so they must touch nothing that the model uses before the launch ends.
+using VectorFollowers = boost::container::small_vector<std::shared_ptr<isa::VectorWatcher>, 1>;
+
 struct VectorFunctionExecutes {
     CoreId core;
     const VectorFunction& function;
     VectorWatchers& watchers;
+    VectorFollowers& followers;
 };
 
 // More of one that is still being recorded, for scalar code that needs its results.

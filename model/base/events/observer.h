@@ -28,6 +28,7 @@ public:
     virtual void on(const RegisterWritten&) {}
     virtual void on(const BufferNoted&) {}
     virtual void on(const ValueNoted&) {}
+    virtual void on(const StateNoted&) {}
     virtual void on(const SyncDecoded&) {}
     virtual void on(const Issued&) {}
     virtual void on(const Drained&) {}

@@ -36,8 +36,8 @@ void DataWorker::defer(const isa::Memories& memories, const std::shared_ptr<cons
     add(OperationJob{&memories, operation}, work.bytes + uint64_t{work.m} * work.n * work.k / kProductsPerByte);
 }
 
-void DataWorker::defer(VectorState state, const VectorCall& call) {
-    add(VectorJob{state, call}, call.function->instructions * isa::kRegisterBytes);
+void DataWorker::defer(VectorState state, const VectorCall& call, std::shared_ptr<isa::VectorWatcher> watcher) {
+    add(VectorJob{state, call, std::move(watcher)}, call.function->instructions * isa::kRegisterBytes);
 }
 
 void DataWorker::run(VectorState state, const VectorCall& call, isa::VectorWatcher* watcher) {
@@ -95,7 +95,8 @@ void DataWorker::execute(const std::vector<Job>& jobs) {
         if (const auto* copy = std::get_if<OperationJob>(&job)) {
             copy->operation->run(*copy->memories);
         } else {
-            execute(std::get<VectorJob>(job).state, std::get<VectorJob>(job).call, nullptr);
+            const auto& [state, call, watcher] = std::get<VectorJob>(job);
+            execute(state, call, watcher.get());
         }
     }
 }

@@ -33,7 +33,7 @@ public:
 
     // These take effect some time before catch_up() returns, so they must not be able to fault.
     void defer(const isa::Memories& memories, const std::shared_ptr<const isa::Operation>& operation);
-    void defer(VectorState state, const VectorCall& call);
+    void defer(VectorState state, const VectorCall& call, std::shared_ptr<isa::VectorWatcher> watcher = nullptr);
 
     // After this, and until the next defer(), the caller has the memories to itself.
     void catch_up() {
@@ -52,6 +52,7 @@ private:
     struct VectorJob {
         VectorState state;
         VectorCall call;
+        std::shared_ptr<isa::VectorWatcher> watcher;
     };
 
     using Job = std::variant<OperationJob, VectorJob>;

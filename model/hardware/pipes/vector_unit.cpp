@@ -42,8 +42,11 @@ Cycles VectorUnit::end_of(const VectorCall& call, Cycles issued) {
 void VectorUnit::execute(const VectorCall& call) {
     const VectorFunction& function = *call.function;
     AllWatchers watchers;
-    task_->tell(VectorFunctionExecutes{core_, function, watchers.list});
-    if (watchers.list.empty() && function.cannot_fault) return data_.defer(state(), call);
+    VectorFollowers followers;
+    task_->tell(VectorFunctionExecutes{core_, function, watchers.list, followers});
+    if (watchers.list.empty() && followers.size() <= 1 && function.cannot_fault)
+        return data_.defer(state(), call, followers.empty() ? nullptr : std::move(followers.front()));
+    for (const auto& follower : followers) watchers.list.push_back(follower.get());
     data_.run(state(), call, watchers.as_one());
 
     // Masks and indices decide whether an access that may leave UB does. Any other fault would have shown by now.

@@ -90,6 +90,10 @@ void davsim_value_note(const Site* site, uint32_t note, int count, ...) {
     running_processor().note<davsim::model::ValueNoted>(site, note, words);
 }
 
+void davsim_state_note(const Site* site, uint32_t note, uint64_t first, uint64_t second) {
+    running_processor().note<davsim::model::StateNoted>(site, note, std::array{first, second});
+}
+
 void davsim_unsupported(const Site* site, const char* what) {
     processor_at(site);
     throw Fault(FaultKind::Unsupported, fmt::format("davsim does not implement {}", what));

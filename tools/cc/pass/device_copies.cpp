@@ -141,6 +141,7 @@ private:
             if (is_runtime_call(*call)) call->setCannotMerge();
         }
         guard_dead_ends(copy);
+        note_mask_arguments(copy, original.getName());
         if (copy.hasFnAttribute(kVectorFunction)) bracket_vector_function(copy);
     }
 

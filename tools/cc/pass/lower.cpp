@@ -65,6 +65,7 @@ void instrument(Function& function, Pipeline& pipeline, Sites& sites) {
     mark_polls(function);
     meter_loops(function);
     report_progress(function);
+    note_register_uses(function);
     localise_globals(function);
     bracket_calls(function);
     sites.fill_in(function);

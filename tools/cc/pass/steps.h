@@ -61,6 +61,10 @@ void mark_polls(llvm::Function& function);
 // progress.cpp
 void report_progress(llvm::Function& function);
 
+// state_notes.cpp. The first takes a copy that nothing has been inlined into yet, and the name of its original.
+void note_mask_arguments(llvm::Function& function, llvm::StringRef symbol);
+void note_register_uses(llvm::Function& function);
+
 // metering.cpp
 void count_scalar_ops(llvm::Function& function);
 void meter_loops(llvm::Function& function);

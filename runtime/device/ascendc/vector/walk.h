@@ -5,6 +5,7 @@
 #include <ascendc/reg/reg.h>
 #include <ascendc/tensor.h>
 #include <ascendc/vector/mask.h>
+#include <davsim/state_notes.h>
 
 namespace AscendC::detail {
 
@@ -137,6 +138,13 @@ __aicore__ inline CountWalk<Lane> walk_of(Extent extent, CountForm) {
 
 template <typename Lane, bool SetMask>
 __aicore__ inline RepeatWalk<Lane> walk_of(Extent extent, int32_t repeats) {
+    if constexpr (SetMask) {
+        using davsim::isa::StateNote;
+        const bool has_bits = extent.bits != nullptr;
+        davsim_state_note(nullptr,
+                          static_cast<uint32_t>(has_bits ? StateNote::CallsWithBits : StateNote::CallsWithNumber),
+                          has_bits ? extent.bits[0] : extent.count, static_cast<uint32_t>(repeats));
+    }
     const bool counts = mask_counts();
     require(counts || repeats >= 0, "a vector call cannot repeat %d times", repeats);
     return {mask_of_call<Lane, SetMask>(extent, counts), counts, static_cast<uint32_t>(repeats)};
