@@ -3,6 +3,9 @@
 #include "model/observers/checks/flag_use.h"
 #include "model/observers/checks/race_check.h"
 #include "model/observers/checks/reserved_bytes.h"
+#include "model/observers/checks/state/mask_use.h"
+#include "model/observers/checks/state/overridden_saturation.h"
+#include "model/observers/checks/state/stale_state.h"
 #include "model/observers/checks/uninitialized.h"
 
 namespace davsim::model {
@@ -13,6 +16,9 @@ std::vector<RegisteredCheck> make_checks() {
     all.push_back({&Checks::uninitialized, std::make_unique<UnwrittenGm>()});
     all.push_back({&Checks::race, std::make_unique<EachLaunch<RaceCheck>>()});
     all.push_back({&Checks::flag_misuse, std::make_unique<EachLaunch<FlagUseCheck>>()});
+    all.push_back({&Checks::ignored_argument, std::make_unique<EachLaunch<OverriddenSaturationCheck>>()});
+    all.push_back({&Checks::stale_state, std::make_unique<LeftState>()});
+    all.push_back({&Checks::stale_state, std::make_unique<EachLaunch<MaskUseCheck>>()});
     return all;
 }
 
