@@ -7,6 +7,7 @@
 
 #include "isa/base/fault.h"
 #include "isa/formats/types.h"
+#include "isa/vector/flows/absorption.h"
 #include "isa/vector/flows/counting_flows.h"
 #include "isa/vector/flows/flow_builder.h"
 #include "isa/vector/flows/memory_flows.h"
@@ -63,9 +64,10 @@ private:
         const VectorOp op = instruction_.op;
         return op == Vand || op == Vor || op == Vxor || op == Vnot;
     }
-    // x ^ x and an integer x - x are zero, whatever x holds. A float may be NaN.
+    // x ^ x, and an integer x - x or x * 0, are zero whatever x holds. A float may be NaN.
     bool cancels() const {
         const VectorOp op = instruction_.op;
+        if (scalar_absorbs(instruction_)) return true;
         return call_.a == call_.b && (op == Vxor || op == Pxor || (op == Vsub && is_integer(instruction_.type)));
     }
     bool converts() const {

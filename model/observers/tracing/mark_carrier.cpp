@@ -4,6 +4,7 @@
 #include <cstring>
 #include <optional>
 
+#include "isa/vector/flows/absorption.h"
 #include "model/observers/tracing/vector_trace.h"
 
 namespace davsim::model {
@@ -53,11 +54,35 @@ bool MarkCarrier::clear_results(const FlowShape& shape, uint32_t base, const isa
     return std::ranges::any_of(kOperandPorts, is_marked_source) || std::ranges::any_of(shape.loaded, has_mark, in_ub);
 }
 
-void MarkCarrier::carry(uint32_t instruction, const isa::Flows& flows, const isa::Slots& slots) {
+RegisterBytes MarkCarrier::absorbed_bytes(Port port, const isa::Call& call, const isa::Slots& slots) const {
+    const std::optional<isa::Absorption> rule = isa::absorption_of(*call.instruction);
+    if (!rule || (port != rule->first && port != rule->second)) return {};
+    const Port other = port == rule->first ? rule->second : rule->first;
+    const uint32_t slot = slot_of(slots, other);
+    if (slot == isa::Slots::kZero) return {};
+    const isa::Register& values = *std::array{call.a, call.b, call.c}[static_cast<size_t>(other)];
+    RegisterBytes absorbed;
+    for (uint32_t first = 0; first < isa::kRegisterBytes; first += rule->bytes) {
+        if (!rule->absorbs(values, first)) continue;
+        if (is_marked_[slot] != 0 && has_mark(std::span(registers_[slot]).subspan(first, rule->bytes))) continue;
+        for (uint32_t i = 0; i < rule->bytes; ++i) absorbed[first + i] = true;
+    }
+    return absorbed;
+}
+
+void MarkCarrier::carry(uint32_t instruction, const isa::Call& call, const isa::Flows& flows, const isa::Slots& slots) {
     registers_.resize(is_marked_.size());
     for (const uint32_t slot : {slots.result, slots.second_result}) registers_[slot] = {};
     uint8_t* const ub = marks_->ub.data() + flows.base;
     std::optional<uint8_t> memory_origin, register_origin;
+    std::array<std::optional<RegisterBytes>, kOperandPorts.size()> absorbed_by_port;
+    const auto absorbed_in = [&](const Flow& flow) {
+        // A lane that the mask leaves out is moved as it is.
+        if (flow.kind == Flow::Kind::Move) return RegisterBytes();
+        std::optional<RegisterBytes>& known = absorbed_by_port[static_cast<size_t>(flow.from.port)];
+        if (!known) known = absorbed_bytes(flow.from.port, call, slots);
+        return *known;
+    };
     for (const Flow& flow : flows.list) {
         if (flow.from.port == Port::Nothing) continue;
         uint8_t* const target = flow.to.port == Port::Ub ? ub : registers_[slot_of(slots, flow.to.port)].data();
@@ -70,9 +95,12 @@ void MarkCarrier::carry(uint32_t instruction, const isa::Flows& flows, const isa
             });
         } else if (const uint32_t slot = slot_of(slots, flow.from.port); slot == isa::Slots::kZero) {
             if (!register_origin) register_origin = marks_->origin(instruction, VectorMarks::Source::Register, 0);
-            follow(flow, target, [mark = *register_origin](uint32_t) { return mark; });
+            const RegisterBytes absorbed = absorbed_in(flow);
+            follow(flow, target, [&](uint32_t offset) { return absorbed[offset] ? uint8_t{0} : *register_origin; });
         } else if (is_marked_[slot] != 0) {
-            follow(flow, target, [source = registers_[slot].data()](uint32_t offset) { return source[offset]; });
+            const RegisterBytes absorbed = absorbed_in(flow);
+            const Marks& source = registers_[slot];
+            follow(flow, target, [&](uint32_t offset) { return absorbed[offset] ? uint8_t{0} : source[offset]; });
         }
     }
     for (const uint32_t slot : {slots.result, slots.second_result}) {

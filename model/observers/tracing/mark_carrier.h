@@ -27,10 +27,13 @@ public:
 
     // Clears the marks of all that the instruction writes. If it may read any, `carry` must follow.
     bool clear_results(const FlowShape& shape, uint32_t base, const isa::Slots& slots);
-    void carry(uint32_t instruction, const isa::Flows& flows, const isa::Slots& slots);
+    void carry(uint32_t instruction, const isa::Call& call, const isa::Flows& flows, const isa::Slots& slots);
 
 private:
     using Marks = std::array<uint8_t, isa::kRegisterBytes>;
+
+    // The bytes of this operand that make no difference, since another operand, which has no mark there, absorbs them.
+    RegisterBytes absorbed_bytes(isa::Port port, const isa::Call& call, const isa::Slots& slots) const;
 
     const VectorMarks* marks_;
     // By slot. The marks of a register count only while its flag is set, so most are never touched.

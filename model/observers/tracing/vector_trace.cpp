@@ -48,7 +48,7 @@ void VectorTrace::executed(uint32_t index, const isa::Call& issued, const isa::S
 
     if (!carrier_ || !carrier_->clear_results(shape, flows_.base, slots)) return;
     if ((shape.sources & varying & isa::bit_of(Port::Mask)) != 0) isa::find_flows(call, isa::MaskValue::Actual, flows_);
-    carrier_->carry(index, flows_, slots);
+    carrier_->carry(index, call, flows_, slots);
 }
 
 void VectorTrace::barrier(isa::Barrier barrier) { steps_.push_back({.kind = Step::Kind::Barrier, .barrier = barrier}); }
