@@ -9,7 +9,8 @@ LaunchWatch::LaunchWatch(const Settings& settings, const GlobalMemory& gm, const
     : launch_(launch), tracer_(settings, accesses_, observers_) {
     if (options.checks != Checks{}) observers_.add(tracer_);
     for (const RegisteredCheck& each : checks) {
-        if (options.checks.*each.chosen_by) add(each.check->watch({settings, gm, launch, findings_, tracer_}));
+        if (options.checks.*each.chosen_by || options.checks.*each.also_chosen_by)
+            add(each.check->watch({settings, gm, launch, findings_, tracer_, options.checks}));
     }
     if (!options.profiles) return;
     observers_.add(profiler_.emplace(settings, launch, accesses_));

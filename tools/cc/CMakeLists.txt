@@ -26,10 +26,16 @@ add_executable(davsim_cc
     pass/pipeline.cpp
     pass/polling.cpp
     pass/progress.cpp
+    pass/shadow.cpp
+    pass/shadow_inputs.cpp
+    pass/shadow_marks.cpp
+    pass/shadow_sinks.cpp
+    pass/shadow_tags.cpp
     pass/sites.cpp
     pass/state_notes.cpp
     pass/stubs.cpp
     source/libraries.cpp
+    source/narrowed_constants.cpp
     source/parameters.cpp
     source/signatures.cpp)
 target_link_libraries(davsim_cc PRIVATE davsim_binary davsim_rewriter fmt::fmt)

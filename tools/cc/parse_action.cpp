@@ -6,6 +6,7 @@
 #include <clang/Lex/Preprocessor.h>
 
 #include "tools/cc/source/kernel_type.h"
+#include "tools/cc/source/narrowed_constants.h"
 
 namespace davsim::cc {
 namespace {
@@ -38,6 +39,7 @@ void ParseAction::ExecuteAction() {
     clang::CompilerInstance& compiler = getCompilerInstance();
     if (compiler.getDiagnostics().hasErrorOccurred()) return;
     signatures_ = read_signatures(compiler, *getCodeGenerator());
+    record_narrowed_constants(*getCodeGenerator());
 }
 
 // A macro that is defined knows whether it was used. One that is not has a name only if the source spelt it.

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "model/base/events/observer.h"
+#include "model/base/results/check_selection.h"
 #include "model/observers/checks/findings.h"
 #include "model/observers/tracing/access_tracer.h"
 
@@ -15,6 +16,7 @@ struct CheckContext {
     const Launch& launch;
     Findings& findings;
     AccessTracer& tracer;  // enable it to be told of VectorAccessed
+    Checks chosen{};
 
     uint32_t cores() const { return settings.clusters * kCoresPerCluster; }
 };

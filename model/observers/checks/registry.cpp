@@ -7,6 +7,7 @@
 #include "model/observers/checks/state/overridden_saturation.h"
 #include "model/observers/checks/state/stale_state.h"
 #include "model/observers/checks/uninitialized.h"
+#include "model/observers/checks/values/value_check.h"
 
 namespace davsim::model {
 
@@ -19,6 +20,7 @@ std::vector<RegisteredCheck> make_checks() {
     all.push_back({&Checks::ignored_argument, std::make_unique<EachLaunch<OverriddenSaturationCheck>>()});
     all.push_back({&Checks::stale_state, std::make_unique<LeftState>()});
     all.push_back({&Checks::stale_state, std::make_unique<EachLaunch<MaskUseCheck>>()});
+    all.push_back({&Checks::overflow, std::make_unique<EachLaunch<ValueCheck>>(), &Checks::uninitialized});
     return all;
 }
 

@@ -12,6 +12,7 @@ namespace davsim::model {
 struct RegisteredCheck {
     bool Checks::* chosen_by;
     std::unique_ptr<Check> check;
+    bool Checks::* also_chosen_by = chosen_by;  // for one that makes findings of two kinds
 };
 
 // For one device, in the order that they are told of events.

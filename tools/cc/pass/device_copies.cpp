@@ -34,8 +34,8 @@ void bracket_vector_function(Function& function) {
 
 class DeviceCopies : public ValueMaterializer {
 public:
-    DeviceCopies(Core core, bool auto_sync, Pipeline& pipeline)
-        : core_(core), auto_sync_(auto_sync), pipeline_(pipeline) {}
+    DeviceCopies(Core core, bool auto_sync, Pipeline& pipeline, const CopyVariant& variant)
+        : core_(core), auto_sync_(auto_sync), pipeline_(pipeline), variant_(variant) {}
     virtual ~DeviceCopies() = default;
 
     // The mapper asks this about every value that a copy mentions.
@@ -54,7 +54,7 @@ public:
         Function*& copy = functions_[&original];
         if (copy == nullptr) {
             copy = Function::Create(original.getFunctionType(), GlobalValue::ExternalLinkage,
-                                    name_of_copy(original, core_), original.getParent());
+                                    name_of_copy(original, core_) + variant_.suffix, original.getParent());
             copy->setAttributes(original.getAttributes());
             if (!original.isDeclaration()) originals_[copy] = &original;
         }
@@ -98,8 +98,8 @@ private:
         GlobalVariable*& copy = tables_[&original];
         if (copy == nullptr) {
             copy = new GlobalVariable(*original.getParent(), original.getValueType(), true, GlobalValue::PrivateLinkage,
-                                      nullptr, name_of_copy(original, core_), nullptr, GlobalValue::NotThreadLocal,
-                                      original.getAddressSpace());
+                                      nullptr, name_of_copy(original, core_) + variant_.suffix, nullptr,
+                                      GlobalValue::NotThreadLocal, original.getAddressSpace());
             copy->setAlignment(original.getAlign());
         }
         return copy;
@@ -137,6 +137,7 @@ private:
         copy.addFnAttr("probe-stack", "inline-asm");
 
         remove_exceptions(copy);
+        if (variant_.prepare) variant_.prepare(copy);
         for (CallBase* call : instructions_of<CallBase>(copy)) {
             if (is_runtime_call(*call)) call->setCannotMerge();
         }
@@ -161,6 +162,7 @@ private:
     Core core_;
     bool auto_sync_;
     Pipeline& pipeline_;
+    const CopyVariant& variant_;
     MapVector<Function*, Function*> functions_;
     MapVector<GlobalVariable*, GlobalVariable*> tables_;
     DenseMap<Function*, Function*> originals_;  // of the copies that have, or will have, a body
@@ -171,8 +173,8 @@ private:
 }  // namespace
 
 std::vector<std::string> make_device_copies(const std::vector<Function*>& roots, Core core, bool auto_sync,
-                                            Pipeline& pipeline) {
-    DeviceCopies copies(core, auto_sync, pipeline);
+                                            Pipeline& pipeline, const CopyVariant& variant) {
+    DeviceCopies copies(core, auto_sync, pipeline, variant);
     for (Function* root : roots) copies.copy_of(*root);
     return copies.finish(roots);
 }

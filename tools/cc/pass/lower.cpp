@@ -147,6 +147,7 @@ private:
         std::vector<std::string> names =
             make_device_copies(roots_in(source, core), core, options_.auto_sync, pipeline_);
         copies_.insert(copies_.end(), names.begin(), names.end());
+        append_range(names, make_shadow_copies(roots_in(source, core), core, recorded_libraries(module_), pipeline_));
         return names;
     }
 
@@ -184,8 +185,14 @@ private:
         supply_loop_counters(module_);
         Sites sites(module_);
         for (const std::string& name : copies_) instrument(*module_.getFunction(name), pipeline_, sites);
-        for (const auto& [kernel, type] : kernels_)
-            make_host_side(*kernel, *type, signatures_.at(kernel->getName().str()), sites);
+        for (const auto& [kernel, type] : kernels_) {
+            const Signature& signature = signatures_.at(kernel->getName().str());
+            for (const Core core : {Core::Vector, Core::Cube}) {
+                if (type->uses(core)) attach_shadow(*copy_of(*kernel, core), signature, pipeline_, sites);
+            }
+            make_host_side(*kernel, *type, signature, sites);
+        }
+        drop_shadow_copies(module_);
         drop_unused_originals(module_);
         if (verifyModule(module_, &errs())) throw std::logic_error("lowering made bad IR; please report this");
         return true;

@@ -3,12 +3,14 @@
 
 #include <llvm/IR/Function.h>
 
+#include <functional>
 #include <vector>
 
 #include "tools/cc/pass/pipeline.h"
 #include "tools/cc/pass/runtime_calls.h"
 #include "tools/cc/pass/sites.h"
 #include "tools/cc/source/kernel_type.h"
+#include "tools/cc/source/libraries.h"
 #include "tools/cc/source/signatures.h"
 
 namespace davsim::cc {
@@ -24,10 +26,16 @@ inline constexpr const char* kSimt = "davsim.simt";
 bool read_annotations(llvm::Module& module);
 std::optional<KernelType> declared_type(const llvm::Function& kernel);
 
+// For a further set of copies, apart from those that run on the chip.
+struct CopyVariant {
+    std::string suffix;                            // of their names
+    std::function<void(llvm::Function&)> prepare;  // sees each copy as Clang made it
+};
+
 // device_copies.cpp. Copies `roots` and all that they reach, and inlines every call that can be. It gives the names of
 // the copies of the roots and of the functions that are still called.
 std::vector<std::string> make_device_copies(const std::vector<llvm::Function*>& roots, Core core, bool auto_sync,
-                                            Pipeline& pipeline);
+                                            Pipeline& pipeline, const CopyVariant& variant = {});
 std::string name_of_copy(const llvm::GlobalValue& original, Core core);
 // Moves the named copies, with the variables that they use, from a parse for another core type.
 void import_device_copies(llvm::Module& module, std::unique_ptr<llvm::Module> source,
@@ -68,6 +76,13 @@ void note_register_uses(llvm::Function& function);
 // metering.cpp
 void count_scalar_ops(llvm::Function& function);
 void meter_loops(llvm::Function& function);
+
+// shadow.cpp. The first copies the kernels among `roots` again, and the second makes such a copy the shadow of the
+// kernel's own, once that is complete.
+std::vector<std::string> make_shadow_copies(std::vector<llvm::Function*> roots, Core core, const Libraries& libraries,
+                                            Pipeline& pipeline);
+void attach_shadow(llvm::Function& kernel, const Signature& signature, Pipeline& pipeline, Sites& sites);
+void drop_shadow_copies(llvm::Module& module);
 
 // stubs.cpp. Gives `kernel` a host body that launches its device copies, a launcher and a record in the manifest.
 void make_host_side(llvm::Function& kernel, KernelType type, const Signature& signature, Sites& sites);

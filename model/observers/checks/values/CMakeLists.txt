@@ -1,1 +1,1 @@
-# target_sources(davsim_model PRIVATE FILE...)
+target_sources(davsim_model PRIVATE origins.cpp shadow_run.cpp value_check.cpp)
