@@ -6,6 +6,8 @@
 #include "model/observers/checks/state/mask_use.h"
 #include "model/observers/checks/state/overridden_saturation.h"
 #include "model/observers/checks/state/stale_state.h"
+#include "model/observers/checks/sync/cross_core_use.h"
+#include "model/observers/checks/sync/lock_use.h"
 #include "model/observers/checks/uninitialized.h"
 #include "model/observers/checks/values/value_check.h"
 
@@ -17,6 +19,8 @@ std::vector<RegisteredCheck> make_checks() {
     all.push_back({&Checks::uninitialized, std::make_unique<UnwrittenGm>()});
     all.push_back({&Checks::race, std::make_unique<EachLaunch<RaceCheck>>()});
     all.push_back({&Checks::flag_misuse, std::make_unique<EachLaunch<FlagUseCheck>>()});
+    all.push_back({&Checks::flag_misuse, std::make_unique<EachLaunch<LockUseCheck>>()});
+    all.push_back({&Checks::flag_misuse, std::make_unique<EachLaunch<CrossCoreUseCheck>>()});
     all.push_back({&Checks::ignored_argument, std::make_unique<EachLaunch<OverriddenSaturationCheck>>()});
     all.push_back({&Checks::stale_state, std::make_unique<LeftState>()});
     all.push_back({&Checks::stale_state, std::make_unique<EachLaunch<MaskUseCheck>>()});
