@@ -11,7 +11,13 @@ namespace {
 using isa::Space;
 
 constexpr uint8_t kUnwritten = VectorMarks::kUnwritten, kComputed = VectorMarks::kComputed;
-constexpr uint8_t kFirstOrigin = kUnwritten + 1, kUnknownOrigin = kComputed - 1;
+// Stale bytes have the lower marks, so that a result of both kinds counts as unwritten.
+constexpr uint8_t kFirstStale = kUnwritten + 1, kFirstOrigin = 24, kUnknownOrigin = kComputed - 1;
+
+bool is_stale(uint8_t mark) { return mark % kComputed >= kFirstStale && mark % kComputed < kFirstOrigin; }
+
+// From 0 for no mark to 4 for what is computed from unwritten bytes.
+int gravity_of(uint8_t mark) { return mark == 0 ? 0 : (is_stale(mark) ? 1 : 3) + mark / kComputed; }
 
 }  // namespace
 
@@ -155,26 +161,50 @@ uint8_t Poison::origin(PipeId id, const isa::Site* site, std::optional<Space> sp
     return origin_marks_[{site, space}] = kFirstOrigin + origins_.size() - 1;
 }
 
+void Poison::make_stale(PipeId id, const isa::Site* site, const isa::Region& region) {
+    const auto known = std::ranges::find(stale_origins_, site, &Origin::key);
+    const auto mark = static_cast<uint8_t>(kFirstStale + (known - stale_origins_.begin()));
+    if (known == stale_origins_.end() && mark + 1 < kFirstOrigin) {
+        const bool fresh = id.pipe == isa::Pipe::S;
+        stale_origins_.push_back({finding_site(id, site, fresh ? "takes the buffer" : "loads less than before"), site,
+                                  fresh ? "stale bytes, which a buffer held when its queue handed it out"
+                                        : "stale bytes, which an earlier and longer load left behind"});
+    }
+    RangeMap<uint8_t>& marks = marks_of(id.core, region.memory);
+    for_each_run(region, [&](uint64_t address, uint64_t bytes) {
+        marks.update(address, address + bytes, [&](uint64_t, uint64_t, uint8_t& old) { old = old != 0 ? old : mark; });
+    });
+}
+
 void Poison::report_store(PipeId id, const isa::Site* site, const isa::Operation& operation) {
     uint8_t worst = 0;
-    std::array<uint64_t, 2> totals{};  // of bytes that were only copied, and of computed ones
+    std::array<uint64_t, 5> totals{};  // by gravity
+    uint64_t written = 0;
     Space space{};
     for (const isa::Region& region : operation.footprint.reads) {
         for_each_run(region, [&](uint64_t address, uint64_t bytes) {
+            // The Fixpipe's parameters are not among what it stores.
+            const bool is_data = region.memory.space != Space::FixpipeBuffer;
+            written += is_data ? bytes : 0;
             marks_of(id.core, region.memory).for_each(address, address + bytes, [&](auto at, auto end, uint8_t mark) {
-                totals[mark / kComputed] += end - at;
-                if (worst != 0 && mark / kComputed <= worst / kComputed) return;
+                totals[gravity_of(mark)] += end - at;
+                written -= is_data && !is_stale(mark) ? end - at : 0;
+                if (gravity_of(mark) <= gravity_of(worst)) return;
                 worst = mark == kUnwritten ? origin(id, site, region.memory.space, at) : mark;
                 space = region.memory.space;
             });
         });
     }
-    const bool computed = worst >= kComputed;
-    report(computed ? "computed" : "copied", computed ? Severity::Error : Severity::Warning,
+    const bool computed = worst >= kComputed, all_unwritten = written == 0;
+    const char* rule = computed ? "computed" : all_unwritten ? "nothing written" : "copied";
+    const char* remark = computed        ? ""
+                         : all_unwritten ? "; none of the bytes that it stores was written"
+                                         : "; this is harmless if they are padding";
+    report(rule, computed || all_unwritten ? Severity::Error : Severity::Warning,
            finding_site(id, site, "stores to GM"), site, worst, [&](const std::string& source) {
-               return fmt::format("{} stores to GM {} bytes of {} that are {} {}{}", name_of(id.pipe), totals[computed],
-                                  name_of(space), computed ? "computed from" : "a copy of", source,
-                                  computed ? "" : "; this is harmless if they are padding");
+               return fmt::format("{} stores to GM {} bytes of {} that are {} {}{}", name_of(id.pipe),
+                                  totals[gravity_of(worst)], name_of(space), computed ? "computed from" : "a copy of",
+                                  source, remark);
            });
 }
 
@@ -195,7 +225,7 @@ void Poison::scalar_read(PipeId id, const isa::Site* site, const isa::Region& re
     uint8_t worst = 0;
     marks_of(id.core, region.memory)
         .for_each(region.address, region.address + region.bytes,
-                  [&](uint64_t, uint64_t, uint8_t mark) { worst = std::max(worst, mark); });
+                  [&](uint64_t, uint64_t, uint8_t mark) { worst = std::ranges::max(worst, mark, {}, gravity_of); });
     report_scalar_read(id, site, region, worst);
 }
 
@@ -213,12 +243,16 @@ void Poison::report_scalar_read(PipeId id, const isa::Site* site, const isa::Reg
 
 void Poison::report(const char* tag, Severity severity, FindingSite end, const isa::Site* site, uint8_t mark,
                     const std::function<std::string(const std::string&)>& message) {
-    const size_t index = mark % kComputed - kFirstOrigin;
-    const Origin* source = index < origins_.size() ? &origins_[index] : nullptr;
-    findings_.add({tag, site, source != nullptr ? source->key : nullptr}, 1, [&] {
+    const bool stale = is_stale(mark);
+    const std::vector<Origin>& origins = stale ? stale_origins_ : origins_;
+    const size_t index = mark % kComputed - (stale ? kFirstStale : kFirstOrigin);
+    const Origin* source = index < origins.size() ? &origins[index] : nullptr;
+    findings_.add({stale ? "stale" : tag, site, source != nullptr ? source->key : nullptr}, 1, [&] {
         Finding finding{FindingKind::Uninitialized,
-                        severity,
-                        message(source != nullptr ? source->what : "unwritten bytes"),
+                        stale ? Severity::Warning : severity,  // a kernel may count on what it left there
+                        message(source != nullptr ? source->what
+                                : stale           ? "stale bytes"
+                                                  : "unwritten bytes"),
                         1,
                         {std::move(end)}};
         if (source != nullptr && source->key != site) finding.sites.push_back(source->site);

@@ -1,4 +1,4 @@
-// Follows unwritten bytes through copies and registers, and reports them where they reach GM or scalar code.
+// Follows unwritten and stale bytes through copies and registers, and reports them where they reach GM or scalar code.
 #pragma once
 
 #include <map>
@@ -22,6 +22,8 @@ public:
     void operation(PipeId id, const isa::Site* site, const isa::Operation& operation);
     void scalar_read(PipeId id, const isa::Site* site, const isa::Region& region);
     void overwrite(CoreId core, const isa::Region& region);
+    // For S, which takes a buffer from its queue, or for the pipe of a short load. Marks that are there stay.
+    void make_stale(PipeId id, const isa::Site* site, const isa::Region& region);
 
     bool any_in(CoreId core, const isa::Region& region);
     // For a vector function: it spreads what the function may read, and afterwards gathers what it has written.
@@ -31,7 +33,7 @@ public:
     void report_scalar_read(PipeId id, const isa::Site* site, const isa::Region& region, uint8_t mark);
 
 private:
-    // Where unwritten bytes, or else an unwritten register, were first read.
+    // Where unwritten bytes, or else an unwritten register, were first read, or where bytes turned stale.
     struct Origin {
         FindingSite site;
         const isa::Site* key;
@@ -52,7 +54,7 @@ private:
     RangeMap<uint8_t>& gm_marks_;
     Findings& findings_;
     std::vector<RangeMap<uint8_t>> memories_;
-    std::vector<Origin> origins_;
+    std::vector<Origin> origins_, stale_origins_;
     std::map<std::pair<const isa::Site*, std::optional<isa::Space>>, uint8_t> origin_marks_;
 };
 

@@ -1,5 +1,8 @@
 #include "model/observers/checks/reserved_bytes.h"
 
+#include "model/observers/checks/buffers/library_files.h"
+#include "model/observers/checks/buffers/notes.h"
+
 namespace davsim::model {
 
 ReservedBytesCheck::ReservedBytesCheck(const CheckContext& context)
@@ -10,34 +13,51 @@ ReservedBytesCheck::ReservedBytesCheck(const CheckContext& context)
     context.tracer.enable();
 }
 
+void ReservedBytesCheck::on(const BufferNoted& event) {
+    using enum isa::BufferNote;
+    if (const isa::BufferNote note = note_of(event); note != Passed && note != TilePassed && note != Indexed) return;
+    const NotedTensor tensor(event);
+    if (tensor.space == isa::Space::UB && tensor.address >= ub_bytes_ - reserved_bytes_)
+        kernels_own_.assign(tensor.address, std::max<uint64_t>(tensor.end, uint64_t{tensor.address} + 1), true);
+}
+
+// The libraries keep their scratch data there.
+bool ReservedBytesCheck::is_librarys_own(const isa::Site* issuer, const isa::Region& region) const {
+    return region.address >= ub_bytes_ - reserved_bytes_ && is_in_library(issuer) &&
+           !kernels_own_.any_in(region.address, region.address + 1);
+}
+
 void ReservedBytesCheck::on(const ScalarAccessed& event) {
     const ScalarAccess& access = event.access;
-    check({event.core, isa::Pipe::S}, access.site, access.region(),
+    check({event.core, isa::Pipe::S}, access.site, access.site, access.region(),
           access.kind == AccessKind::Write ? "writes" : "reads");
 }
 
 void ReservedBytesCheck::on(const WorkStarted& event) {
     const isa::Operation* operation = event.command.operation();
     if (operation == nullptr) return;
-    for (const isa::Region& region : operation->footprint.reads) check(event.pipe, event.command.site, region, "reads");
-    for (const isa::Region& region : operation->footprint.writes)
-        check(event.pipe, event.command.site, region, "writes");
+    const isa::Site* site = event.command.site;
+    for (const isa::Region& region : operation->footprint.reads) check(event.pipe, site, site, region, "reads");
+    for (const isa::Region& region : operation->footprint.writes) check(event.pipe, site, site, region, "writes");
 }
 
 void ReservedBytesCheck::on(const VectorAccessed& event) {
     const PipeId pipe{event.core, isa::Pipe::V};
-    for (const VectorAccesses::Run& run : event.accesses.reads) check(pipe, run.site, run.region(), "reads");
-    for (const VectorAccesses::Run& run : event.accesses.writes) check(pipe, run.site, run.region(), "writes");
+    const isa::Site* issuer = event.function.site;
+    for (const VectorAccesses::Run& run : event.accesses.reads) check(pipe, issuer, run.site, run.region(), "reads");
+    for (const VectorAccesses::Run& run : event.accesses.writes) check(pipe, issuer, run.site, run.region(), "writes");
 }
 
-void ReservedBytesCheck::check(PipeId pipe, const isa::Site* site, const isa::Region& region, const char* verb) {
+void ReservedBytesCheck::check(PipeId pipe, const isa::Site* issuer, const isa::Site* site, const isa::Region& region,
+                               const char* verb) {
     const uint64_t end = region.address + region.extent();
     const auto warn = [&](const char* tag, const auto& message) {
         findings_.add({tag, site}, 1, [&] {
             return Finding{FindingKind::OutOfBounds, Severity::Warning, message(), 1, {finding_site(pipe, site)}};
         });
     };
-    if (region.memory.space == isa::Space::UB && end > ub_bytes_ - reserved_bytes_) {
+    if (region.memory.space == isa::Space::UB && end > ub_bytes_ - reserved_bytes_ &&
+        !is_librarys_own(issuer, region)) {
         warn("reserved UB", [&] {
             return fmt::format(
                 "{} {} UB up to {:#x}, but the {} bytes from {:#x} are reserved for the compiler's spills and the "

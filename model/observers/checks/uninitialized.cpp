@@ -20,8 +20,14 @@ void UnwrittenGm::on(const Freed& event) {
 UninitializedCheck::UninitializedCheck(const CheckContext& context, RangeMap<uint8_t>& gm_marks)
     : ub_bytes_(context.settings.memory_bytes.at(isa::Space::UB)),
       poison_(context.settings, context.gm, gm_marks, context.findings),
+      stale_(context, poison_),
       calls_(context.cores()) {
     context.tracer.carry_marks_of(*this);
+}
+
+void UninitializedCheck::on(const BlockStarted& event) {
+    poison_.start_block(event.core);
+    stale_.start_block(event.core);
 }
 
 void UninitializedCheck::on(const ScalarAccessed& event) {
@@ -29,17 +35,21 @@ void UninitializedCheck::on(const ScalarAccessed& event) {
     // It is a mailbox between the cores of a cluster, which they poll.
     if (access.space == isa::Space::SSBuffer) return;
     const bool writes = access.kind == AccessKind::Write;
+    stale_.scalar_access(event.core, access.region(), writes);
     if (!writes) poison_.scalar_read({event.core, isa::Pipe::S}, access.site, access.region());
     if (writes || access.kind == AccessKind::Atomic) poison_.overwrite(event.core, access.region());
 }
 
 void UninitializedCheck::on(const WorkFinished& event) {
-    if (const isa::Operation* operation = event.command.operation())
-        poison_.operation(event.pipe, event.command.site, *operation);
+    const isa::Operation* operation = event.command.operation();
+    if (operation == nullptr) return;
+    stale_.operation_finishes(event.pipe, event.command.site, *operation);
+    poison_.operation(event.pipe, event.command.site, *operation);
 }
 
 const VectorMarks* UninitializedCheck::marks_for(CoreId core, const std::vector<const isa::Site*>& sites,
                                                  std::span<const isa::Region> reach, const VectorAccesses* known) {
+    stale_.vector_function_executes(core);
     const auto is_marked = [&](const VectorAccesses::Run& run) { return poison_.any_in(core, run.region()); };
     if (known != nullptr && !known->uses_unwritten_register && std::ranges::none_of(known->reads, is_marked))
         return nullptr;
@@ -73,6 +83,7 @@ void UninitializedCheck::on(const VectorAccessed& event) {
                    : poison_.overwrite(event.core, run.region());
     }
     call.marks.reset();
+    stale_.vector_function_finished(event.core, event.accesses);
 }
 
 }  // namespace davsim::model

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "model/observers/checks/buffers/stale_bytes.h"
 #include "model/observers/checks/check.h"
 #include "model/observers/checks/poison.h"
 
@@ -27,7 +28,9 @@ public:
     UninitializedCheck(const CheckContext& context, RangeMap<uint8_t>& gm_marks);
 
     using Observer::on;
-    void on(const BlockStarted& event) override { poison_.start_block(event.core); }
+    void on(const BlockStarted& event) override;
+    void on(const BufferNoted& event) override { stale_.noted(event); }
+    void on(const Issued& event) override { stale_.issued(event); }
     void on(const ScalarAccessed& event) override;
     void on(const WorkFinished& event) override;
     void on(const ReadInVectorFunction& event) override;
@@ -45,6 +48,7 @@ private:
 
     uint32_t ub_bytes_;
     Poison poison_;
+    StaleBytes stale_;
     std::vector<CallMarks> calls_;
 };
 

@@ -5,6 +5,7 @@
 #include <ascendc/queue.h>
 #include <ascendc/resources.h>
 #include <ascendc/system.h>
+#include <davsim/buffer_notes.h>
 
 namespace AscendC {
 
@@ -79,6 +80,7 @@ public:
         detail::require(all.buffer_count + count <= detail::kMostBuffers,
                         "InitBuffer: the queues of a core can have %u buffers in all", detail::kMostBuffers);
         queue.start(count);
+        note_buffers<detail::route_of(From, To).position>(bytes, count);
         for (uint32_t i = 0; i < count; ++i) {
             const uint32_t address = take<detail::route_of(From, To).position>(bytes);
             all.buffers[all.buffer_count++] = {address, detail::round_up(bytes, ONE_BLK_SIZE), all.take_lock(),
@@ -89,6 +91,7 @@ public:
 
     template <TPosition Position>
     __aicore__ bool InitBuffer(TBuf<Position>& buffer, uint32_t bytes) {
+        note_buffers<Position>(bytes, 0);
         buffer.generation_ = detail::resources.generation;
         buffer.address_ = take<Position>(bytes);
         buffer.bytes_ = detail::round_up(bytes, ONE_BLK_SIZE);
@@ -123,6 +126,17 @@ public:
 
 private:
     __aicore__ static uint8_t& taken(HardEvent event) { return detail::resources.events[static_cast<int>(event)]; }
+
+    // Tells the checks of the buffers that are about to be taken. The compiler notes all other calls by itself.
+    template <TPosition Position>
+    DAVSIM_INTRINSIC static void note_buffers(uint32_t bytes, uint64_t queue_buffers) {
+        constexpr Hardware kMemory = GetPhyType(Position);
+        const auto position = static_cast<uint64_t>(Position);
+        davsim_buffer_note(nullptr, static_cast<uint32_t>(davsim::isa::BufferNote::Sized),
+                           davsim::isa::kWordsIn<davsim::isa::SizedNote>, position, position,
+                           uint64_t{detail::resources.top(kMemory)},
+                           uint64_t{detail::round_up(bytes, detail::facts_of(kMemory).alignment)}, queue_buffers);
+    }
 
     template <TPosition Position>
     __aicore__ uint32_t take(uint32_t bytes) {

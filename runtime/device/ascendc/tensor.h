@@ -19,8 +19,8 @@ public:
     __aicore__ uint64_t GetPhyAddr() const { return address_; }
     __aicore__ uint64_t GetPhyAddr(uint32_t offset) const { return address_ + detail::bytes_of<T>(offset); }
     __aicore__ int32_t GetPosition() const { return static_cast<int32_t>(position_); }
-    __aicore__ uint32_t GetSize() const { return detail::count_of<T>(bytes_); }
-    __aicore__ uint32_t GetLength() const { return bytes_; }
+    __aicore__ uint32_t GetSize() const { return detail::count_of<T>(GetLength()); }
+    __aicore__ uint32_t GetLength() const { return static_cast<int32_t>(bytes_) < 0 ? 0 : bytes_; }
     __aicore__ void SetSize(uint32_t count) { bytes_ = detail::bytes_of<T>(count); }
     __aicore__ void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
 
@@ -37,7 +37,7 @@ public:
         const uint32_t skipped = detail::bytes_of<T>(offset);
         LocalTensor rest = *this;
         rest.address_ += skipped;
-        rest.bytes_ = skipped < bytes_ ? bytes_ - skipped : 0;
+        rest.bytes_ -= skipped;
         return rest;
     }
 
@@ -70,7 +70,7 @@ private:
     }
 
     uint32_t address_ = 0;
-    uint32_t bytes_ = 0;
+    uint32_t bytes_ = 0;  // wraps below 0 past the end, so that the checks can still tell where that is
     TPosition position_ = TPosition::MAX;
     Hardware memory_ = Hardware::MAX;
 };

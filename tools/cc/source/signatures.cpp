@@ -78,6 +78,14 @@ std::string tag_of_object(clang::CompilerInstance& compiler) {
 
 }  // namespace
 
+std::vector<Piece> pieces_of(const clang::CodeGen::CGFunctionInfo& call, const llvm::DataLayout& layout) {
+    std::vector<Piece> pieces;
+    for (unsigned index = 0; index < call.arg_size(); ++index) {
+        if (!add_pieces(index, call.arguments()[index].info, layout, pieces)) return {};
+    }
+    return pieces;
+}
+
 Signatures read_signatures(clang::CompilerInstance& compiler, clang::CodeGenerator& generator) {
     Signatures signatures;
     for (const llvm::Function& code : *generator.GetModule()) {

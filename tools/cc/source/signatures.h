@@ -10,7 +10,14 @@
 namespace clang {
 class CodeGenerator;
 class CompilerInstance;
+namespace CodeGen {
+class CGFunctionInfo;
+}
 }  // namespace clang
+
+namespace llvm {
+class DataLayout;
+}
 
 namespace davsim::cc {
 
@@ -20,6 +27,9 @@ struct Piece {
     uint64_t offset = 0;
     bool by_address = false;
 };
+
+// Of any function, without the pointer to its result. None if a parameter travels in a way that davsim does not know.
+std::vector<Piece> pieces_of(const clang::CodeGen::CGFunctionInfo& call, const llvm::DataLayout& layout);
 
 struct Signature {
     std::vector<binary::Parameter> parameters;

@@ -1,0 +1,188 @@
+#include "model/observers/checks/buffers/extents.h"
+
+#include "model/base/chip/memories.h"
+
+namespace davsim::model {
+namespace {
+
+// These move whole fractals, whose padding no result need depend on.
+bool may_read_padding(isa::Pipe pipe) { return pipe == isa::Pipe::MTE1 || pipe == isa::Pipe::M; }
+
+const char* how_it_is_sized(const Extent& extent) {
+    return extent.kind == isa::ExtentKind::Tile ? "assigns the tile" : "sizes it";
+}
+
+}  // namespace
+
+ExtentCheck::ExtentCheck(const CheckContext& context)
+    : findings_(context.findings), knows_accesses_(context.launch.changes_memory()), cores_(context.cores()) {
+    context.tracer.enable();
+}
+
+void ExtentCheck::on(const BlockStarted& event) { cores_[event.core.index()].buffers = {}; }
+
+std::optional<ExtentCheck::Operand> ExtentCheck::Scope::owner_of(isa::Space space, uint64_t address) const {
+    std::optional<Operand> widest;
+    const auto is_wider = [&](const Extent& extent) { return !widest || extent.end > widest->extent.end; };
+    for (const Operand& operand : operands) {
+        const bool holds = address == operand.address || (address > operand.address && address < operand.extent.end);
+        if (operand.extent.space == space && holds && is_wider(operand.extent)) widest = operand;
+    }
+    if (!layout) return widest;
+    for (const Extent& extent : *layout) {
+        if (extent.holds(space, address) && is_wider(extent)) widest = Operand{extent.begin, extent};
+    }
+    return widest;
+}
+
+std::optional<ExtentCheck::Operand> ExtentCheck::operand_of(CoreId core, const NotedTensor& tensor, bool is_tile) {
+    Buffers& buffers = cores_[core.index()].buffers;
+    if (is_tile) return Operand{tensor.address, buffers.extent_of_tile(tensor)};
+    const auto [own, buffer] = buffers.source_of(tensor);
+    if (own != nullptr)
+        return Operand{tensor.address, *own, buffer != nullptr ? std::optional(buffer->extent) : std::nullopt};
+    return buffer != nullptr ? std::optional(Operand{tensor.address, buffer->extent}) : std::nullopt;
+}
+
+void ExtentCheck::on(const BufferNoted& event) {
+    CoreState& core = cores_[event.core.index()];
+    const isa::BufferNote note = note_of(event);
+    if (note == isa::BufferNote::Passed || note == isa::BufferNote::TilePassed) {
+        core.in_call = true;
+        const bool is_tile = note == isa::BufferNote::TilePassed;
+        if (const auto operand = operand_of(event.core, NotedTensor(event), is_tile)) {
+            core.call.operands.push_back(*operand);
+            if (is_tile) check_valid_shape(event, operand->extent);
+        }
+    } else if (note == isa::BufferNote::Returned) {
+        core.in_call = false;
+        core.call.operands.clear();
+    } else if (note == isa::BufferNote::Indexed) {
+        check_element(event);
+    } else {
+        core.buffers.follow(event);
+    }
+}
+
+void ExtentCheck::check_valid_shape(const BufferNoted& event, const Extent& tile) {
+    const auto note = fields_of<isa::TileNote>(event);
+    if (note.valid_rows <= note.rows && note.valid_columns <= note.columns) return;
+    findings_.add({"valid shape", event.site}, 1, [&] {
+        const PipeId pipe{event.core, isa::Pipe::S};
+        Finding finding{FindingKind::OutOfBounds,
+                        Severity::Error,
+                        fmt::format("a tile of {} x {} has a valid shape of {} x {}, which it cannot hold", note.rows,
+                                    note.columns, note.valid_rows, note.valid_columns),
+                        1,
+                        {finding_site(pipe, event.site, "uses the tile")}};
+        if (tile.sized != nullptr) finding.sites.push_back(finding_site(pipe, tile.sized, how_it_is_sized(tile)));
+        return finding;
+    });
+}
+
+void ExtentCheck::check_element(const BufferNoted& event) {
+    const auto note = fields_of<isa::IndexedNote>(event);
+    const std::optional<Operand> operand = operand_of(event.core, NotedTensor(note.tensor), note.is_tile != 0);
+    if (!operand) return;
+    const uint64_t address = operand->address + note.index * note.element_bits / 8;
+    const uint64_t end = address + (note.element_bits + 7) / 8;
+    if (end > operand->limit()) report({{event.core, isa::Pipe::S}, event.site, "reaches", address, end}, *operand);
+}
+
+void ExtentCheck::on(const Issued& event) {
+    if (event.command.operation() == nullptr && !std::holds_alternative<VectorCall>(event.command.action)) return;
+    CoreState& core = cores_[event.pipe.core.index()];
+    Scope scope = core.call;
+    // A library may also work in memory that it has laid out itself.
+    if (!core.in_call && !library_.holds(event.command.site)) scope.layout = core.buffers.layout();
+    core.issued[static_cast<size_t>(event.pipe.pipe)].push_back(std::move(scope));
+}
+
+void ExtentCheck::on(const WorkFinished& event) {
+    const isa::Operation* operation = event.command.operation();
+    if (operation == nullptr) return;
+    Fifo<Scope>& issued = cores_[event.pipe.core.index()].issued[static_cast<size_t>(event.pipe.pipe)];
+    const auto check = [&](const std::vector<isa::Region>& regions, const char* verb) {
+        for (const isa::Region& region : regions) {
+            const std::optional<Operand> owner = issued.front().owner_of(region.memory.space, region.address);
+            const uint64_t end = region.address + region.extent();
+            if (owner && end > owner->limit())
+                report({event.pipe, event.command.site, verb, region.address, end}, *owner);
+        }
+    };
+    const isa::Footprint& touched = knows_accesses_ ? operation->touched() : operation->footprint;
+    check(touched.writes, "writes");
+    if (!may_read_padding(event.pipe.pipe)) check(touched.reads, "reads");
+    issued.pop_front();
+}
+
+void ExtentCheck::on(const VectorAccessed& event) {
+    Fifo<Scope>& issued = cores_[event.core.index()].issued[static_cast<size_t>(isa::Pipe::V)];
+    const Scope& scope = issued.front();
+    if (knows_accesses_ && (!scope.operands.empty() || (scope.layout && !scope.layout->empty()))) {
+        for (const bool writes : {true, false}) check_runs(event.core, scope, event.accesses, writes);
+    }
+    issued.pop_front();
+}
+
+// The runs of one instruction go through one operand for as long as they touch, or keep their stride.
+void ExtentCheck::check_runs(CoreId core, const Scope& scope, const VectorAccesses& accesses, bool writes) {
+    using Run = VectorAccesses::Run;
+    // One line of a library may serve two operands that lie end to end. No other run then accounts for the second.
+    const auto next_operand = [&](const Run& run, uint64_t address) -> std::optional<Operand> {
+        const auto starts_there = [&](const Run& other) { return &other != &run && other.address == address; };
+        const auto others =
+            std::ranges::count_if(accesses.reads, starts_there) + std::ranges::count_if(accesses.writes, starts_there);
+        if (std::ranges::count(scope.operands, address, &Operand::address) <= others) return std::nullopt;
+        return scope.owner_of(isa::Space::UB, address);
+    };
+
+    std::optional<Operand> owner;
+    const Run *first = nullptr, *last = nullptr;
+    uint32_t stride = 0;
+    for (const Run& run : writes ? accesses.writes : accesses.reads) {
+        const bool goes_on =
+            owner && run.site == last->site && (run.address < owner->limit() || run.address - last->address == stride);
+        stride = goes_on ? run.address - last->address : 0;
+        last = &run;
+        if (!goes_on) {
+            owner = scope.owner_of(isa::Space::UB, run.address);
+            first = &run;
+        }
+        const uint64_t end = uint64_t{run.address} + run.bytes;
+        while (owner && end > owner->limit()) {
+            const std::optional<Operand> next = next_operand(run, std::max<uint64_t>(run.address, owner->limit()));
+            if (!next || next->limit() <= owner->limit()) {
+                report({{core, isa::Pipe::V}, run.site, writes ? "writes" : "reads", first->address, end}, *owner);
+                break;
+            }
+            owner = next;
+        }
+    }
+}
+
+void ExtentCheck::report(const Access& access, const Operand& operand) {
+    const bool leaves_buffer = operand.buffer && access.end > operand.buffer->end;
+    const Extent& left = leaves_buffer ? *operand.buffer : operand.extent;
+    const std::optional<Extent> hit = cores_[access.pipe.core.index()].buffers.neighbour(left, access.end);
+    // The rest of a buffer is the kernel's to use, unless it has given that to another tensor.
+    if (operand.buffer && !leaves_buffer && !hit) return;
+    const bool harms = hit || left.kind == isa::ExtentKind::Buffer;
+    findings_.add({harms ? "overrun" : "overrun into a gap", access.site, left.sized}, 1, [&] {
+        Finding finding{FindingKind::OutOfBounds,
+                        harms ? Severity::Error : Severity::Warning,
+                        fmt::format("{} {} {} from {:#x} up to {:#x}, which is {} bytes past the end of its {}{}",
+                                    access.pipe.pipe == isa::Pipe::S ? "scalar code" : name_of(access.pipe.pipe),
+                                    access.verb, name_of(left.space), access.address, access.end, access.end - left.end,
+                                    describe(left), hit ? ", and runs into the " + describe(*hit) : ""),
+                        1,
+                        {finding_site(access.pipe, access.site, access.verb)}};
+        const PipeId scalar{access.pipe.core, isa::Pipe::S};
+        if (left.sized != nullptr) finding.sites.push_back(finding_site(scalar, left.sized, how_it_is_sized(left)));
+        if (hit && hit->sized != left.sized)
+            finding.sites.push_back(finding_site(scalar, hit->sized, "places what it runs into"));
+        return finding;
+    });
+}
+
+}  // namespace davsim::model

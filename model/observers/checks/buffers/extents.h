@@ -1,0 +1,71 @@
+// Reports an access that leaves the buffer, the tensor or the tile that it goes through.
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+
+#include "model/base/containers/fifo.h"
+#include "model/observers/checks/buffers/buffers.h"
+#include "model/observers/checks/check.h"
+
+namespace davsim::model {
+
+// An instruction knows only addresses. In a library call, it goes through the operand in which it starts. In the
+// kernel's own code, which has bare pointers, it goes through the widest buffer, tensor or tile in which it starts.
+class ExtentCheck final : public Observer {
+public:
+    explicit ExtentCheck(const CheckContext& context);
+
+    using Observer::on;
+    void on(const BlockStarted& event) override;
+    void on(const BufferNoted& event) override;
+    void on(const Issued& event) override;
+    void on(const WorkFinished& event) override;
+    void on(const VectorAccessed& event) override;
+
+private:
+    struct Operand {
+        uint32_t address;
+        Extent extent;
+        std::optional<Extent> buffer = {};  // that holds it, if it has an extent of its own
+
+        // Copies move whole blocks.
+        uint64_t limit() const {
+            return (uint64_t{extent.end} + isa::kBlockBytes - 1) / isa::kBlockBytes * isa::kBlockBytes;
+        }
+    };
+
+    // What an issued command may go through: one of the two, or neither.
+    struct Scope {
+        boost::container::small_vector<Operand, 3> operands;
+        Buffers::Layout layout = {};
+
+        std::optional<Operand> owner_of(isa::Space space, uint64_t address) const;
+    };
+
+    struct CoreState {
+        Buffers buffers;
+        bool in_call = false;
+        Scope call;
+        std::array<Fifo<Scope>, kPipeNumbers> issued;
+    };
+
+    struct Access {
+        PipeId pipe;
+        const isa::Site* site;
+        const char* verb;
+        uint64_t address, end;
+    };
+
+    std::optional<Operand> operand_of(CoreId core, const NotedTensor& tensor, bool is_tile);
+    void check_valid_shape(const BufferNoted& event, const Extent& tile);
+    void check_element(const BufferNoted& event);
+    void check_runs(CoreId core, const Scope& scope, const VectorAccesses& accesses, bool writes);
+    void report(const Access& access, const Operand& operand);
+
+    Findings& findings_;
+    bool knows_accesses_;
+    std::vector<CoreState> cores_;
+    LibrarySites library_;
+};
+
+}  // namespace davsim::model

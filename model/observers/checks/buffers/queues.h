@@ -1,0 +1,47 @@
+// Follows each buffer of a queue from AllocTensor to FreeTensor, and reports the calls that break that cycle.
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+
+#include "model/base/containers/fifo.h"
+#include "model/observers/checks/buffers/buffers.h"
+#include "model/observers/checks/check.h"
+
+namespace davsim::model {
+
+class QueueCheck final : public Observer {
+public:
+    explicit QueueCheck(const CheckContext& context);
+
+    using Observer::on;
+    void on(const BlockStarted& event) override { cores_[event.core.index()].buffers = {}; }
+    void on(const BlockEnded& event) override { report_leaks(event.core); }
+    void on(const LaunchEnded& event) override;
+    void on(const BufferNoted& event) override;
+    void on(const Issued& event) override;
+    void on(const VectorAccessed& event) override;
+
+private:
+    using FreeBuffers = boost::container::small_vector<Buffer, 2>;
+
+    struct CoreState {
+        Buffers buffers;
+        const isa::Site* allocating = nullptr;  // an AllocTensor that has not returned
+        bool in_call = false;
+        FreeBuffers passed;          // to the library call that is under way
+        Fifo<FreeBuffers> at_issue;  // of each vector function; empty for a library's
+    };
+
+    void change_state(const BufferNoted& event, Buffer::State to);
+    const Buffer* free_buffer_of(const BufferNoted& event);
+    FreeBuffers free_buffers(CoreId core);
+    void report_use(PipeId pipe, const isa::Site* site, const Buffer& buffer);
+    void report_leaks(CoreId core);
+
+    Findings& findings_;
+    bool knows_accesses_;
+    std::vector<CoreState> cores_;
+    LibrarySites library_;
+};
+
+}  // namespace davsim::model
