@@ -17,6 +17,7 @@ add_executable(davsim_cc
     pass/device_copies.cpp
     pass/guards.cpp
     pass/inference.cpp
+    pass/interceptors.cpp
     pass/loop_counters.cpp
     pass/loop_inputs.cpp
     pass/loop_work.cpp
@@ -35,6 +36,8 @@ add_executable(davsim_cc
     pass/state_notes.cpp
     pass/stubs.cpp
     source/libraries.cpp
+    source/library_calls.cpp
+    source/library_object.cpp
     source/narrowed_constants.cpp
     source/parameters.cpp
     source/signatures.cpp)

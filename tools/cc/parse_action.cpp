@@ -1,11 +1,14 @@
 #include "tools/cc/parse_action.h"
 
 #include <clang/AST/Attr.h>
+#include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 
+#include "tools/cc/pass/interceptors.h"
 #include "tools/cc/source/kernel_type.h"
+#include "tools/cc/source/library_calls.h"
 #include "tools/cc/source/narrowed_constants.h"
 
 namespace davsim::cc {
@@ -40,6 +43,7 @@ void ParseAction::ExecuteAction() {
     if (compiler.getDiagnostics().hasErrorOccurred()) return;
     signatures_ = read_signatures(compiler, *getCodeGenerator());
     record_narrowed_constants(*getCodeGenerator());
+    intercept_library_calls(*getCodeGenerator()->GetModule(), read_library_calls(*getCodeGenerator()));
 }
 
 // A macro that is defined knows whether it was used. One that is not has a name only if the source spelt it.

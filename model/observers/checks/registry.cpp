@@ -1,5 +1,8 @@
 #include "model/observers/checks/registry.h"
 
+#include "model/observers/checks/buffers/copy_arguments.h"
+#include "model/observers/checks/buffers/extents.h"
+#include "model/observers/checks/buffers/queues.h"
 #include "model/observers/checks/flag_use.h"
 #include "model/observers/checks/race_check.h"
 #include "model/observers/checks/reserved_bytes.h"
@@ -16,6 +19,9 @@ namespace davsim::model {
 std::vector<RegisteredCheck> make_checks() {
     std::vector<RegisteredCheck> all;
     all.push_back({&Checks::out_of_bounds, std::make_unique<EachLaunch<ReservedBytesCheck>>()});
+    all.push_back({&Checks::out_of_bounds, std::make_unique<EachLaunch<ExtentCheck>>()});
+    all.push_back({&Checks::queue_misuse, std::make_unique<EachLaunch<QueueCheck>>()});
+    all.push_back({&Checks::ignored_argument, std::make_unique<EachLaunch<CopyArgumentCheck>>()});
     all.push_back({&Checks::uninitialized, std::make_unique<UnwrittenGm>()});
     all.push_back({&Checks::race, std::make_unique<EachLaunch<RaceCheck>>()});
     all.push_back({&Checks::flag_misuse, std::make_unique<EachLaunch<FlagUseCheck>>()});

@@ -8,6 +8,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "tools/cc/pass/interceptors.h"
 #include "tools/cc/pass/steps.h"
 
 namespace davsim::cc {
@@ -128,10 +129,11 @@ void count_iterations(const LoopParts& loop) {
 }  // namespace
 
 void count_scalar_ops(Function& function) {
+    const DenseSet<const Instruction*> uncounted = work_for_notes(function);
     for (BasicBlock& block : function) {
         uint64_t count = 0;
         for (Instruction& instruction : block) {
-            count += is_work(instruction) ? 1 : 0;
+            count += is_work(instruction) && !uncounted.contains(&instruction) ? 1 : 0;
             // Inside a vector function, scalar work falls to V's own address and loop hardware.
             if (is_runtime_call(instruction, "davsim_vector")) count = 0;
             const bool calls_out = llvm::isa<CallBase>(instruction) && !llvm::isa<IntrinsicInst>(instruction);
