@@ -16,6 +16,13 @@ set_property(TARGET PkgConfig::SystemC APPEND PROPERTY INTERFACE_COMPILE_DEFINIT
 find_program(DAVSIM_CLANG clang++ REQUIRED PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 find_library(DAVSIM_CLANG_LIBRARY clang-cpp REQUIRED PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
 
+# GCC's libbacktrace, which comes with the C++ library's development files, turns the host's call stack into lines.
+execute_process(
+    COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=include/backtrace.h
+    OUTPUT_VARIABLE DAVSIM_BACKTRACE_HEADER
+    OUTPUT_STRIP_TRAILING_WHITESPACE
+    COMMAND_ERROR_IS_FATAL ANY)
+
 # Scalar bfloat16 code needs conversions that libgcc 12 lacks.
 execute_process(
     COMMAND ${DAVSIM_CLANG} --rtlib=compiler-rt -print-libgcc-file-name

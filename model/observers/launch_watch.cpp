@@ -1,6 +1,7 @@
 #include "model/observers/launch_watch.h"
 
 #include "model/observers/advice/advice.h"
+#include "model/observers/checks/hosts/overreads.h"
 
 namespace davsim::model {
 
@@ -8,6 +9,7 @@ LaunchWatch::LaunchWatch(const Settings& settings, const GlobalMemory& gm, const
                          std::span<const RegisteredCheck> checks, Options options)
     : launch_(launch), tracer_(settings, accesses_, observers_) {
     if (options.checks != Checks{}) observers_.add(tracer_);
+    add(std::make_unique<Overreads>(gm, findings_));
     for (const RegisteredCheck& each : checks) {
         if (options.checks.*each.chosen_by || options.checks.*each.also_chosen_by)
             add(each.check->watch({settings, gm, launch, findings_, tracer_, options.checks}));

@@ -140,8 +140,17 @@ bool compile_kernel_source(llvm::ArrayRef<const char*> job, const Flags& flags) 
     OtherParse other_parse;
     if (parser.depends_on_core()) other_parse = [&] { return parser.parse(other_than(first)); };
     if (!module || !lower_device_code(*module, parser.signatures(), flags.device, other_parse)) return false;
-    if (!debug_info) llvm::StripDebugInfo(*module);
+    // Host code keeps its line tables, for findings about it. Device code has sites.
+    for (llvm::Function& function : *module) {
+        if (!debug_info && function.getName().contains(".davsim.")) llvm::stripDebugInfo(function);
+    }
     return only_checks || generate(compiler, *module);
+}
+
+bool note_includes(llvm::ArrayRef<const char*> job) {
+    clang::CompilerInstance compiler;
+    clang::PreprocessOnlyAction action;
+    return configure(compiler, job, {"-w"}, watched_files()) && compiler.ExecuteAction(action);
 }
 
 std::optional<std::map<std::string, std::string>> rewritten_files(llvm::ArrayRef<const char*> job, Core core) {

@@ -3,36 +3,72 @@
 #include <fmt/format.h>
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <new>
+
 #include "davsim/encoding.h"
 #include "isa/base/fault.h"
 
 namespace davsim::model {
 namespace {
 
-// Unused addresses on both sides of an allocation, so that a near miss does not land in its neighbour.
-constexpr uint64_t kMargin = 64 << 10;
+constexpr uint64_t kMargin = GlobalMemory::kMargin;
 constexpr size_t kMostFreed = 1024;
 
-void unmap(const GlobalMemory::Allocation& allocation) {
-    munmap(reinterpret_cast<void*>(allocation.address - kMargin), allocation.size + 2 * kMargin);
+// With its margins, and in whole pages of any host.
+uint64_t span_of(uint64_t size) { return (size + kMargin - 1) / kMargin * kMargin + 2 * kMargin; }
+void* start_of(const GlobalMemory::Allocation& allocation) {
+    return reinterpret_cast<void*>(allocation.address - kMargin);
+}
+bool is_exposed(const GlobalMemory::Allocation& allocation) {
+    return allocation.data - kMargin == start_of(allocation);
+}
+bool is_near(const GlobalMemory::Allocation& allocation, uint64_t address) {
+    return address - (allocation.address - kMargin) < allocation.size + 2 * kMargin;
+}
+
+std::byte* map_pages(uint64_t bytes, int access) {
+    void* const mapping = mmap(nullptr, bytes, access, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) throw std::bad_alloc();
+    return static_cast<std::byte*>(mapping);
 }
 
 }  // namespace
 
+std::string GlobalMemory::Allocation::describe(uint64_t first, uint64_t count, AccessPhrase access) const {
+    return fmt::format("{} {} {} bytes of GM from offset {} of an allocation of {} bytes", access.subject,
+                       verb_of(access.kind), count, static_cast<int64_t>(first - address), requested);
+}
+
 GlobalMemory::~GlobalMemory() {
-    for (const auto& [address, allocation] : allocations_) unmap(allocation);
-    for (const Allocation& allocation : freed_) unmap(allocation);
+    for (const auto& [address, allocation] : allocations_) forget(allocation);
+    for (const Allocation& allocation : freed_) munmap(start_of(allocation), span_of(allocation.size));
+    munmap(reinterpret_cast<void*>(spare_address_), spare_bytes_);
 }
 
 void* GlobalMemory::allocate(uint64_t bytes) {
     if (bytes > capacity_ - used_) return nullptr;
     const uint64_t size = (bytes + isa::kBlockBytes - 1) / isa::kBlockBytes * isa::kBlockBytes;
-    void* mapping = mmap(nullptr, size + 2 * kMargin, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) return nullptr;
-    const uint64_t address = reinterpret_cast<uint64_t>(mapping) + kMargin;
-    allocations_[address] = {address, bytes, size};
+    const uint64_t closed = host_access_ == HostAccess::Denied ? take_closed_addresses(span_of(size)) : 0;
+    std::byte* const data = map_pages(span_of(size), PROT_READ | PROT_WRITE) + kMargin;
+    const uint64_t address = closed != 0 ? closed + kMargin : reinterpret_cast<uint64_t>(data);
+    allocations_[address] = {address, bytes, size, data};
     used_ += bytes;
     return reinterpret_cast<void*>(address);
+}
+
+// A process may have only so many mappings, and neighbours of one kind count as one.
+uint64_t GlobalMemory::take_closed_addresses(uint64_t span) {
+    constexpr uint64_t kLeastReserved = 16 << 20;
+    if (span > kLeastReserved) return reinterpret_cast<uint64_t>(map_pages(span, PROT_NONE));
+    if (span > spare_bytes_) {
+        const std::byte* const reserved = map_pages(kLeastReserved, PROT_NONE);
+        munmap(reinterpret_cast<void*>(spare_address_), spare_bytes_);
+        spare_address_ = reinterpret_cast<uint64_t>(reserved);
+        spare_bytes_ = kLeastReserved;
+    }
+    spare_bytes_ -= span;
+    return spare_address_ + spare_bytes_;
 }
 
 bool GlobalMemory::release(void* address) {
@@ -43,49 +79,61 @@ bool GlobalMemory::release(void* address) {
     return true;
 }
 
+bool GlobalMemory::expose(uint64_t address) {
+    const Allocation* found = find(address);
+    if (found == nullptr || is_exposed(*found)) return false;
+    const uint64_t span = span_of(found->size);
+    if (mremap(found->data - kMargin, span, span, MREMAP_MAYMOVE | MREMAP_FIXED, start_of(*found)) == MAP_FAILED)
+        return false;
+    allocations_.at(found->address).data = reinterpret_cast<std::byte*>(found->address);
+    return true;
+}
+
+// The pages go back to the host, and the addresses stay taken.
 void GlobalMemory::forget(const Allocation& allocation) {
-    // The pages go back to the host, and the addresses stay taken.
-    void* const mapping = reinterpret_cast<void*>(allocation.address - kMargin);
-    madvise(mapping, allocation.size + 2 * kMargin, MADV_DONTNEED);
-    mprotect(mapping, allocation.size + 2 * kMargin, PROT_NONE);
+    const uint64_t span = span_of(allocation.size);
+    if (is_exposed(allocation)) {
+        madvise(start_of(allocation), span, MADV_DONTNEED);
+        mprotect(start_of(allocation), span, PROT_NONE);
+    } else {
+        munmap(allocation.data - kMargin, span);
+    }
     freed_.push_back(allocation);
     if (freed_.size() <= kMostFreed) return;
-    unmap(freed_.front());
+    munmap(start_of(freed_.front()), span_of(freed_.front().size));
     freed_.pop_front();
 }
 
 const GlobalMemory::Allocation* GlobalMemory::find(uint64_t address) const {
-    const auto next = allocations_.upper_bound(address);
+    const auto next = allocations_.upper_bound(address + kMargin);
     if (next == allocations_.begin()) return nullptr;
     const Allocation& before = std::prev(next)->second;
-    return address - before.address < before.size ? &before : nullptr;
+    return is_near(before, address) ? &before : nullptr;
+}
+
+const GlobalMemory::Allocation* GlobalMemory::find_freed(uint64_t address) const {
+    const auto found = std::ranges::find_if(freed_, [&](const Allocation& each) { return is_near(each, address); });
+    return found == freed_.end() ? nullptr : &*found;
+}
+
+std::byte* GlobalMemory::at(uint64_t address) const {
+    const Allocation& near = *find(address);
+    return near.data + static_cast<int64_t>(address - near.address);
 }
 
 std::byte* GlobalMemory::bytes(uint64_t address, uint64_t count, AccessPhrase access) const {
-    const Allocation* holder = find(address);
-    if (holder != nullptr && count <= holder->address + holder->size - address)
-        return reinterpret_cast<std::byte*>(address);
-
-    // Offsets, unlike host addresses, are the same in every run.
-    const auto next = allocations_.upper_bound(address + kMargin);
-    const Allocation* near = next == allocations_.begin() ? nullptr : &std::prev(next)->second;
-    if (near != nullptr && address < near->address + near->size + kMargin) {
-        throw isa::Fault(
-            isa::FaultKind::OutOfBounds,
-            fmt::format("{} {} {} bytes of GM from offset {} of an allocation of {} bytes", access.subject, access.verb,
-                        count, static_cast<int64_t>(address - near->address), near->requested));
+    const auto fault = [](const std::string& message) { return isa::Fault(isa::FaultKind::OutOfBounds, message); };
+    if (const Allocation* near = find(address)) {
+        const bool may_stray =
+            access.kind == AccessKind::Read && count <= near->address + near->size + kMargin - address;
+        if (!may_stray && !near->holds(address, count)) throw fault(near->describe(address, count, access));
+        return near->data + static_cast<int64_t>(address - near->address);
     }
-    for (const Allocation& freed : freed_) {
-        if (address - freed.address >= freed.size) continue;
-        throw isa::Fault(
-            isa::FaultKind::OutOfBounds,
-            fmt::format("{} {} {} bytes of GM from offset {} of an allocation of {} bytes that has been freed",
-                        access.subject, access.verb, count, address - freed.address, freed.requested));
-    }
-    throw isa::Fault(isa::FaultKind::OutOfBounds,
-                     fmt::format("{} {} {} bytes of GM from {:#x}, which is in no allocation; the pointer may be null, "
-                                 "or to host memory",
-                                 access.subject, access.verb, count, address));
+    if (const Allocation* freed = find_freed(address))
+        throw fault(freed->describe(address, count, access) + " that has been freed");
+    throw fault(fmt::format(
+        "{} {} {} bytes of GM from {:#x}, which is in no allocation; the pointer may be null, or to host memory",
+        access.subject, verb_of(access.kind), count, address));
 }
 
 }  // namespace davsim::model

@@ -38,10 +38,10 @@ constexpr const char* verb_of(AccessKind kind) {
     return kind == AccessKind::Write ? "writes" : kind == AccessKind::Atomic ? "atomically updates" : "reads";
 }
 
-// Who does what, for a message: {"the Mmad", "reads"}.
+// Who does what, for a message: {"the Mmad", AccessKind::Read}.
 struct AccessPhrase {
     std::string_view subject;
-    std::string_view verb;
+    AccessKind kind;
 };
 
 }  // namespace davsim::model

@@ -1,5 +1,6 @@
 #include "model/base/results/finding.h"
 
+#include <new>
 #include <utility>
 
 namespace davsim::model {
@@ -56,6 +57,11 @@ Finding finding_of(const std::exception& failure, std::vector<FindingSite> sites
     Finding finding{FindingKind::InternalError, Severity::Error, failure.what(), 1, std::move(sites), true};
     if (const auto* fault = dynamic_cast<const isa::Fault*>(&failure)) {
         finding.kind = kind_of(fault->kind);
+    } else if (dynamic_cast<const std::bad_alloc*>(&failure) != nullptr) {
+        finding.kind = FindingKind::OutOfMemory;
+        finding.message =
+            "the host has run out of memory, so the run is incomplete; give davsim more memory, use smaller data, or "
+            "run fewer jobs at once; --no-profile and --checks off need less";
     } else {
         finding.message.insert(0, "davsim itself failed: ");
     }

@@ -57,7 +57,7 @@ struct Finding {
 };
 
 FindingSite finding_site(PipeId pipe, const isa::Site* site, std::string note = "");
-// A fatal one. Any exception but an isa::Fault is davsim's own failure.
+// A fatal one. Any exception but an isa::Fault or a lack of memory is davsim's own failure.
 Finding finding_of(const std::exception& failure, std::vector<FindingSite> sites);
 
 }  // namespace davsim::model

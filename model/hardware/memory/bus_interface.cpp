@@ -11,7 +11,7 @@ Ram& BusInterface::ram(isa::Memory memory) const {
 }
 
 std::byte* BusInterface::at(isa::Memory memory, uint64_t address) const {
-    if (memory.space == isa::Space::GM) return reinterpret_cast<std::byte*>(address);
+    if (memory.space == isa::Space::GM) return task_->gm.at(address);
     return ram(memory).bytes().data() + address;
 }
 
@@ -21,7 +21,7 @@ void BusInterface::check(isa::Memory memory, uint64_t address, uint64_t count, A
     } else if (const uint64_t size = ram(memory).size(); address > size || count > size - address) {
         throw isa::Fault(isa::FaultKind::OutOfBounds,
                          fmt::format("{0} {1} {2} bytes of {3} from {4:#x}, but {3} ends at {5:#x}", access.subject,
-                                     access.verb, count, name_of(memory.space), address, size));
+                                     verb_of(access.kind), count, name_of(memory.space), address, size));
     }
 }
 

@@ -10,7 +10,7 @@ namespace davsim::model {
 
 class MemoryAccess : public virtual sc_core::sc_interface {
 public:
-    // Throws isa::Fault, starting with `access`, unless the bytes are all in the memory, or in one GM allocation.
+    // Throws isa::Fault, starting with `access`, unless the bytes are all in the memory, or GM allows the access.
     virtual void check(isa::Memory memory, uint64_t address, uint64_t count, AccessPhrase access) = 0;
     // A byte that has been checked, with all that has taken effect so far.
     virtual std::byte* settled(isa::Memory memory, uint64_t address) = 0;

@@ -1,5 +1,6 @@
 #include "model/hardware/memory/data_worker.h"
 
+#include <system_error>
 #include <utility>
 
 namespace davsim::model {
@@ -56,7 +57,13 @@ void DataWorker::add(Job job, uint64_t bytes) {
 }
 
 void DataWorker::lend() {
-    if (!thread_.joinable()) thread_ = std::thread(&DataWorker::serve, this);
+    try {
+        if (!thread_.joinable()) thread_ = std::thread(&DataWorker::serve, this);
+    } catch (const std::system_error&) {
+        // The host has no room for another thread's stack.
+        threaded_ = false;
+        return finish_all();
+    }
     batch_.swap(gathered_);
     gathered_bytes_ = 0;
     enter(State::Busy);

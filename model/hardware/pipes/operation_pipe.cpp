@@ -60,12 +60,12 @@ void OperationPipe::check_length(const isa::Operation& operation) const {
 }
 
 void OperationPipe::check_bounds(const isa::Operation& operation) {
-    const auto check = [&](const std::vector<isa::Region>& regions, const char* verb) {
+    const auto check = [&](const std::vector<isa::Region>& regions, AccessKind kind) {
         for (const isa::Region& region : regions)
-            memory->check(region.memory, region.address, region.extent(), {info(operation.work.path).subject, verb});
+            memory->check(region.memory, region.address, region.extent(), {info(operation.work.path).subject, kind});
     };
-    check(operation.footprint.reads, "reads");
-    check(operation.footprint.writes, "writes");
+    check(operation.footprint.reads, AccessKind::Read);
+    check(operation.footprint.writes, AccessKind::Write);
 }
 
 }  // namespace davsim::model

@@ -80,7 +80,7 @@ void LoadStoreUnit::check(ScalarAddress at, uint64_t bytes, AccessKind kind) con
         throw isa::Fault(isa::FaultKind::IllegalInstruction,
                          fmt::format("a {} core's scalar code cannot reach {}", core.kind(), name_of(at.space)));
     }
-    memory_.check({at.space}, at.address, bytes, {"scalar code", kind == AccessKind::Read ? "reads" : "writes"});
+    memory_.check({at.space}, at.address, bytes, {"scalar code", kind});
 }
 
 void LoadStoreUnit::spend_on_chip(AccessKind kind) {

@@ -1,0 +1,49 @@
+// The bytes that one line of a kernel, or one copy, has touched.
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "isa/operation/operation.h"
+#include "model/base/containers/range_map.h"
+
+namespace davsim::model {
+
+struct AddressRange {
+    uint64_t begin = 0, end = 0;
+
+    uint64_t size() const { return end - begin; }
+    bool overlaps(AddressRange other) const { return begin < other.end && other.begin < end; }
+    bool operator==(const AddressRange&) const = default;
+};
+
+// Most sets are never looked into, so regions in bursts are only listed until then.
+class ByteSet {
+public:
+    void add(const isa::Region& region);
+
+    // From the first byte to the last.
+    AddressRange hull() const { return hull_; }
+    // The first run of bytes that both have.
+    std::optional<AddressRange> first_common(const ByteSet& other) const;
+
+    template <typename Visit>
+    void for_each(Visit visit) const {
+        runs().for_each(hull_.begin, hull_.end,
+                        [&](uint64_t begin, uint64_t end, bool) { visit(AddressRange{begin, end}); });
+    }
+
+private:
+    struct Precedes {
+        bool operator()(const isa::Region& one, const isa::Region& other) const;
+    };
+
+    const RangeMap<bool>& runs() const;
+
+    AddressRange hull_{UINT64_MAX, 0};
+    mutable AddressRange growing_;  // the latest run, which the next access often extends
+    mutable std::set<isa::Region, Precedes> listed_;
+    mutable RangeMap<bool> runs_;
+};
+
+}  // namespace davsim::model

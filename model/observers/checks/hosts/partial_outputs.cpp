@@ -1,0 +1,124 @@
+#include "model/observers/checks/hosts/partial_outputs.h"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+namespace davsim::model {
+namespace {
+
+// Unwritten bytes, and how many written ones lead up to them.
+struct OutputGap {
+    AddressRange range;
+    uint64_t row;
+
+    uint64_t pitch() const { return row + range.size(); }
+    bool is_like(const OutputGap& other) const { return row == other.row && pitch() == other.pitch(); }
+};
+
+// A dropped tail starts where a whole block or tile ends. Padding starts where a store was cut to length on purpose.
+bool is_padding(const OutputGap& gap, bool recurs) {
+    constexpr uint64_t kScalarBytes = 8, kLineBytes = 64;
+    if (gap.row == 0 || gap.range.end % isa::kBlockBytes != 0) return false;
+    if (gap.range.size() < isa::kBlockBytes) return true;
+    // Each core's result in a line of its own, or a single number.
+    if (recurs ? gap.row <= isa::kBlockBytes : gap.row <= kScalarBytes && gap.pitch() <= kLineBytes) return true;
+    return recurs && gap.range.begin % isa::kBlockBytes != 0;
+}
+
+}  // namespace
+
+void PartialOutputs::allocated(const HostBuffer& buffer) {
+    Output& output = outputs_[buffer.address] = {buffer, launches_};
+    output.unwritten.assign(buffer.address, buffer.address + buffer.bytes, true);
+}
+
+std::optional<Finding> PartialOutputs::follow(const std::shared_ptr<const StreamWork>& work) {
+    const bool is_launch = work->kind == StreamWork::Kind::Launch;
+    if (is_launch) {
+        ++launches_;
+        last_launch_ = work;
+    }
+    const bool stays_on_device =
+        std::ranges::any_of(work->uses, [](const BufferUse& use) { return use.writes() && !use.buffer.pinned; });
+
+    std::optional<Finding> finding;
+    for (const BufferUse& use : work->uses) {
+        const auto found = outputs_.find(use.buffer.address);
+        if (found == outputs_.end()) continue;
+        if (use.writes()) {
+            write(found->second, work, use);
+            if (found->second.unwritten.size() == 0) outputs_.erase(found);
+        } else if (is_launch) {
+            outputs_.erase(found);
+        } else if (!stays_on_device) {
+            finding = read_back(found->second, *work, use);
+        }
+    }
+    return finding;
+}
+
+void PartialOutputs::write(Output& output, const std::shared_ptr<const StreamWork>& work, const BufferUse& use) {
+    use.bytes.for_each([&](AddressRange run) { output.unwritten.erase(run.begin, run.end); });
+    output.missing.reset();
+    output.row_pitches.insert(use.row_pitches.begin(), use.row_pitches.end());
+    if (work->kind != StreamWork::Kind::Launch) {
+        output.copied_to = true;
+        return;
+    }
+    output.writer = work;
+    output.store = &use;
+}
+
+RangeMap<bool> PartialOutputs::without_padding(const Output& output) {
+    const uint64_t start = output.buffer.address;
+    std::vector<OutputGap> gaps;
+    output.unwritten.for_each(start, start + output.buffer.bytes, [&](uint64_t begin, uint64_t end, bool) {
+        gaps.push_back({{begin, end}, begin - (gaps.empty() ? start : gaps.back().range.end)});
+    });
+
+    RangeMap<bool> missing;
+    for (size_t at = 0; at < gaps.size(); ++at) {
+        const OutputGap& gap = gaps[at];
+        const bool recurs =
+            (at > 0 && gap.is_like(gaps[at - 1])) || (at + 1 < gaps.size() && gap.is_like(gaps[at + 1]));
+        const bool is_stepped_over = output.row_pitches.contains({gap.row, gap.pitch()});
+        if (!is_stepped_over && !is_padding(gap, recurs)) missing.assign(gap.range.begin, gap.range.end, true);
+    }
+    return missing;
+}
+
+std::optional<Finding> PartialOutputs::read_back(Output& output, const StreamWork& copy, const BufferUse& use) const {
+    // It may be no output at all.
+    if (!output.writer && (output.copied_to || launches_ == output.launches_before)) return std::nullopt;
+    if (!output.missing) output.missing = without_padding(output);
+
+    uint64_t read = 0, missed = 0;
+    AddressRange first;
+    use.bytes.for_each([&](AddressRange run) {
+        read += run.size();
+        output.missing->for_each(run.begin, run.end, [&](uint64_t begin, uint64_t end, bool) {
+            if (missed == 0) first = {begin, end};
+            missed += end - begin;
+        });
+    });
+    if (missed == 0) return std::nullopt;
+
+    Finding finding{FindingKind::Uninitialized,
+                    Severity::Warning,
+                    fmt::format("{} reads back {} bytes, and nothing has written {} of them, starting with {}; look "
+                                "for a tail or a block that the kernel skips, or clear the output first if that is "
+                                "meant",
+                                copy.name, read, missed, output.buffer.describe(first)),
+                    1,
+                    {}};
+    add_sites(finding, copy, use);
+    if (output.writer) {
+        add_sites(finding, *output.writer, *output.store);
+    } else {
+        finding.sites.push_back(host_site(last_launch_->where(), "the last launch, of " + last_launch_->name));
+    }
+    return finding;
+}
+
+}  // namespace davsim::model
