@@ -11,7 +11,10 @@ namespace davsim::cc {
 namespace {
 
 using namespace llvm;
+using isa::ScalarOp;
 using isa::Space;
+
+constexpr int kNearbyInstructions = 128;
 
 // Runtime calls take a space and then an address, as an integer.
 Access access_at(const Instruction& call, unsigned space, unsigned bytes) {
@@ -26,86 +29,148 @@ Access local_access(Instruction& access) {
             ConstantInt::get(Type::getInt64Ty(access.getContext()), bytes)};
 }
 
-std::optional<Access> written_by(Instruction& instruction) {
-    if (llvm::isa<StoreInst>(instruction)) return local_access(instruction);
-    if (auto* block = dyn_cast<MemIntrinsic>(&instruction))
-        return Access{Space::Local, block->getRawDest(), block->getLength()};
-    if (is_runtime_call(instruction, "davsim_move")) return access_at(instruction, 1, 5);
-    if (is_runtime_call(instruction, "davsim_fill")) return access_at(instruction, 1, 4);
-    return std::nullopt;
+// The site, the operation and the count of operands come before the BurstOperands.
+Access end_of_copy(const Instruction& copy, Space space) {
+    const auto* bursts = dyn_cast<ConstantInt>(copy.getOperand(5));
+    return {space, copy.getOperand(space == Space::UB ? 3 : 4),
+            bursts != nullptr && bursts->isOne() ? copy.getOperand(6) : nullptr};
 }
-
-// The bytes of an object that an access may touch: all of them, unless it is exact.
-struct Extent {
-    Extent(const Access& access, const DataLayout& layout) {
-        const Value* pointer = access.address;
-        if (const auto* word = dyn_cast<PtrToIntOperator>(pointer)) pointer = word->getPointerOperand();
-        object = getUnderlyingObject(pointer, /*MaxLookup=*/0);
-        const auto* bytes = dyn_cast_or_null<ConstantInt>(access.bytes);
-        if (bytes == nullptr || !pointer->getType()->isPointerTy()) return;
-        exact = GetPointerBaseWithConstantOffset(pointer, first, layout) == object;
-        end = first + bytes->getSExtValue();
-    }
-
-    bool overlaps(const Extent& other) const {
-        return !exact || !other.exact || (first < other.end && other.first < end);
-    }
-    bool covers(const Extent& other) const { return exact && other.exact && first <= other.first && other.end <= end; }
-
-    const Value* object = nullptr;
-    bool exact = false;
-    int64_t first = 0;
-    int64_t end = 0;
-};
 
 // As after a failed assertion. A branch that leads there decides nothing about a kernel that goes on.
 bool is_dead_end(const BasicBlock* block) { return llvm::isa<UnreachableInst>(block->getTerminator()); }
 
-void add_condition(const BasicBlock& block, LoopInputs::Values& conditions) {
-    const Instruction* branch = block.getTerminator();
-    if (count_if(successors(&block), std::not_fn(is_dead_end)) > 1) conditions.push_back(branch->getOperand(0));
-}
-
-// The conditions on the ways to `block` from `top`, which dominates it.
-void add_conditions_between(const BasicBlock* top, const BasicBlock* block, LoopInputs::Values& conditions) {
-    if (top == block) return;
-    SmallSetVector<const BasicBlock*, 8> way(pred_begin(block), pred_end(block));
-    for (size_t next = 0; next < way.size(); ++next) {
-        const BasicBlock* step = way[next];
-        add_condition(*step, conditions);
-        if (step != top) way.insert(pred_begin(step), pred_end(step));
-    }
-}
-
-// Walks back from `reader` through the blocks that are `wanted`. All accesses of one type share a staging variable, so
-// a write must hide those before it.
-LoopInputs::Writes last_writes(const Access& read, Instruction& reader, function_ref<bool(const BasicBlock*)> wanted) {
-    const DataLayout& layout = reader.getDataLayout();
-    const Extent bytes(read, layout);
-    LoopInputs::Writes writes;
-    SmallSetVector<Instruction*, 8> starts;
-    starts.insert(&reader);
-    const auto finds_cover_before = [&](Instruction& start) {
-        for (Instruction* before = start.getPrevNode(); before != nullptr; before = before->getPrevNode()) {
-            const std::optional<Access> write = written_by(*before);
-            if (!write) continue;
-            const Extent written(*write, layout);
-            if (written.object != bytes.object || !written.overlaps(bytes)) continue;
-            writes.push_back(before);
-            if (written.covers(bytes)) return true;
-        }
-        return false;
-    };
-    for (size_t next = 0; next < starts.size(); ++next) {
-        if (finds_cover_before(*starts[next])) continue;
-        for (BasicBlock* block : predecessors(starts[next]->getParent())) {
-            if (wanted(block)) starts.insert(block->getTerminator());
+// A loop's writes to variables, by the words that they touch. Each is handed out once, in whatever order they run.
+class VariableWrites {
+public:
+    explicit VariableWrites(const Loop& loop) {
+        for (BasicBlock* block : loop.blocks()) {
+            for (Instruction& instruction : *block) {
+                const std::optional<Access> write = written_by(instruction);
+                if (!write || write->space != Space::Local) continue;
+                const Extent extent(*write, instruction.getDataLayout());
+                lists_[{extent.object, kAll}].push_back(&instruction);
+                for (const int64_t word : words_of(extent, kUnplaced))
+                    lists_[{extent.object, word}].push_back(&instruction);
+            }
         }
     }
-    return writes;
-}
+
+    Instructions take_those_of(const Extent& read) {
+        SmallVector<int64_t> words = words_of(read, kAll);
+        words.push_back(kUnplaced);
+        Instructions writes;
+        for (const int64_t word : words) writes.append(std::exchange(lists_[{read.object, word}], {}));
+        return writes;
+    }
+
+private:
+    static constexpr int64_t kAll = -1, kUnplaced = -2;
+    static constexpr int64_t kWordBytes = 4, kMostPlacedBytes = 1024;
+
+    static SmallVector<int64_t> words_of(const Extent& extent, int64_t otherwise) {
+        if (!extent.exact || extent.first < 0 || extent.end - extent.first > kMostPlacedBytes) return {otherwise};
+        return to_vector(seq(extent.first / kWordBytes, (extent.end + kWordBytes - 1) / kWordBytes));
+    }
+
+    DenseMap<std::pair<const Value*, int64_t>, Instructions> lists_;
+};
+
+// Walks back from the exits. Each instruction and block is followed once.
+class ExitSlice {
+public:
+    ExitSlice(const Loop& loop, const LoopInfo& loops, const DominatorTree& dominators)
+        : loop_(loop), loops_(loops), dominators_(dominators), writes_(loop) {}
+
+    ValueSet find(function_ref<bool(const Instruction&)> opaque) {
+        SmallVector<Loop::Edge> exits;
+        loop_.getExitEdges(exits);
+        for (const auto& [inside, outside] : exits) {
+            if (is_dead_end(outside)) continue;
+            add_condition(*inside);
+            add_guards(inside);
+        }
+        while (!pending_.empty()) {
+            Value* value = pending_.pop_back_val();
+            if (auto* block = dyn_cast<BasicBlock>(value)) {
+                add_ways_to(block);
+            } else if (auto* step = cast<Instruction>(value); !opaque(*step)) {
+                add_inputs(*step);
+            }
+        }
+        return std::move(found_);
+    }
+
+private:
+    // A block stands for the choice among the ways to it from its dominator.
+    void add(Value* value) {
+        const auto* instruction = dyn_cast<Instruction>(value);
+        const BasicBlock* block = instruction != nullptr ? instruction->getParent() : dyn_cast<BasicBlock>(value);
+        if (block == nullptr || !loop_.contains(block) || value == loop_.getHeader()) return;
+        if (found_.insert(value).second) pending_.push_back(value);
+    }
+
+    BasicBlock* dominator_of(const BasicBlock* block) const {
+        return dominators_.getNode(block)->getIDom()->getBlock();
+    }
+
+    void add_condition(const BasicBlock& block) {
+        if (count_if(successors(&block), std::not_fn(is_dead_end)) > 1) add(block.getTerminator()->getOperand(0));
+    }
+
+    void add_ways_to(BasicBlock* block) {
+        const BasicBlock* top = dominator_of(block);
+        add_condition(*top);
+        for (BasicBlock* step : predecessors(block)) {
+            for (; step != top && loop_.contains(step); step = dominator_of(step)) {
+                add_condition(*step);
+                add(step);
+            }
+        }
+    }
+
+    // What decides whether a round runs this block, and how often.
+    void add_guards(BasicBlock* block) {
+        add(loops_.getLoopFor(block)->getHeader());
+        for (; !dominators_.dominates(block, loop_.getLoopLatch()) && guarded_.insert(block).second;
+             block = dominator_of(block)) {
+            add(block);
+        }
+    }
+
+    void add_inputs(Instruction& step) {
+        const std::optional<Access> read = read_by(step);
+        if (read && read->space != Space::Local) {
+            // Where in UB a flag is kept has nothing to do with what is waited for.
+            if (read->space != Space::UB) add(read->address);
+            return;
+        }
+        for (Value* operand : step.operands()) add(operand);
+        if (llvm::isa<PHINode>(step)) add(step.getParent());
+        if (!read) return;
+        std::optional<Instructions> writes = nearby_writes(step);
+        if (!writes) writes = writes_.take_those_of({*read, step.getDataLayout()});
+        for (Instruction* write : *writes) {
+            if (!loop_.contains(write)) continue;
+            add(write);
+            if (write->getParent() != step.getParent() || step.comesBefore(write)) add_guards(write->getParent());
+        }
+    }
+
+    const Loop& loop_;
+    const LoopInfo& loops_;
+    const DominatorTree& dominators_;
+    VariableWrites writes_;
+    ValueSet found_, guarded_;
+    SmallVector<Value*> pending_;
+};
 
 }  // namespace
+
+std::optional<ScalarOp> op_of(const Instruction& instruction) {
+    if (!is_runtime_call(instruction, "davsim_issue")) return std::nullopt;
+    const auto* op = dyn_cast<ConstantInt>(instruction.getOperand(1));
+    return op != nullptr ? std::optional(static_cast<ScalarOp>(op->getZExtValue())) : std::nullopt;
+}
 
 std::optional<Access> read_by(Instruction& instruction) {
     if (llvm::isa<LoadInst>(instruction)) return local_access(instruction);
@@ -113,80 +178,63 @@ std::optional<Access> read_by(Instruction& instruction) {
         return Access{Space::Local, block->getRawSource(), block->getLength()};
     if (is_runtime_call(instruction, "davsim_move")) return access_at(instruction, 3, 5);
     if (is_runtime_call(instruction, "davsim_atomic")) return access_at(instruction, 1, 3);
-    if (!is_runtime_call(instruction, "davsim_issue")) return std::nullopt;
-    // The site, the operation and the count of operands come before UB's address and GM's.
-    const auto* op = dyn_cast<ConstantInt>(instruction.getOperand(1));
-    if (op == nullptr || !op->equalsInt(static_cast<uint64_t>(isa::ScalarOp::CopyGmToUb))) return std::nullopt;
-    return Access{Space::GM, instruction.getOperand(4), nullptr};
+    if (op_of(instruction) == ScalarOp::CopyGmToUb) return end_of_copy(instruction, Space::GM);
+    return std::nullopt;
 }
 
-LoopInputs::LoopInputs(const Loop& loop, const LoopInfo& loops, const DominatorTree& dominators)
-    : loop_(loop), loops_(loops), dominators_(dominators) {
-    for (BasicBlock* block : loop.blocks()) {
-        for (Instruction& instruction : *block) {
-            if (const std::optional<Access> write = written_by(instruction))
-                written_.insert(Extent(*write, instruction.getDataLayout()).object);
+std::optional<Access> written_by(Instruction& instruction) {
+    if (llvm::isa<StoreInst>(instruction)) return local_access(instruction);
+    if (auto* block = dyn_cast<MemIntrinsic>(&instruction))
+        return Access{Space::Local, block->getRawDest(), block->getLength()};
+    if (is_runtime_call(instruction, "davsim_move")) return access_at(instruction, 1, 5);
+    if (is_runtime_call(instruction, "davsim_fill")) return access_at(instruction, 1, 4);
+    if (op_of(instruction) == ScalarOp::CopyGmToUb) return end_of_copy(instruction, Space::UB);
+    if (op_of(instruction) == ScalarOp::CopyUbToGm) return end_of_copy(instruction, Space::GM);
+    return std::nullopt;
+}
+
+Extent::Extent(const Access& access, const DataLayout& layout) {
+    const Value* pointer = access.address;
+    if (const auto* word = dyn_cast<PtrToIntOperator>(pointer)) pointer = word->getPointerOperand();
+    object = getUnderlyingObject(pointer, /*MaxLookup=*/0);
+    const auto* bytes = dyn_cast_or_null<ConstantInt>(access.bytes);
+    if (bytes == nullptr || !pointer->getType()->isPointerTy()) return;
+    exact = GetPointerBaseWithConstantOffset(pointer, first, layout) == object;
+    end = first + bytes->getSExtValue();
+}
+
+std::optional<Instructions> nearby_writes(Instruction& reader) {
+    const DataLayout& layout = reader.getDataLayout();
+    const Extent read(*read_by(reader), layout);
+    if (!read.exact) return std::nullopt;
+    Instructions writes;
+    int budget = kNearbyInstructions;
+    const auto finds_cover_before = [&](Instruction& start) {
+        for (Instruction* before = start.getPrevNode(); before != nullptr && --budget > 0;
+             before = before->getPrevNode()) {
+            const std::optional<Access> access = written_by(*before);
+            if (!access || access->space != Space::Local) continue;
+            const Extent write(*access, layout);
+            if (write.object != read.object || (write.exact && (write.end <= read.first || read.end <= write.first)))
+                continue;
+            writes.push_back(before);
+            if (write.exact && write.first <= read.first && read.end <= write.end) return true;
         }
+        return false;
+    };
+    SmallSetVector<Instruction*, 8> starts;
+    starts.insert(&reader);
+    for (size_t next = 0; next < starts.size(); ++next) {
+        if (finds_cover_before(*starts[next])) continue;
+        if (--budget <= 0) return std::nullopt;
+        for (BasicBlock* block : predecessors(starts[next]->getParent())) starts.insert(block->getTerminator());
     }
-}
-
-LoopInputs::Values LoopInputs::exit_conditions(const Loop& loop) const {
-    Values conditions;
-    SmallVector<Loop::Edge> exits;
-    loop.getExitEdges(exits);
-    const BasicBlock* latch = loop.getLoopLatch();
-    for (const auto& [inside, outside] : exits) {
-        if (is_dead_end(outside)) continue;
-        add_condition(*inside, conditions);
-        if (latch != nullptr)
-            add_conditions_between(dominators_.findNearestCommonDominator(inside, latch), inside, conditions);
-    }
-    return conditions;
-}
-
-LoopInputs::Values LoopInputs::inputs_through(Value* operand, const Instruction& user) const {
-    Values inputs = {operand};
-    const auto* source = dyn_cast<Instruction>(operand);
-    if (source == nullptr || !loop_.contains(source)) return inputs;
-    for (const Loop* inner = loops_.getLoopFor(source->getParent()); inner != &loop_ && !inner->contains(&user);
-         inner = inner->getParentLoop()) {
-        inputs.append(exit_conditions(*inner));
-    }
-    return inputs;
-}
-
-LoopInputs::Values LoopInputs::inputs_of(Instruction& instruction) const {
-    Values inputs;
-    for (Value* operand : instruction.operands()) inputs.append(inputs_through(operand, instruction));
-    const BasicBlock* block = instruction.getParent();
-    if (llvm::isa<PHINode>(instruction) && !loops_.isLoopHeader(block))
-        add_conditions_between(dominators_.getNode(block)->getIDom()->getBlock(), block, inputs);
-    for (Instruction* write : writes_read_by(instruction)) {
-        inputs.append(inputs_through(write, instruction));
-        add_conditions_between(dominators_.findNearestCommonDominator(write->getParent(), block), write->getParent(),
-                               inputs);
-    }
-    return inputs;
-}
-
-bool LoopInputs::reads_earlier_round(Instruction& instruction) const {
-    const auto may_come_later = [&](const Instruction* write) { return !dominators_.dominates(write, &instruction); };
-    const Writes writes = writes_read_by(instruction);
-    return !writes.empty() && all_of(writes, may_come_later);
-}
-
-LoopInputs::Writes LoopInputs::writes_read_by(Instruction& reader) const {
-    const std::optional<Access> read = read_by(reader);
-    if (!read || !written_.contains(Extent(*read, reader.getDataLayout()).object)) return {};
-    return last_writes(*read, reader, [&](const BasicBlock* block) { return loop_.contains(block); });
-}
-
-LoopInputs::Writes LoopInputs::writes_on_entry(Instruction& reader) const {
-    const std::optional<Access> read = read_by(reader);
-    if (!read) return {};
-    Writes writes = last_writes(*read, reader, [](const BasicBlock*) { return true; });
-    erase_if(writes, [&](const Instruction* write) { return loop_.contains(write); });
     return writes;
+}
+
+ValueSet deciding_values(const Loop& loop, const LoopInfo& loops, const DominatorTree& dominators,
+                         function_ref<bool(const Instruction&)> opaque) {
+    return ExitSlice(loop, loops, dominators).find(opaque);
 }
 
 }  // namespace davsim::cc

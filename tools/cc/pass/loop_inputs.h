@@ -1,4 +1,4 @@
-// What a value in a loop is computed from, within one round of that loop.
+// What decides whether a loop goes round again. It takes time in proportion to the loop's size.
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
@@ -18,37 +18,32 @@ struct Access {
     const llvm::Value* bytes;  // null if not known
 };
 
-// What an instruction reads: a load, a davsim_move, a davsim_atomic, or a copy from GM to UB.
+// Of a load, a store, a scalar access through the model, or a copy between GM and UB.
 std::optional<Access> read_by(llvm::Instruction& instruction);
+std::optional<Access> written_by(llvm::Instruction& instruction);
+// Of a davsim_issue.
+std::optional<isa::ScalarOp> op_of(const llvm::Instruction& instruction);
 
-class LoopInputs {
-public:
-    using Values = llvm::SmallVector<llvm::Value*>;
-    using Writes = llvm::SmallVector<llvm::Instruction*>;
+// The bytes of an object that an access may touch: all of them, unless it is exact.
+struct Extent {
+    Extent(const Access& access, const llvm::DataLayout& layout);
 
-    LoopInputs(const llvm::Loop& loop, const llvm::LoopInfo& loops, const llvm::DominatorTree& dominators);
-
-    // The conditions that decide whether the loop goes round again.
-    Values exit_conditions() const { return exit_conditions(loop_); }
-
-    // Its operands, the writes that it reads from a variable, and the conditions that choose among its values.
-    Values inputs_of(llvm::Instruction& instruction) const;
-    // The same for one operand: itself, and what ends the inner loops that it comes out of.
-    Values inputs_through(llvm::Value* operand, const llvm::Instruction& user) const;
-
-    // Whether it may read what an earlier round wrote.
-    bool reads_earlier_round(llvm::Instruction& instruction) const;
-    // The writes outside the loop that it may read.
-    Writes writes_on_entry(llvm::Instruction& reader) const;
-
-private:
-    Values exit_conditions(const llvm::Loop& loop) const;
-    Writes writes_read_by(llvm::Instruction& reader) const;
-
-    const llvm::Loop& loop_;
-    const llvm::LoopInfo& loops_;
-    const llvm::DominatorTree& dominators_;
-    llvm::DenseSet<const llvm::Value*> written_;  // the objects that the loop writes to
+    const llvm::Value* object = nullptr;
+    bool exact = false;
+    int64_t first = 0;
+    int64_t end = 0;
 };
+
+using Instructions = llvm::SmallVector<llvm::Instruction*>;
+using ValueSet = llvm::DenseSet<const llvm::Value*>;
+
+// The writes that a read of a variable may see, if there is one shortly before it on every way there. That is so for
+// the variables through which scalar accesses pass, which all accesses of a type share.
+std::optional<Instructions> nearby_writes(llvm::Instruction& reader);
+
+// The values that the loop's exits depend on, by data or by control, without looking behind those that are `opaque`.
+// The loop must have one latch.
+ValueSet deciding_values(const llvm::Loop& loop, const llvm::LoopInfo& loops, const llvm::DominatorTree& dominators,
+                         llvm::function_ref<bool(const llvm::Instruction&)> opaque);
 
 }  // namespace davsim::cc
