@@ -37,6 +37,7 @@ void Core::start(Task& task, Team& team) {
     flags_.start(task);
     if (vector_unit_) vector_unit_->start(task);
     for (const auto& pipe : pipes_) pipe->start(task);
+    task.tell(CoreJoined{id_, for_observers_});
     scalar_.start(task, team);
 }
 

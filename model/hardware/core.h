@@ -34,10 +34,20 @@ public:
     CoreResult counters() const;
 
 private:
+    class SettledMemories final : public isa::Memories {
+    public:
+        explicit SettledMemories(MemoryAccess& bus) : bus_(bus) {}
+        std::byte* at(isa::Memory memory, uint64_t address) const override { return bus_.settled(memory, address); }
+
+    private:
+        MemoryAccess& bus_;
+    };
+
     std::unique_ptr<OperationPipe> make_pipe(isa::Pipe pipe);
 
     CoreId id_;
     BusInterface bus_;
+    SettledMemories for_observers_{bus_};
     Flags flags_;
     std::unique_ptr<VectorUnit> vector_unit_;  // null on a cube core
     std::vector<std::unique_ptr<OperationPipe>> pipes_;

@@ -24,7 +24,7 @@ const Blockage* blocker_of(const Blockage& blocked, const std::vector<Blockage>&
 }
 
 std::string dead_end(const Blockage& last) {
-    std::string why = "no core has set it";
+    std::string why = last.cause;
     if (last.awaited && last.awaited->pipe == isa::Pipe::All) {
         why = last.awaited->core.name() + " has already exited";
     } else if (last.awaited) {

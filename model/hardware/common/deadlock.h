@@ -16,6 +16,7 @@ struct Blockage {
     std::string note;  // such as "waits for flag 1 from V"
     // Who could end the wait. Pipe::All stands for any pipe of that core.
     std::optional<PipeId> awaited;
+    std::string cause = "no core has set it";  // if nobody could
 };
 
 // `blockages` has every stuck pipe of the chip, a core's together and S last, and is not empty.

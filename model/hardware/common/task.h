@@ -54,6 +54,11 @@ public:
     bool has_blocks_left() const { return blocks_taken_ < launch.blocks; }
     std::optional<uint32_t> take_block() { return has_blocks_left() ? std::optional(blocks_taken_++) : std::nullopt; }
 
+    // How many the whole chip runs at once.
+    uint32_t resident_blocks() const { return settings.clusters * (launch.uses_cubes() ? 1 : kVectorsPerCluster); }
+    // Whether some block has no core yet, or will never have one while the others do.
+    bool lacks_cores() const { return launch.blocks > resident_blocks() || (awaits_cores && has_blocks_left()); }
+
     void core_joins() { ++working_cores_; }
     void core_rests() {
         if (--working_cores_ == 0) attention_.notify(sc_core::SC_ZERO_TIME);

@@ -30,7 +30,7 @@ void CrossCoreNetwork::deliver(const Message& message) {
     Task& task = *message.task;
     if (task.fault()) return;
     try {
-        groups_.at(&task).deliver(message.set, message.signal, task.awaits_cores && task.has_blocks_left());
+        groups_.at(&task).deliver(message.set, message.signal, task.lacks_cores());
     } catch (const std::exception& failure) {
         task.stop(failure, message.signal->from, message.signal->site);
     }

@@ -16,6 +16,8 @@ public:
     virtual void send(Task& task, CrossCoreSet set, SignalHandle signal) = 0;
     // A core that has yet to set the flag for the next count to reach `waiter`, if one can be told.
     virtual std::optional<CoreId> missing_sender(Task& task, CoreId waiter, Counter counter) const = 0;
+    // Whether `waiter` has set the flag in mode 0, and no count has come of it.
+    virtual bool meets_all_cores(Task& task, CoreId waiter, Counter counter) const = 0;
     // Delivers at once what is still on its way, and forgets the task.
     virtual void leave(Task& task) = 0;
 };
@@ -28,6 +30,9 @@ public:
     void send(Task& task, CrossCoreSet set, SignalHandle signal) override;
     std::optional<CoreId> missing_sender(Task& task, CoreId waiter, Counter counter) const override {
         return groups_.at(&task).missing_sender(waiter, counter);
+    }
+    bool meets_all_cores(Task& task, CoreId waiter, Counter counter) const override {
+        return !counter.intra_block && groups_.at(&task).has_set(waiter, {CrossCoreMode::AllOfAKind, counter.id});
     }
     void leave(Task& task) override;
 

@@ -4,11 +4,11 @@
 
 namespace davsim::model {
 
-void FlagGroup::deliver(CrossCoreSet set, const SignalHandle& signal, bool more_will_join) {
+void FlagGroup::deliver(CrossCoreSet set, const SignalHandle& signal, bool blocks_lack_cores) {
     const CoreId from = signal->from.core;
     const Route route = route_of(from, set);
     unmatched_[{from.index(), set.mode, set.id}].push_back(signal);
-    if (more_will_join && set.mode == CrossCoreMode::AllOfAKind) return;
+    if (blocks_lack_cores && set.mode == CrossCoreMode::AllOfAKind) return;
     if (!std::ranges::all_of(route.senders, [&](CoreId sender) { return has_set(sender, set); })) return;
 
     Signals sets;
@@ -35,7 +35,8 @@ std::optional<CoreId> FlagGroup::missing_sender(CoreId waiter, Counter counter) 
         if (sets.empty() || set.id != counter.id) continue;
         const Route route = route_of(CoreId::at(std::get<0>(key)), set);
         if (std::ranges::count(route.receivers, waiter.index(), &CoreId::index) == 0) continue;
-        return *std::ranges::find_if(route.senders, [&](CoreId sender) { return !has_set(sender, set); });
+        const auto missing = std::ranges::find_if(route.senders, [&](CoreId sender) { return !has_set(sender, set); });
+        if (missing != route.senders.end()) return *missing;
     }
     return peers.empty() ? std::nullopt : std::optional(peers.front());
 }

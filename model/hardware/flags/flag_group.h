@@ -25,9 +25,11 @@ protected:
 class FlagGroup {
 public:
     void join(CoreId core, CountReceiver& receiver) { cores_.emplace(core.index(), &receiver); }
-    // A flag among all cores waits for those too that have yet to join. Throws isa::Fault.
-    void deliver(CrossCoreSet set, const SignalHandle& signal, bool more_will_join);
+    // A flag among all cores waits for those blocks too that have none. Throws isa::Fault.
+    void deliver(CrossCoreSet set, const SignalHandle& signal, bool blocks_lack_cores);
     std::optional<CoreId> missing_sender(CoreId waiter, Counter counter) const;
+    // A set for which no count has gone out yet.
+    bool has_set(CoreId sender, CrossCoreSet set) const;
 
 private:
     // A count reaches every receiver once each sender has set the flag.
@@ -39,7 +41,6 @@ private:
 
     Route route_of(CoreId from, CrossCoreSet set) const;
     std::vector<CoreId> members(bool cubes, std::optional<uint32_t> cluster) const;
-    bool has_set(CoreId sender, CrossCoreSet set) const;
 
     std::map<uint32_t, CountReceiver*> cores_;
     std::map<std::tuple<uint32_t, CrossCoreMode, uint32_t>, std::deque<SignalHandle>> unmatched_;

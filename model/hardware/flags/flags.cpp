@@ -1,6 +1,17 @@
 #include "model/hardware/flags/flags.h"
 
 namespace davsim::model {
+namespace {
+
+std::string why_blocks_cannot_meet(const Task& task) {
+    const std::string rule =
+        fmt::format("a barrier over all cores needs all {} blocks to run at once", task.launch.blocks);
+    if (task.launch.blocks <= task.resident_blocks()) return rule + ", but other launches hold some of the cores";
+    return fmt::format("{0}, but the chip runs only {1}; launch at most {1} blocks, and loop over the work in each",
+                       rule, task.resident_blocks());
+}
+
+}  // namespace
 
 std::optional<Signals> Flags::Counts::take() {
     if (pending.empty()) return std::nullopt;
@@ -65,8 +76,11 @@ Blockage Flags::explain(isa::Pipe waiter, const isa::Site* site, const Wait& wai
         blockage.awaited = {core_, flag->from};
     } else if (const auto* counter = std::get_if<Counter>(&wait)) {
         blockage.note = fmt::format("waits for {} ({})", name_of(*counter), counters_.at(*counter).describe());
-        if (const auto sender = network->missing_sender(*task_, core_, *counter))
+        if (task_->lacks_cores() && network->meets_all_cores(*task_, core_, *counter)) {
+            blockage.cause = why_blocks_cannot_meet(*task_);
+        } else if (const auto sender = network->missing_sender(*task_, core_, *counter)) {
             blockage.awaited = {*sender, isa::Pipe::All};
+        }
     } else {
         const auto& ticket = std::get<BufferTicket>(wait);
         const isa::Pipe holder = locks_.holder(ticket.id);

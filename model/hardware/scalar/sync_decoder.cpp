@@ -44,14 +44,17 @@ bool SyncDecoder::issue(ScalarOp op, const isa::Operands& operands) {
         case ScalarOp::GetBuffer: {
             const auto fields = operands.as<isa::BufferLockOperands>();
             const Pipe pipe = pipe_of(fields.pipe);
-            const Wait ticket = issue_.flags().locks().ticket_to_get(buffer_of(fields.id));
-            fields.non_blocking != 0 ? announce(pipe, ticket) : wait_for(pipe, ticket);
+            BufferTicket ticket = issue_.flags().locks().ticket_to_get(buffer_of(fields.id));
+            ticket.non_blocking = fields.non_blocking != 0;
+            ticket.non_blocking ? announce(pipe, Wait{ticket}) : wait_for(pipe, ticket);
             break;
         }
         case ScalarOp::ReleaseBuffer: {
             const auto fields = operands.as<isa::BufferLockOperands>();
             const Pipe pipe = pipe_of(fields.pipe);
-            set(pipe, issue_.flags().locks().ticket_to_release(pipe, buffer_of(fields.id)));
+            BufferTicket ticket = issue_.flags().locks().ticket_to_release(pipe, buffer_of(fields.id));
+            ticket.non_blocking = fields.non_blocking != 0;
+            set(pipe, ticket);
             break;
         }
         case ScalarOp::SetCrossCore: set_cross_core(operands.as<isa::SetCrossCoreOperands>()); break;

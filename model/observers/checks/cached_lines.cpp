@@ -1,6 +1,6 @@
 #include "model/observers/checks/cached_lines.h"
 
-#include <utility>
+#include <algorithm>
 
 #include "model/observers/checks/memory_id.h"
 
@@ -28,24 +28,15 @@ void CachedLines::load(CoreId core, uint64_t address, uint64_t bytes) {
 }
 
 void CachedLines::store(const Actor& actor, uint64_t address, uint64_t bytes) {
-    const PipeId id = actor.agent.pipe_id();
     for (uint64_t line = address / line_bytes_; line * line_bytes_ < address + bytes; ++line) {
-        bring_in(id.core.index(), line).store = actor.site;
-        const Store mine{actor.agent, actor.epoch, actor.site};
-        const Store last = std::exchange(last_stores_.try_emplace(line, mine).first->second, mine);
-        if (last.agent.core_index() == id.core.index()) continue;
-
-        bool still_held = false;
-        for_each_copy(line * line_bytes_, 1, [&](uint32_t core, const Copy& copy) {
-            still_held |= core == last.agent.core_index() && copy.store != nullptr;
-        });
-        if (!still_held && actor.known.covers(last.agent, last.epoch)) continue;
-        warn("shared line", {last.agent.pipe_id(), last.site}, {id, actor.site}, "writes", [&] {
-            return fmt::format(
-                "scalar code stores {}, in a cache line that another core stores to as well; each core writes its "
-                "whole line back, so one store may be lost; give each core {} bytes of its own",
-                describe_bytes(gm_, isa::Space::GM, address, bytes), line_bytes_);
-        });
+        const uint64_t begin = std::max(address, line * line_bytes_);
+        shared_.store(actor, begin, std::min(address + bytes, (line + 1) * line_bytes_) - begin,
+                      [this, line](uint32_t core) {
+                          const auto copy = copies_.find({line, core});
+                          return copy != copies_.end() && copy->second.generation == generations_[core] &&
+                                 copy->second.store != nullptr;
+                      });
+        bring_in(actor.agent.core_index(), line).store = actor.site;
     }
 }
 

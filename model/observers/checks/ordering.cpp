@@ -1,5 +1,7 @@
 #include "model/observers/checks/ordering.h"
 
+#include <utility>
+
 #include "model/base/chip/runs.h"
 
 namespace davsim::model {
@@ -14,28 +16,21 @@ bool holds_back_next_mmad(const isa::Work& work) {
 
 }  // namespace
 
-void Ordering::start_block(CoreId core) {
-    while (cores_.size() < (core.cluster + 1) * kCoresPerCluster) {
-        const VectorClock nothing(CoreId::at(cores_.size()).cluster);
-        agents_.insert(agents_.end(), Agent::kPerCore, {nothing});
-        cores_.push_back({.at_block_end = nothing});
+void Ordering::start_block(CoreId core, uint32_t block) {
+    cores_.resize(std::max<size_t>(cores_.size(), core.index() + 1));
+    agents_.resize(cores_.size() * Agent::kPerCore);
+    cores_[core.index()] = {block};
+    for (uint32_t slot = 0; slot < Agent::kPerCore; ++slot) {
+        State& state = agents_[agent_in(core, slot).index];
+        state.known = VectorClock(block);
+        state.latest = 0;
     }
-    cores_[core.index()].unit_flags = {};
-    if (!mixed_blocks_) return;
-    for (uint32_t peer = 0; peer < kCoresPerCluster; ++peer) {
-        state_of({core, Pipe::S}).known.learn(cores_[core.cluster * kCoresPerCluster + peer].at_block_end);
-    }
-}
-
-void Ordering::end_block(CoreId core) {
-    drain(core);
-    cores_[core.index()].at_block_end = state_of({core, Pipe::S}).known;
 }
 
 void Ordering::drain(CoreId core) {
     VectorClock& scalar = state_of({core, Pipe::S}).known;
     for (uint32_t slot = 0; slot < Agent::kPerCore; ++slot) {
-        const Agent agent = Agent::in(core, slot);
+        const Agent agent = agent_in(core, slot);
         scalar.learn(agents_[agent.index].known);
         scalar.learn(agent, agents_[agent.index].latest);
     }
@@ -43,7 +38,7 @@ void Ordering::drain(CoreId core) {
 }
 
 void Ordering::finish_stores(CoreId core) {
-    const Agent stores = Agent::scalar_stores(core);
+    const Agent stores = scalar_stores(core);
     state_of({core, Pipe::S}).known.learn(stores, agents_[stores.index].latest);
     cores_[core.index()].scalar_epoch = 0;
 }
@@ -65,28 +60,45 @@ Epoch Ordering::take(PipeId id) {
 void Ordering::set(const Signal& signal) {
     const PipeId id = signal.from;
     take(id);
-    const Agent own = id.pipe == Pipe::S ? Agent::scalar_stores(id.core) : Agent::of(id);
+    const Agent own = id.pipe == Pipe::S ? scalar_stores(id.core) : agent_of(id);
     if (id.pipe == Pipe::S) cores_[id.core.index()].scalar_epoch = 0;
-    VectorClock& known = sent_[signal] = state_of(id).known;
-    known.learn(own, agents_[own.index].latest);
+    Sent& sent = sent_[signal] = {state_of(id).known};
+    sent.known.learn(own, agents_[own.index].latest);
 }
 
-void Ordering::wait(PipeId id, const Signals& signals, bool orders_own_pipe) {
+void Ordering::wait(PipeId id, const Wait& wait, const Signals& signals) {
     take(id);
-    for (const SignalHandle& signal : signals) {
-        if (orders_own_pipe || signal->from != id) state_of(id).known.learn(sent_[*signal]);
+    VectorClock& known = state_of(id).known;
+    if (!std::holds_alternative<Counter>(wait)) {
+        // Buffer locks give no order within one pipe.
+        for (const SignalHandle& signal : signals) {
+            if (std::holds_alternative<Flag>(wait) || signal->from != id) known.learn(sent_[*signal].known);
+        }
+        return;
     }
+    // All cores that a count reaches hear of the same sets, so the first does the work for the rest.
+    Sent& first = sent_[*signals.front()];
+    if (!std::exchange(first.gathered, true)) {
+        for (size_t other = 1; other < signals.size(); ++other) first.known.learn(sent_[*signals[other]].known);
+    }
+    known.learn(first.known);
 }
 
 void Ordering::barrier(PipeId id) {
     take(id);
-    state_of(id).known.learn(Agent::of(id), state_of(id).latest);
+    state_of(id).known.learn(agent_of(id), state_of(id).latest);
 }
 
 Actor Ordering::act(PipeId id, const isa::Site* site) {
     State& pipe = state_of(id);
     pipe.latest = take(id);
-    return {Agent::of(id), pipe.latest, site, pipe.known};
+    return {agent_of(id), pipe.latest, site, pipe.known};
+}
+
+Actor Ordering::next_actor(PipeId id, const isa::Site* site) {
+    State& pipe = state_of(id);
+    pipe.known.learn(pipe.queue.front().known);
+    return {agent_of(id), pipe.queue.front().epoch, site, pipe.known};
 }
 
 Actor Ordering::vector_function(CoreId core, const isa::Site* site) { return act({core, Pipe::V}, site); }
@@ -113,7 +125,7 @@ void Ordering::operation_checked(const Actor& actor, const isa::Operation& opera
 Actor Ordering::scalar_access(CoreId core, const isa::Site* site, bool posted) {
     Epoch& epoch = cores_[core.index()].scalar_epoch;
     if (epoch == 0) epoch = ++epochs_;
-    const Agent agent = posted ? Agent::scalar_stores(core) : Agent::of({core, Pipe::S});
+    const Agent agent = posted ? scalar_stores(core) : agent_of({core, Pipe::S});
     agents_[agent.index].latest = epoch;
     VectorClock& known = state_of({core, Pipe::S}).known;
     if (!posted) known.learn(agent, epoch);
@@ -129,7 +141,7 @@ std::shared_ptr<const VectorClock> Ordering::release(const Actor& actor) {
     const auto known = std::make_shared<VectorClock>(actor.known);
     known->learn(actor.agent, actor.epoch);
     if (actor.agent.pipe_id().pipe == Pipe::S) {
-        const Agent stores = Agent::scalar_stores(actor.agent.pipe_id().core);
+        const Agent stores = scalar_stores(actor.agent.pipe_id().core);
         known->learn(stores, agents_[stores.index].latest);
         cores_[actor.agent.core_index()].scalar_epoch = 0;
     }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "isa/operation/operation.h"
+#include "model/base/chip/synchronisation.h"
 #include "model/base/containers/fifo.h"
 #include "model/base/containers/range_map.h"
 #include "model/base/events/signal.h"
@@ -22,10 +23,8 @@ struct Actor {
 
 class Ordering {
 public:
-    explicit Ordering(bool mixed_blocks) : mixed_blocks_(mixed_blocks) {}
-
-    void start_block(CoreId core);
-    void end_block(CoreId core);
+    // It knows of no earlier block, even if that had the same core.
+    void start_block(CoreId core, uint32_t block);
     // S has waited for all pipes.
     void drain(CoreId core);
     void finish_stores(CoreId core);
@@ -33,12 +32,13 @@ public:
     // S puts a command into a queue. One of the next five follows when the pipe takes it; S itself takes at once.
     void issue(PipeId id, bool polls);
     void set(const Signal& signal);
-    void wait(PipeId id, const Signals& signals, bool orders_own_pipe);
+    void wait(PipeId id, const Wait& wait, const Signals& signals);
     void barrier(PipeId id);
     Actor vector_function(CoreId core, const isa::Site* site);
     Actor operation(PipeId id, const isa::Site* site, const isa::Operation& operation);
     // Of the command that the pipe will take next.
     bool next_polls(PipeId id) { return state_of(id).queue.front().polls; }
+    Actor next_actor(PipeId id, const isa::Site* site);
     // After the operation's accesses have been checked.
     void operation_checked(const Actor& actor, const isa::Operation& operation);
 
@@ -57,26 +57,35 @@ private:
     };
 
     struct State {
-        VectorClock known;
+        VectorClock known = VectorClock();
         Epoch latest = 0;  // of its own accesses
         Fifo<Queued> queue = {};
     };
 
     struct CoreState {
+        uint32_t block = 0;
         Epoch scalar_epoch = 0;  // scalar accesses share one until another pipe could tell them apart
-        VectorClock at_block_end = VectorClock();
         RangeMap<std::shared_ptr<const VectorClock>> unit_flags = {};
     };
 
-    State& state_of(PipeId id) { return agents_[Agent::of(id).index]; }
+    struct Sent {
+        VectorClock known = VectorClock();
+        bool gathered = false;  // it also knows what the other sets of its cross-core count do
+    };
+
+    Agent agent_in(CoreId core, uint32_t slot) const {
+        return {cores_[core.index()].block, core.index() * Agent::kPerCore + slot};
+    }
+    Agent agent_of(PipeId id) const { return {cores_[id.core.index()].block, id.index()}; }
+    Agent scalar_stores(CoreId core) const { return agent_in(core, Agent::kScalarStores); }
+    State& state_of(PipeId id) { return agents_[id.index()]; }
     Epoch take(PipeId id);
     Actor act(PipeId id, const isa::Site* site);
 
-    bool mixed_blocks_;
     Epoch epochs_ = 0;
     std::vector<State> agents_;
     std::vector<CoreState> cores_;
-    BySignal<VectorClock> sent_;
+    BySignal<Sent> sent_;
 };
 
 }  // namespace davsim::model

@@ -3,10 +3,14 @@
 namespace davsim::model {
 
 RaceCheck::RaceCheck(const CheckContext& context)
-    : ordering_(context.launch.uses_cubes()),
-      races_(context.settings.clusters, context.settings.scalar.cache_line_bytes, context.gm, ordering_,
-             context.findings) {
+    : known_accesses_(context.tracer.known()), races_(context, ordering_) {
     context.tracer.enable();
+}
+
+void RaceCheck::on(const LaunchEnded& event) {
+    races_.comparison().end_launch();
+    // After a fault, cores may have been cut short of storing the same bytes as the others.
+    if (event.result.findings.empty()) races_.cached_lines().end_launch();
 }
 
 void RaceCheck::on(const Issued& event) {
@@ -23,8 +27,7 @@ void RaceCheck::on(const ScalarAccessed& event) {
     // It is a mailbox between the cores of a cluster, which they poll.
     if (access.space == isa::Space::SSBuffer) return;
     const bool posted = access.kind == AccessKind::Write && !access.auto_synchronised;
-    races_.scalar(ordering_.scalar_access(event.core, access.site, posted), access.region(), access.kind,
-                  access.auto_synchronised, access.cached);
+    races_.scalar(ordering_.scalar_access(event.core, access.site, posted), access, event.stored);
 }
 
 void RaceCheck::on(const CacheFlushed& event) {
@@ -32,10 +35,8 @@ void RaceCheck::on(const CacheFlushed& event) {
     event.address ? lines.flush(event.core, *event.address) : lines.flush_all(event.core);
 }
 
-// Buffer locks give no order within one pipe.
 void RaceCheck::on(const WaitPassed& event) {
-    const bool is_lock = std::holds_alternative<BufferTicket>(std::get<Wait>(event.command.action));
-    ordering_.wait(event.pipe, event.signals, !is_lock);
+    ordering_.wait(event.pipe, std::get<Wait>(event.command.action), event.signals);
 }
 
 void RaceCheck::on(const WorkStarted& event) {
@@ -45,6 +46,15 @@ void RaceCheck::on(const WorkStarted& event) {
     const Actor actor = ordering_.operation(event.pipe, event.command.site, *operation);
     races_.operation(actor, *operation, polls);
     ordering_.operation_checked(actor, *operation);
+}
+
+void RaceCheck::on(const WorkFinished& event) {
+    if (event.command.operation() != nullptr) races_.comparison().operation_finished(event.pipe);
+}
+
+void RaceCheck::on(const VectorFunctionExecutes& event) {
+    races_.before_vector_function(ordering_.next_actor({event.core, isa::Pipe::V}, event.function.site), event.function,
+                                  known_accesses_);
 }
 
 void RaceCheck::on(const VectorAccessed& event) {

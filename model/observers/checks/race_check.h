@@ -13,8 +13,9 @@ public:
     const std::vector<Race>& found() const { return races_.found(); }
 
     using Observer::on;
-    void on(const BlockStarted& event) override { ordering_.start_block(event.core); }
-    void on(const BlockEnded& event) override { ordering_.end_block(event.core); }
+    void on(const CoreJoined& event) override { races_.comparison().add_core(event.core, event.memories); }
+    void on(const LaunchEnded& event) override;
+    void on(const BlockStarted& event) override { ordering_.start_block(event.core, event.block); }
     void on(const Issued& event) override;
     void on(const Drained& event) override;
     void on(const ScalarAccessed& event) override;
@@ -25,9 +26,12 @@ public:
     void on(const WaitPassed& event) override;
     void on(const BarrierPassed& event) override { ordering_.barrier(event.pipe); }
     void on(const WorkStarted& event) override;
+    void on(const WorkFinished& event) override;
+    void on(const VectorFunctionExecutes& event) override;
     void on(const VectorAccessed& event) override;
 
 private:
+    const KnownAccesses& known_accesses_;
     Ordering ordering_;
     Races races_;
 };

@@ -1,5 +1,7 @@
 #include "model/observers/checks/races.h"
 
+#include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "model/base/chip/runs.h"
@@ -21,54 +23,72 @@ bool pipe_keeps_order(Pipe pipe, AccessKind earlier, isa::Space space) {
 }
 
 bool same_pipe(Agent one, Agent other) {
-    return one.core_index() == other.core_index() && one.pipe_id().pipe == other.pipe_id().pipe;
+    return one.shares_core_with(other) && one.pipe_id().pipe == other.pipe_id().pipe;
 }
 
-std::string remedy(PipeId first, PipeId second, bool both_write) {
-    const std::string_view from = name_of(first.pipe), to = name_of(second.pipe);
-    if (first.core.index() != second.core.index()) {
-        return fmt::format(
-            "{}order the cores with a cross-core flag: it must be set on the pipe of one access and waited for on the "
-            "pipe of the other, since a wait holds back no pipe but its own",
-            both_write ? "give each core its own bytes, or " : "");
-    }
-    if (first.pipe == second.pipe) return fmt::format("put pipe_barrier(PIPE_{}) between them", from);
-    const bool scalar = first.pipe == Pipe::S || second.pipe == Pipe::S;
-    return fmt::format("put set_flag and wait_flag(PIPE_{}, PIPE_{}, id) between them{}", from, to,
-                       scalar ? "; automatic synchronisation covers only tensor accessors on a vector core, and only "
-                                "while --cce-auto-sync is on"
-                              : "");
+Conflict against(const Conflict::Access& earlier, Conflict place) {
+    place.earlier = earlier;
+    return place;
 }
 
-const char* name_of(isa::Barrier barrier) {
+const char* mem_bar_name(isa::Barrier barrier) {
     if (barrier.earlier == isa::kScalarStore) return "ST_VLD";
     return barrier.later == isa::kScalarLoad ? "VST_LD" : "VST_VLD";
 }
 
 }  // namespace
 
-Races::Races(uint32_t clusters, uint32_t line_bytes, const GlobalMemory& gm, Ordering& ordering, Findings& findings)
-    : gm_(gm),
+Races::Races(const CheckContext& context, Ordering& ordering)
+    : gm_(context.gm),
       ordering_(ordering),
-      findings_(findings),
-      lines_(line_bytes, gm, findings),
-      memories_(size_t{clusters} * MemoryId::kPerCluster) {}
+      findings_(context.findings),
+      has_values_(context.launch.effects == Effects::All),
+      reports_(gm_, findings_),
+      comparison_(context.cores(), reports_),
+      lines_(context.settings.scalar.cache_line_bytes, gm_, findings_),
+      memories_(size_t{context.settings.clusters} * MemoryId::kPerCluster) {}
 
 void Races::operation(const Actor& actor, const isa::Operation& operation, bool polls) {
+    in_hand_ = {.compares_writes = has_values_};
     for (const isa::Region& region : operation.footprint.reads) access(actor, region, polls ? Poll : Read);
     for (const isa::Region& region : operation.footprint.writes)
         access(actor, region, operation.atomic ? Atomic : Write);
-    report_conflicts();
+    comparison_.operation_started(actor.agent, actor.epoch);
+    report_conflicts(operation.work.path == isa::Path::Mmad && operation.unit_flag != isa::UnitFlag::Off);
+}
+
+void Races::before_vector_function(const Actor& actor, const VectorFunction& function, const KnownAccesses& known) {
+    if (!has_values_) return;
+    in_hand_ = {};
+    kept_ub_ = true;
+    const CoreId core = actor.agent.pipe_id().core;
+    const auto keep_if_contested = [&](uint64_t begin, uint64_t end, const History& history) {
+        if (!unordered(actor, history.write, isa::Space::UB) &&
+            std::ranges::count(history.since, Write, &Access::kind) == 0)
+            return;
+        // Reading UB holds up the second thread, which a function that only might reach these bytes should not.
+        const VectorAccesses* exact = known.of(function);
+        const auto meets = [&](const VectorAccesses::Run& run) {
+            return run.address < end && begin < run.address + run.bytes;
+        };
+        if (exact == nullptr || std::ranges::any_of(exact->writes, meets))
+            comparison_.keep_ub(core, begin, end - begin);
+    };
+    for (const isa::Region& region : function.reach.writes) {
+        memories_[MemoryId(core, {isa::Space::UB}).index].for_each(region.address, region.address + region.extent(),
+                                                                   keep_if_contested);
+    }
 }
 
 void Races::vector_function(const Actor& actor, const VectorAccesses& accesses) {
+    in_hand_ = {.compares_writes = std::exchange(kept_ub_, false)};
     const PipeId id = actor.agent.pipe_id();
-    const MemoryId ub(id.core, {isa::Space::UB});
     for (const auto& [runs, kind] : {std::pair(&accesses.reads, Read), std::pair(&accesses.writes, Write)}) {
         for (const VectorAccesses::Run& run : *runs) {
-            record({actor.agent, actor.epoch, run.site, actor.known}, ub, run.address, run.bytes, kind);
+            record({actor.agent, actor.epoch, run.site, actor.known}, {isa::Space::UB}, run.address, run.bytes, kind);
         }
     }
+    comparison_.vector_function_finished();
     report_conflicts();
 
     for (const VectorAccesses::Hazard& hazard : accesses.hazards) {
@@ -78,36 +98,36 @@ void Races::vector_function(const Actor& actor, const VectorAccesses& accesses) 
                 Severity::Error,
                 fmt::format("a vector function stores {} and then loads them, and the load may come first; put "
                             "mem_bar({}) between the two",
-                            describe_bytes(gm_, isa::Space::UB, hazard.address, hazard.bytes), name_of(hazard.missing)),
+                            describe_bytes(gm_, isa::Space::UB, hazard.address, hazard.bytes),
+                            mem_bar_name(hazard.missing)),
                 1,
                 {finding_site(id, hazard.store, "the store"), finding_site(id, hazard.load, "the load")}};
         });
     }
 }
 
-void Races::scalar(const Actor& actor, const isa::Region& region, AccessKind kind, bool auto_synchronised,
-                   bool cached) {
-    past_cache_ = !cached || kind == Atomic;
-    access(actor, region, kind);
-    if (region.memory.space == isa::Space::GM && !past_cache_) {
-        kind == Write ? lines_.store(actor, region.address, region.bytes)
-                      : lines_.load(actor.agent.pipe_id().core, region.address, region.bytes);
+void Races::scalar(const Actor& actor, const ScalarAccess& scalar, std::span<const std::byte> stored) {
+    in_hand_ = {.compares_writes = has_values_ && !stored.empty(),
+                .past_cache = !scalar.cached || scalar.kind == Atomic,
+                .auto_synchronised = scalar.auto_synchronised};
+    access(actor, scalar.region(), scalar.kind);
+    if (scalar.space == isa::Space::GM && !in_hand_.past_cache) {
+        scalar.kind == Write ? lines_.store(actor, scalar.address, scalar.bytes)
+                             : lines_.load(actor.agent.pipe_id().core, scalar.address, scalar.bytes);
     }
-    if (auto_synchronised) {
-        std::erase_if(conflicts_, [&](const Conflict& conflict) {
-            if (conflict.earlier.agent.core_index() != actor.agent.core_index()) return false;
-            ordering_.synchronise_automatically(actor, conflict.earlier.agent, conflict.earlier.epoch);
-            return true;
-        });
-    }
+    comparison_.scalar_accessed(scalar.address, stored);
     report_conflicts();
 }
 
-void Races::History::add(const Access& read_or_update) {
+// Of the blocks that take turns on a core, the first and the latest stand for all, so whichever block writes finds
+// another's access.
+void Races::History::add(const Access& access) {
+    bool has_first = false;
     const auto own = std::ranges::find_if(since, [&](const Access& other) {
-        return other.agent == read_or_update.agent && other.kind == read_or_update.kind;
+        if (other.agent.index != access.agent.index || other.kind != access.kind) return false;
+        return other.agent.block == access.agent.block || std::exchange(has_first, true);
     });
-    (own == since.end() ? since.emplace_back() : *own) = read_or_update;
+    (own == since.end() ? since.emplace_back() : *own) = access;
 }
 
 // True if that is all there is to do for this access to GM.
@@ -146,47 +166,43 @@ void Races::access(const Actor& actor, const isa::Region& region, AccessKind kin
         // An atomic copy brings nothing back, so its core learns nothing from it.
         const bool sees_value = kind == Poll || (kind == Atomic && actor.agent.pipe_id().pipe == Pipe::S);
         if (memory.is_gm() && sees_value) acquire(actor, address, bytes);
-        record(actor, memory, address, bytes, kind);
+        record(actor, region.memory, address, bytes, kind);
     });
 }
 
-// Only what other cores wrote: a core's own pipes must still use flags.
+// Only what other cores or blocks wrote: a core's own pipes must still use flags.
 void Races::acquire(const Actor& actor, uint64_t address, uint64_t bytes) {
     memories_[0].for_each(address, address + bytes, [&](uint64_t, uint64_t, const History& history) {
         const Access& write = history.write;
-        const bool by_other = write.epoch != 0 && write.agent.core_index() != actor.agent.core_index();
+        const bool by_other = write.epoch != 0 && !write.agent.shares_core_with(actor.agent);
         const bool updated = std::ranges::count(history.since, Atomic, &Access::kind) > 0;
         if (history.released && (by_other || updated)) actor.known.learn(*history.released);
         if (by_other && !actor.known.covers(write.agent, write.epoch)) actor.known.learn(write.agent, write.epoch);
     });
 }
 
-void Races::record(const Actor& actor, MemoryId memory, uint64_t address, uint64_t bytes, AccessKind kind) {
+void Races::record(const Actor& actor, isa::Memory seen, uint64_t address, uint64_t bytes, AccessKind kind) {
+    const MemoryId memory(actor.agent.pipe_id().core, seen);
     const Access mine{actor.site, actor.epoch, actor.agent, kind};
     const bool may_be_flag = memory.is_gm() && (kind == Write || kind == Atomic) && bytes <= kLongestFlagBytes;
     const auto released = may_be_flag ? ordering_.release(actor) : nullptr;
 
     memories_[memory.index].update(address, address + bytes, [&](uint64_t begin, uint64_t end, History& history) {
-        const auto races_with = [&](const Access& earlier) {
-            return note_if_unordered(actor, {earlier, mine, memory.space, begin, end - begin});
-        };
-        bool overtakes_read = false;
-        for (const Access& earlier : history.since) {
-            if (kind != Poll && earlier.kind != kind) overtakes_read |= races_with(earlier);
+        const Conflict place{{}, mine, seen, begin, end - begin};
+        if (kind == Write) {
+            check_write(actor, place, history);
+            history.write = mine;
+            history.released = released;
+            return;
         }
-        // Ordering it after the read is the cure, and would mostly order it after the write too.
+        check_read_or_update(actor, place, history);
         const Access& write = history.write;
-        if (write.epoch != 0 && !overtakes_read) races_with(write);
-        if (memory.is_gm() && kind != Write && write.epoch != 0 && !same_pipe(write.agent, mine.agent)) {
-            lines_.check_read({write.agent.pipe_id(), write.site}, {mine.agent.pipe_id(), mine.site}, past_cache_,
-                              begin, end - begin);
+        if (memory.is_gm() && write.epoch != 0 && !same_pipe(write.agent, mine.agent)) {
+            lines_.check_read({write.agent.pipe_id(), write.site}, {mine.agent.pipe_id(), mine.site},
+                              in_hand_.past_cache, begin, end - begin);
         }
         if (kind == Poll) return;
 
-        if (kind == Write) {
-            history = {mine, {}, released};
-            return;
-        }
         if (released && history.released && actor.agent.pipe_id().pipe != Pipe::S) {
             // Whoever sees the sum has seen every update in it.
             const auto all = std::make_shared<VectorClock>(*history.released);
@@ -200,58 +216,97 @@ void Races::record(const Actor& actor, MemoryId memory, uint64_t address, uint64
     if (memory.is_gm() && (kind == Write || kind == Atomic)) lines_.written(actor.agent.pipe_id(), address, bytes);
 }
 
-bool Races::note_if_unordered(const Actor& actor, const Conflict& conflict) {
-    const Access& earlier = conflict.earlier;
+void Races::check_read_or_update(const Actor& actor, const Conflict& place, const History& history) {
+    const AccessKind kind = place.later.kind;
+    const auto races_with = [&](const Access& earlier) { return unordered(actor, earlier, place.memory.space); };
+    bool overtakes = false;
+    for (const Access& earlier : history.since) {
+        const bool conflicts = kind == Atomic ? earlier.kind != Atomic : kind == Read && earlier.kind == Atomic;
+        if (!conflicts || !races_with(earlier)) continue;
+        note(against(earlier, place));
+        overtakes = true;
+    }
+    if (overtakes || !races_with(history.write)) return;
+    // If it follows another core's write of the same values, it gets those in any case.
+    const bool follows_rival =
+        kind == Read && std::ranges::any_of(history.since, [&](const Access& rival) {
+            return rival.kind == Write && !rival.agent.shares_core_with(history.write.agent) && !races_with(rival);
+        });
+    follows_rival ? comparison_.excuse(against(history.write, place)) : note(against(history.write, place));
+}
+
+// Leaves in `since` what later accesses must still be checked against.
+void Races::check_write(const Actor& actor, const Conflict& place, History& history) {
+    const Access last = history.write;
+    auto& since = history.since;
+    const bool wrote_them = last.agent == actor.agent && last.epoch == actor.epoch;
+    if (wrote_them && actor.agent.pipe_id().pipe != Pipe::S) return;
+
+    const auto races_with = [&](const Access& earlier) { return unordered(actor, earlier, place.memory.space); };
+    const auto drop_if = [&](const auto& test) {
+        since.erase(std::remove_if(since.begin(), since.end(), test), since.end());
+    };
+    drop_if(std::not_fn(races_with));
+    if (since.empty() && !races_with(last)) return;
+
+    // Where another core has written too, this may only repeat its values, and then no read sees a difference.
+    const auto is_other_cores = [&](const Access& access) { return !access.agent.shares_core_with(actor.agent); };
+    const auto is_rival = [&](const Access& access) {
+        return access.kind == Write && is_other_cores(access) && races_with(access);
+    };
+    const bool may_repeat = in_hand_.compares_writes && (is_rival(last) || std::ranges::any_of(since, is_rival));
+    bool overtakes = false;
+    for (const Access& earlier : since) {
+        if (earlier.kind == Write) continue;
+        const bool excused = may_repeat && earlier.kind == Read && is_other_cores(earlier);
+        excused ? comparison_.excuse(against(earlier, place)) : note(against(earlier, place));
+        overtakes |= !excused;
+    }
+    // Ordering it after the read is the cure, and would mostly order it after the write too.
+    if (overtakes) return since.clear();
+
+    // Where writes have differed, the memory no longer tells what the older ones wrote.
+    if (comparison_.found_unequal(place)) since.clear();
+    if (races_with(last)) history.add(last);
+    drop_if([&](const Access& earlier) {
+        if (earlier.kind != Write) return false;
+        const Conflict writes = against(earlier, place);
+        const bool compares = in_hand_.compares_writes && noted_like(writes) == nullptr;
+        compares ? comparison_.compare(writes, last) : note(writes);
+        return !compares || earlier.agent == actor.agent;
+    });
+}
+
+bool Races::unordered(const Actor& actor, const Access& earlier, isa::Space space) {
+    if (earlier.epoch == 0) return false;
+    // Blocks have the memories of a core in turn.
+    if (space != isa::Space::GM && earlier.agent.block != actor.agent.block) return false;
     if (actor.known.covers(earlier.agent, earlier.epoch)) return false;
     if (same_pipe(earlier.agent, actor.agent) &&
-        (earlier.epoch == actor.epoch || pipe_keeps_order(actor.agent.pipe_id().pipe, earlier.kind, conflict.space))) {
+        (earlier.epoch == actor.epoch || pipe_keeps_order(actor.agent.pipe_id().pipe, earlier.kind, space))) {
         return false;
     }
-    const auto same = std::ranges::find_if(conflicts_, [&](const Conflict& other) {
-        return other.earlier.site == earlier.site && other.later.site == conflict.later.site;
-    });
-    if (same == conflicts_.end()) {
-        conflicts_.push_back(conflict);
-    } else if (same->address + same->bytes == conflict.address) {
-        same->bytes += conflict.bytes;
-    }
-    return true;
+    if (!in_hand_.auto_synchronised || !earlier.agent.shares_core_with(actor.agent)) return true;
+    ordering_.synchronise_automatically(actor, earlier.agent, earlier.epoch);
+    return false;
 }
 
-void Races::report_conflicts() {
-    for (Conflict& conflict : conflicts_) {
-        // On one core the author thinks in program order, whichever access happened to come first.
-        const bool one_core = conflict.earlier.agent.core_index() == conflict.later.agent.core_index();
-        const bool swapped = one_core ? conflict.earlier.epoch > conflict.later.epoch
-                                      : conflict.earlier.kind == Read && conflict.later.kind != Read;
-        if (swapped) std::swap(conflict.earlier, conflict.later);
-        findings_.add({one_core ? "race" : "race between cores", conflict.earlier.site, conflict.later.site}, 1, [&] {
-            const auto party = [](const Access& access) {
-                return Race::Party{access.agent.pipe_id(), access.site, access.kind};
-            };
-            found_.push_back({party(conflict.earlier), party(conflict.later), conflict.space});
-            return describe(conflict);
-        });
+Conflict* Races::noted_like(const Conflict& conflict) {
+    const auto same = std::ranges::find_if(conflicts_, [&](const Conflict& other) { return other.is_like(conflict); });
+    return same != conflicts_.end() ? &*same : nullptr;
+}
+
+void Races::note(const Conflict& conflict) {
+    Conflict* same = noted_like(conflict);
+    same != nullptr ? same->grow_by(conflict) : conflicts_.push_back(conflict);
+}
+
+void Races::report_conflicts(bool under_unit_flags) {
+    for (const Conflict& conflict : conflicts_) {
+        const bool adds_to_mmad = conflict.later.kind == Read && conflict.earlier.agent == conflict.later.agent;
+        under_unit_flags&& adds_to_mmad ? reports_.unguarded_accumulation(conflict) : reports_.race(conflict);
     }
     conflicts_.clear();
-}
-
-Finding Races::describe(const Conflict& conflict) const {
-    const PipeId first = conflict.earlier.agent.pipe_id(), second = conflict.later.agent.pipe_id();
-    const bool one_core = first.core.index() == second.core.index();
-    const auto who = [&](PipeId id) {
-        return one_core ? std::string(name_of(id.pipe)) : fmt::format("{} of {}", name_of(id.pipe), id.core.name());
-    };
-    const char *first_verb = verb_of(conflict.earlier.kind), *second_verb = verb_of(conflict.later.kind);
-    const bool both_write = conflict.earlier.kind == Write && conflict.later.kind == Write;
-    return {FindingKind::Race,
-            Severity::Error,
-            fmt::format("{} {} {}, {} {} them{}, and nothing orders the two; {}", who(first), first_verb,
-                        describe_bytes(gm_, conflict.space, conflict.address, conflict.bytes), who(second), second_verb,
-                        both_write ? " too" : "", remedy(first, second, both_write)),
-            1,
-            {finding_site(first, conflict.earlier.site, first_verb),
-             finding_site(second, conflict.later.site, second_verb)}};
 }
 
 }  // namespace davsim::model

@@ -4,52 +4,45 @@
 #include <boost/container/small_vector.hpp>
 #include <unordered_map>
 
-#include "model/base/events/vector_function.h"
 #include "model/observers/checks/cached_lines.h"
-#include "model/observers/checks/findings.h"
-#include "model/observers/checks/memory_id.h"
+#include "model/observers/checks/check.h"
 #include "model/observers/checks/ordering.h"
-#include "model/observers/checks/race.h"
+#include "model/observers/checks/sync/write_comparison.h"
 
 namespace davsim::model {
 
 class Races {
 public:
-    Races(uint32_t clusters, uint32_t line_bytes, const GlobalMemory& gm, Ordering& ordering, Findings& findings);
+    Races(const CheckContext& context, Ordering& ordering);
 
     void operation(const Actor& actor, const isa::Operation& operation, bool polls);
+    void before_vector_function(const Actor& actor, const VectorFunction& function, const KnownAccesses& known);
     void vector_function(const Actor& actor, const VectorAccesses& accesses);
-    void scalar(const Actor& actor, const isa::Region& region, AccessKind kind, bool auto_synchronised, bool cached);
+    void scalar(const Actor& actor, const ScalarAccess& scalar, std::span<const std::byte> stored);
 
     CachedLines& cached_lines() { return lines_; }
-    const std::vector<Race>& found() const { return found_; }
+    WriteComparison& comparison() { return comparison_; }
+    const std::vector<Race>& found() const { return reports_.found(); }
 
 private:
-    struct Access {
-        const isa::Site* site = nullptr;
-        Epoch epoch = 0;  // 0 for none
-        Agent agent;
-        AccessKind kind = AccessKind::Write;
-
-        bool operator==(const Access&) const = default;
-    };
+    using Access = Conflict::Access;
 
     // What is ordered after these is ordered after all older accesses, unless a race has been reported already.
     struct History {
         Access write;
-        boost::container::small_vector<Access, 1> since;  // each agent's last read and last atomic update
-        std::shared_ptr<const VectorClock> released;      // by a write that may serve as a flag
+        // Each agent's last read and last atomic update since. Also the write's rivals: older writes that nothing
+        // orders before it, which are harmless only until another value follows.
+        boost::container::small_vector<Access, 1> since;
+        std::shared_ptr<const VectorClock> released;  // by a write that may serve as a flag
 
-        void add(const Access& read_or_update);
+        void add(const Access& access);
         bool operator==(const History&) const = default;
     };
 
-    struct Conflict {
-        Access earlier;  // in the order of execution
-        Access later;
-        isa::Space space;
-        uint64_t address;
-        uint64_t bytes;
+    struct Instruction {
+        bool compares_writes = false;    // its values can be had
+        bool past_cache = false;         // a scalar access that the data cache has no part in
+        bool auto_synchronised = false;  // a scalar access for which the compiler orders its core's pipes
     };
 
     // Most allocations are only read, and reads cannot race with each other. So these are not looked at until something
@@ -62,22 +55,28 @@ private:
     bool shelve(const Actor& actor, const isa::Region& region, AccessKind kind);
     void unshelve(ShelvedReads& shelf);
     void access(const Actor& actor, const isa::Region& region, AccessKind kind);
-    void record(const Actor& actor, MemoryId memory, uint64_t address, uint64_t bytes, AccessKind kind);
+    void record(const Actor& actor, isa::Memory seen, uint64_t address, uint64_t bytes, AccessKind kind);
+    void check_read_or_update(const Actor& actor, const Conflict& place, const History& history);
+    void check_write(const Actor& actor, const Conflict& place, History& history);
     void acquire(const Actor& actor, uint64_t address, uint64_t bytes);
-    bool note_if_unordered(const Actor& actor, const Conflict& conflict);
-    void report_conflicts();
-    Finding describe(const Conflict& conflict) const;
+    bool unordered(const Actor& actor, const Access& earlier, isa::Space space);
+    Conflict* noted_like(const Conflict& conflict);
+    void note(const Conflict& conflict);
+    void report_conflicts(bool under_unit_flags = false);
 
     const GlobalMemory& gm_;
     Ordering& ordering_;
     Findings& findings_;
+    bool has_values_;
+    RaceReports reports_;
+    WriteComparison comparison_;
     CachedLines lines_;
     std::vector<RangeMap<History>> memories_;
     std::unordered_map<const GlobalMemory::Allocation*, ShelvedReads> shelves_;
     size_t shelved_ = 0;
-    std::vector<Conflict> conflicts_;  // of the instruction in hand
-    bool past_cache_ = false;          // whether that is a scalar access that the data cache has no part in
-    std::vector<Race> found_;
+    Instruction in_hand_;
+    std::vector<Conflict> conflicts_;  // of that instruction
+    bool kept_ub_ = false;             // for the vector function that is checked next
 };
 
 }  // namespace davsim::model

@@ -1,16 +1,54 @@
 #include "model/observers/checks/vector_clock.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace davsim::model {
-namespace {
 
-template <typename Epochs>
-void raise_to(Epochs& epochs, const Epochs& other) {
-    for (size_t slot = 0; slot < epochs.size(); ++slot) epochs[slot] = std::max(epochs[slot], other[slot]);
-}
+// A search tree by the digits of a block's number. Nodes never change, so clocks share all that they agree on.
+struct VectorClock::Node {
+    static constexpr uint32_t kChildren = 4;
 
-}  // namespace
+    // Knows of nothing but one block.
+    static Tree only(uint32_t block, const Epochs& epochs) {
+        Node node;
+        if (block == 0) {
+            node.epochs = epochs;
+        } else {
+            node.children[(block - 1) % kChildren] = only((block - 1) / kChildren, epochs);
+        }
+        return std::make_shared<const Node>(std::move(node));
+    }
+
+    static const Node* find(const Node* node, uint32_t block) {
+        for (; node != nullptr && block != 0; block = (block - 1) / kChildren)
+            node = node->children[(block - 1) % kChildren].get();
+        return node;
+    }
+
+    static bool includes(const Tree& one, const Tree& other) {
+        if (!other || one == other) return true;
+        return one && std::ranges::equal(one->epochs, other->epochs, std::greater_equal()) &&
+               std::ranges::equal(one->children, other->children, includes);
+    }
+
+    // It gives one of the two where it can, so that the next meeting needs no comparison.
+    static Tree merged(const Tree& one, const Tree& other) {
+        if (includes(other, one)) return other;
+        if (includes(one, other)) return one;
+        Node both{one->epochs};
+        raise(both.epochs, other->epochs);
+        std::ranges::transform(one->children, other->children, both.children.begin(), merged);
+        return std::make_shared<const Node>(std::move(both));
+    }
+
+    static void raise(Epochs& epochs, const Epochs& other) {
+        for (size_t slot = 0; slot < epochs.size(); ++slot) epochs[slot] = std::max(epochs[slot], other[slot]);
+    }
+
+    Epochs epochs = {};
+    std::array<Tree, kChildren> children = {};
+};
 
 PipeId Agent::pipe_id() const {
     const uint32_t slot = index % kPerCore;
@@ -18,40 +56,26 @@ PipeId Agent::pipe_id() const {
     return {CoreId::at(core_index()), pipe};
 }
 
+Epoch VectorClock::far_epoch(Agent agent) const {
+    const Node* node = Node::find(far_.get(), agent.block);
+    return node != nullptr ? node->epochs[agent.slot()] : 0;
+}
+
 void VectorClock::learn(Agent agent, Epoch epoch) {
-    const uint32_t slot = agent.index % Agent::kPerCluster;
-    if (agent.cluster() == home_) {
-        near_[slot] = std::max(near_[slot], epoch);
+    if (agent.block == home_) {
+        near_[agent.slot()] = std::max(near_[agent.slot()], epoch);
     } else {
-        VectorClock single(agent.cluster());
-        single.near_[slot] = epoch;
+        VectorClock single(agent.block);
+        single.near_[agent.slot()] = epoch;
         learn(single);
     }
 }
 
 void VectorClock::learn(const VectorClock& other) {
-    if (other.home_ == home_) {
-        raise_to(near_, other.near_);
-        return learn_far(other.far_);
-    }
-    auto all = std::make_shared<Clusters>(other.far_ ? *other.far_ : Clusters());
-    all->resize(std::max<size_t>({all->size(), other.home_ + 1, home_ + 1}));
-    raise_to((*all)[other.home_], other.near_);
-    raise_to(near_, (*all)[home_]);
-    learn_far(all);
-}
-
-// It keeps one of the two where it can, so that the next meeting needs no comparison.
-void VectorClock::learn_far(const std::shared_ptr<const Clusters>& other) {
-    if (!other || other == far_) return;
-    Clusters both = far_ ? *far_ : Clusters();
-    both.resize(std::max(both.size(), other->size()));
-    for (size_t cluster = 0; cluster < other->size(); ++cluster) raise_to(both[cluster], (*other)[cluster]);
-    if (both == *other) {
-        far_ = other;
-    } else if (!far_ || both != *far_) {
-        far_ = std::make_shared<const Clusters>(std::move(both));
-    }
+    if (other.far_ && other.far_ != far_) far_ = Node::merged(far_, other.far_);
+    if (other.home_ == home_) return Node::raise(near_, other.near_);
+    far_ = Node::merged(Node::only(other.home_, other.near_), far_);
+    if (const Node* own = Node::find(other.far_.get(), home_)) Node::raise(near_, own->epochs);
 }
 
 }  // namespace davsim::model

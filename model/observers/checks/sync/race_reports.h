@@ -1,0 +1,36 @@
+// Puts conflicts into words, with what cures each.
+#pragma once
+
+#include <set>
+
+#include "model/observers/checks/findings.h"
+#include "model/observers/checks/race.h"
+#include "model/observers/checks/sync/conflict.h"
+
+namespace davsim::model {
+
+class RaceReports {
+public:
+    RaceReports(const GlobalMemory& gm, Findings& findings) : gm_(gm), findings_(findings) {}
+
+    void race(const Conflict& conflict, uint64_t count = 1);
+    void unguarded_accumulation(const Conflict& conflict);
+    // Says nothing of two lines that have a race already.
+    void equal_writes(const Conflict& conflict, uint64_t count);
+
+    // One for each finding, whatever its severity.
+    const std::vector<Race>& found() const { return found_; }
+
+private:
+    enum class Harm { Certain, AccumulatesUnderUnitFlags, EqualBytes };
+
+    void add(std::string_view rule, Conflict conflict, Harm harm, uint64_t count);
+    Finding describe(const Conflict& conflict, Harm harm) const;
+
+    const GlobalMemory& gm_;
+    Findings& findings_;
+    std::vector<Race> found_;
+    std::set<std::pair<std::string, std::string>> racing_lines_;
+};
+
+}  // namespace davsim::model
