@@ -67,7 +67,8 @@ void ReservedBytesCheck::check(PipeId pipe, const isa::Site* issuer, const isa::
     }
     if (region.memory.space != isa::Space::GM) return;
     const GlobalMemory::Allocation& holder = *gm_.find(region.address);
-    if (end <= holder.address + holder.requested) return;
+    // What leaves the allocation altogether is for Overreads.
+    if (end <= holder.address + holder.requested || !holder.holds(region.address, region.extent())) return;
     warn("rounding", [&] {
         return fmt::format(
             "{} {} up to offset {} of a GM allocation of {} bytes, which works only because its size is "
