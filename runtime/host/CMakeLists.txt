@@ -3,15 +3,21 @@ add_library(davsim_choices STATIC choices/check_names.cpp choices/log_levels.cpp
 target_link_libraries(davsim_choices PRIVATE davsim_model_base)
 
 add_library(davsim_runtime SHARED
+    acl/copies.cpp
     acl/device.cpp
     acl/events.cpp
     acl/float16.cpp
     acl/memory.cpp
     acl/platform.cpp
+    device/denials.cpp
     device/device.cpp
+    device/host_checks.cpp
+    device/out_of_memory.cpp
+    device/pinned_memory.cpp
     device/scheduler.cpp
     device/status.cpp
     device/streams.cpp
+    device/transfer.cpp
     journal/describe.cpp
     journal/journal.cpp
     journal/profile_json.cpp
@@ -21,6 +27,7 @@ add_library(davsim_runtime SHARED
     launch/kernel_run.cpp
     launch/last_launch.cpp
     launch/launch.cpp
+    process/call_stack.cpp
     process/crash_notice.cpp
     process/log.cpp
     process/process.cpp
@@ -31,7 +38,9 @@ target_include_directories(davsim_runtime
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     PRIVATE ${PROJECT_SOURCE_DIR}/runtime/device)
 target_link_libraries(davsim_runtime PRIVATE
-    davsim_choices davsim_model nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+    backtrace davsim_choices davsim_model nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+# Its folder also holds GCC's own headers, so it cannot go on the include path.
+target_compile_definitions(davsim_runtime PRIVATE DAVSIM_BACKTRACE_HEADER="${DAVSIM_BACKTRACE_HEADER}")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     add_library(davsim_host_simd STATIC process/host_simd.cpp)
     target_link_libraries(davsim_host_simd PRIVATE davsim_isa)

@@ -31,9 +31,9 @@ TEST_CASE("a fault is printed with its core, its pipe and its frames from the in
 
 TEST_CASE("an error makes the status 3, after the program's exit handlers and with its output whole") {
     const CommandResult result =
-        run_steps({"farewell", "open", "stray", "store", "read", GENERATE("exit=0", "exit=9")});
+        run_steps({"farewell", "open", "stray", "store", "sync", "read", GENERATE("exit=0", "exit=9")});
     CHECK(result.status == 3);
-    CHECK(result.out == "read 42\nfarewell");
+    CHECK(result.out == "sync 507035\nread 42\nfarewell");
 }
 
 TEST_CASE("a stream reports its first failure, once") {

@@ -10,6 +10,7 @@
 
 #include "acl/acl.h"
 #include "runtime/host/choices/protocol.h"
+#include "runtime/host/device/preset.h"
 #include "tools/binary/kernel_binary.h"
 #include "tools/case/image.h"
 
@@ -51,8 +52,7 @@ std::vector<void*> upload(Image& image) {
         if (regions[at].role == Role::Written) {
             check(aclrtMemcpy(addresses[at], bytes.size(), bytes.data(), bytes.size(), ACL_MEMCPY_HOST_TO_DEVICE));
         }
-        // GM is host memory, and the checks see only the writes that go through ACL.
-        if (regions[at].role == Role::Unwritten) std::memcpy(addresses[at], bytes.data(), bytes.size());
+        if (regions[at].role == Role::Unwritten) host::preset(addresses[at], bytes);
     }
     return addresses;
 }

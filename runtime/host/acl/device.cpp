@@ -82,6 +82,7 @@ aclError aclrtSynchronizeDevice() {
     return synchronize(__func__, [](Device& device) {
         device.streams.require_current_context();
         require_finished(device.scheduler.finish_all());
+        device.host_checks.host_waited_for_all();
         return device.streams.take_any_failure();
     });
 }
@@ -125,7 +126,7 @@ aclError aclrtDestroyStream(aclrtStream stream) {
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
     return synchronize(__func__, [&](Device& device) {
-        require_finished(device.scheduler.finish(device.streams.resolve(stream)));
+        require_finished(device.wait_for(device.streams.resolve(stream)));
         return device.streams.take_failure(stream);
     });
 }
@@ -146,7 +147,7 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
     return device_call(__func__, [&](Device& device) {
         require_pointer(status, "the place for the status");
         // The chip runs only while the host waits, so a program that polls must be taken to wait.
-        const bool finished = device.scheduler.finish(device.streams.resolve(stream));
+        const bool finished = device.wait_for(device.streams.resolve(stream));
         *status = finished ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
     });
 }

@@ -30,6 +30,13 @@ bool reach(Device& device, const Events::Event& event) {
     return !record || !record->submitted || device.scheduler.run_until([&] { return record->cycle.has_value(); });
 }
 
+// The same, and the host is then ordered after the record.
+bool wait_for(Device& device, const Events::Event& event) {
+    if (!reach(device, event)) return false;
+    if (event.latest) device.host_checks.host_waited(event.latest->after);
+    return true;
+}
+
 uint64_t cycle_of(Device& device, const Events::Event& event, std::string_view role) {
     if ((event.flags & ACL_EVENT_TIME_LINE) == 0) {
         throw CallError(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID,
@@ -68,7 +75,12 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
         if (!record || record->submitted) record = std::make_shared<Events::Record>();
         record->submitted = true;
         device.log.stream_debug(fmt::format("{} queues a record of event {}", queue, event));
-        device.enqueue(queue, [record, &device] {
+        const HostChecks::Work work =
+            device.host_checks.submit(queue, {.kind = davsim::model::StreamWork::Kind::Event});
+        device.enqueue(queue, [record, work, &device] {
+            device.host_checks.start(work);
+            device.host_checks.finish(work);
+            record->after = work->after;
             record->cycle = device.scheduler.now();
             return true;
         });
@@ -86,13 +98,13 @@ aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
     return device_call(__func__, [&](Device& device) {
         require_pointer(status, "the place for the status");
-        const bool reached = reach(device, find(device, event));
+        const bool reached = wait_for(device, find(device, event));
         *status = reached ? ACL_EVENT_RECORDED_STATUS_COMPLETE : ACL_EVENT_RECORDED_STATUS_NOT_READY;
     });
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
-    return device_call(__func__, [&](Device& device) { require_finished(reach(device, find(device, event))); });
+    return device_call(__func__, [&](Device& device) { require_finished(wait_for(device, find(device, event))); });
 }
 
 aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t /*milliseconds*/) {
@@ -106,7 +118,10 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
         if (!awaited.latest && !awaited.waits_for_future_record) return;
         if (!awaited.latest) awaited.latest = std::make_shared<Events::Record>();
         device.log.stream_debug(fmt::format("{} queues a wait for event {}", queue, event));
-        device.enqueue(queue, [record = awaited.latest] { return record->cycle.has_value(); });
+        device.enqueue(queue, [record = awaited.latest, queue, &device] {
+            if (record->cycle) device.host_checks.stream_waited(queue, record->after);
+            return record->cycle.has_value();
+        });
     });
 }
 

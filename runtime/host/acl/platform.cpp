@@ -56,7 +56,7 @@ int64_t attribute_value(aclrtDevAttr attribute) {
 
 // For the calls that have no status to return.
 void warn(std::string_view call, const std::string& reason) {
-    remember_and_warn(call, CallError(ACL_ERROR_INVALID_PARAM, reason));
+    device_call(call, [&](Device&) { throw CallError(ACL_ERROR_INVALID_PARAM, reason); });
 }
 
 }  // namespace

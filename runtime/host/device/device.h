@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <mutex>
+#include <new>
 #include <string_view>
 
 #include "model/observers/checks/registry.h"
 #include "runtime/host/device/events.h"
+#include "runtime/host/device/host_checks.h"
 #include "runtime/host/device/scheduler.h"
 #include "runtime/host/device/status.h"
 #include "runtime/host/device/streams.h"
@@ -16,6 +17,9 @@
 #include "runtime/host/process/process.h"
 
 namespace davsim::host {
+
+// What it costs a program to have a call refused.
+enum class Refusal { Harmless, LosesData };
 
 class Device {
 public:
@@ -34,10 +38,12 @@ public:
         return device;
     }
 
-    // Null if there is no room.
+    static bool is_locked_by_this_thread();
+
+    // Null if GM has no room.
     void* allocate(uint64_t bytes);
     // False unless `address` starts a live allocation.
-    bool release(void* address);
+    bool release(std::string_view call, void* address);
     void release_all();
     uint64_t allocated_bytes() const { return allocated_bytes_; }
 
@@ -49,22 +55,34 @@ public:
 
     // What is still queued when the program ends runs then.
     void enqueue(aclrtStream stream, Scheduler::Work work);
-    // For a stream that is about to go. Work that can never run is an error.
+    // The host waits for the stream's work, and is then ordered after it. False as for Scheduler::finish.
+    bool wait_for(aclrtStream stream);
+    // Runs the stream's work now, and orders nothing. Work that can never run is an error.
+    void drain(aclrtStream stream);
+    // For a stream that is about to go.
     void close(aclrtStream stream);
+
+    // Reports that `call` has failed, and gives its status: a program may ignore that, and go wrong without a word.
+    aclError fail(std::string_view call, const CallError& error, Refusal refusal) const;
+    aclError fail(std::string_view call, const std::bad_alloc& error) const;
 
     const model::Settings settings = load_settings();
     const model::Checks checks = load_checks();
     const Suppressions suppressions = load_suppressions();
     const Log log = load_log();
     const std::vector<model::RegisteredCheck> registered_checks = model::make_checks();
-    model::GlobalMemory gm{settings.gm.bytes};
-    std::map<uintptr_t, size_t> host_allocations;  // sizes by address
+    model::GlobalMemory gm{settings.gm.bytes, checks.host_access ? model::GlobalMemory::HostAccess::Denied
+                                                                 : model::GlobalMemory::HostAccess::Allowed};
+    PinnedMemory pinned{[this](const PinnedMemory::Guard& guard) { host_checks.changed(guard); }};
+    HostChecks host_checks{checks, suppressions, gm, pinned};
     Streams streams{[this](aclrtStream stream) { close(stream); }};
     Events events;
     Scheduler scheduler{settings, gm};
     Profiling profiling;
 
 private:
+    Device();
+
     static void finish_at_exit();
 
     std::mutex mutex_;
@@ -89,14 +107,22 @@ inline void require_finished(bool finished) {
 
 // Runs the body of the ACL call `name` with the device locked, and turns a CallError into its status.
 template <typename Body>
-aclError device_call(std::string_view name, const Body& body) {
+aclError device_call(std::string_view name, Refusal refusal, const Body& body) {
     const Device::Lock lock;
+    Device& device = Device::instance();
     try {
-        body(Device::instance());
+        body(device);
         return ACL_SUCCESS;
     } catch (const CallError& error) {
-        return remember_and_warn(name, error);
+        return device.fail(name, error, refusal);
+    } catch (const std::bad_alloc& error) {
+        return device.fail(name, error);
     }
+}
+
+template <typename Body>
+aclError device_call(std::string_view name, const Body& body) {
+    return device_call(name, Refusal::Harmless, body);
 }
 
 }  // namespace davsim::host

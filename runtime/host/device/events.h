@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "acl/acl_base.h"
+#include "model/observers/checks/hosts/stream_work.h"
 
 namespace davsim::host {
 
@@ -15,6 +16,7 @@ struct Events {
     struct Record {
         bool submitted = false;  // a wait may come first
         std::optional<uint64_t> cycle = std::nullopt;
+        model::StreamClock after = {};  // all that is over once it has a cycle
     };
 
     struct Event {

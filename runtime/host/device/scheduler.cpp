@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "runtime/host/device/denials.h"
 #include "runtime/host/journal/publish.h"
 #include "runtime/host/process/crash_notice.h"
 #include "runtime/host/process/process.h"
@@ -72,7 +73,7 @@ bool Scheduler::advance_streams(bool of_all_threads) {
 
 void Scheduler::run_chip() {
     try {
-        const CrashNotice notice;
+        const CrashNotice notice(admit_kernel);
         now_ += simulator_->run();
     } catch (const std::exception& failure) {
         // What goes wrong inside a launch ends that launch. After this, the chip itself is beyond use.

@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "acl/acl_rt.h"
-#include "runtime/host/journal/publish.h"
 
 namespace davsim::host {
 namespace {
@@ -18,25 +18,19 @@ thread_local Text unread;
 thread_local Text handed_out;
 thread_local aclError last_status = ACL_SUCCESS;
 
-std::string describe(std::string_view call, aclError status, std::string_view reason) {
+}  // namespace
+
+std::string describe_failure(std::string_view call, aclError status, std::string_view reason) {
     return fmt::format("{} failed with status {}: {}", call, status, reason);
 }
 
-}  // namespace
-
 aclError remember(std::string_view call, aclError status, std::string_view reason) {
-    std::string text = describe(call, status, reason);
+    std::string text = describe_failure(call, status, reason);
     if (unread[0] != '\0') text += fmt::format("\n{}", unread.data());
     // The oldest messages give way, a whole line at a time.
     if (text.size() >= unread.size()) text.resize(std::min(text.rfind('\n', unread.size() - 1), unread.size() - 1));
     unread[text.copy(unread.data(), text.size())] = '\0';
     return last_status = status;
-}
-
-aclError remember_and_warn(std::string_view call, const CallError& error) {
-    publish(model::Finding{
-        model::FindingKind::FailedCall, model::Severity::Warning, describe(call, error.status, error.what()), 1, {}});
-    return remember(call, error.status, error.what());
 }
 
 }  // namespace davsim::host

@@ -18,8 +18,7 @@ struct CallError : std::runtime_error {
 
 // Keeps the reason for aclGetRecentErrMsg, and returns `status`.
 aclError remember(std::string_view call, aclError status, std::string_view reason);
-// The same, with a warning too: a program that ignores the status would otherwise go wrong without a word.
-aclError remember_and_warn(std::string_view call, const CallError& error);
+std::string describe_failure(std::string_view call, aclError status, std::string_view reason);
 
 template <typename T>
 void require_pointer(const T* pointer, const std::string& what) {

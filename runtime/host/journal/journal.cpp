@@ -80,6 +80,13 @@ void append(const Json& record) {
     close(file);
 }
 
+void add_finding(const model::Finding& finding, const Suppressions& suppressions, Json& record) {
+    Json entry = finding;
+    const std::vector<std::string> matches = matching(suppressions, finding);
+    if (!matches.empty()) entry["suppressed_by"] = matches;
+    record[matches.empty() ? "findings" : "suppressed"].push_back(std::move(entry));
+}
+
 }  // namespace
 
 void journal_queued(const std::string& kernel) {
@@ -96,17 +103,15 @@ void journal_launch(const model::LaunchReport& launch, const Libraries& librarie
     record["launch"]["libraries"] = libraries;
     if (launch.profile) add_profile(launch, record["launch"]);
     if (launch.profile && launch.profile->has_timeline) record["detail"] = detail_of(*launch.profile);
-    for (const model::Finding& finding : launch.findings) {
-        Json entry = finding;
-        const std::vector<std::string> matches = matching(suppressions, finding);
-        if (!matches.empty()) entry["suppressed_by"] = matches;
-        record[matches.empty() ? "findings" : "suppressed"].push_back(std::move(entry));
-    }
+    for (const model::Finding& finding : launch.findings) add_finding(finding, suppressions, record);
     append(record);
 }
 
-void journal_finding(const model::Finding& finding) {
-    if (journal_path()) append({{"findings", Json::array({finding})}});
+void journal_finding(const model::Finding& finding, const Suppressions& suppressions) {
+    if (!journal_path()) return;
+    Json record;
+    add_finding(finding, suppressions, record);
+    append(record);
 }
 
 }  // namespace davsim::host

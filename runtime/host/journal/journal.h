@@ -16,6 +16,6 @@ void journal_queued(const std::string& kernel);
 void journal_start(const std::string& kernel);
 void journal_launch(const model::LaunchReport& launch, const Libraries& libraries, const Suppressions& suppressions);
 // For a finding that belongs to no launch.
-void journal_finding(const model::Finding& finding);
+void journal_finding(const model::Finding& finding, const Suppressions& suppressions);
 
 }  // namespace davsim::host

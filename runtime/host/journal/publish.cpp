@@ -16,13 +16,13 @@ namespace {
 // go on must not crowd out those that end one.
 void print(const model::Finding& finding, std::string_view kernel) {
     constexpr size_t kMostPerSeverity = 20;
-    static std::mutex mutex;
+    static std::recursive_mutex mutex;  // memory may run out in here, and that is a finding too
     static auto& printed = *new std::map<std::pair<model::Severity, bool>, std::set<std::string>>;
 
     const std::lock_guard lock(mutex);
     std::set<std::string>& texts = printed[{finding.severity, finding.fatal}];
     if (texts.size() > kMostPerSeverity) return;
-    std::string text = describe(finding, kernel);
+    std::string text = host::describe(finding, kernel);
     if (!texts.insert(text).second) return;
     if (texts.size() > kMostPerSeverity) {
         text = "davsim: further " + std::string(name_of(finding.severity)) +
@@ -45,9 +45,9 @@ void announce(const model::LaunchResult& launch, const Suppressions& suppression
     }
 }
 
-void publish(const model::Finding& finding) {
-    show(finding, {});
-    journal_finding(finding);
+void publish(const model::Finding& finding, const Suppressions& suppressions) {
+    if (matching(suppressions, finding).empty()) show(finding, {});
+    journal_finding(finding, suppressions);
 }
 
 }  // namespace davsim::host

@@ -8,7 +8,7 @@ namespace davsim::host {
 
 // To the first two. The launch goes to the journal once its advice is there.
 void announce(const model::LaunchResult& launch, const Suppressions& suppressions);
-// For a finding that belongs to no launch. It has no place, so nothing suppresses it.
-void publish(const model::Finding& finding);
+// For a finding that belongs to no launch.
+void publish(const model::Finding& finding, const Suppressions& suppressions = {});
 
 }  // namespace davsim::host

@@ -39,8 +39,13 @@ void leave_on_stream(Streams& streams, aclrtStream stream, const model::LaunchRe
 }  // namespace
 
 KernelRun::KernelRun(Device& device, const Kernel& kernel, uint32_t blocks, aclrtStream stream,
-                     std::span<const std::byte> arguments)
-    : device_(device), libraries_(libraries_of(kernel)), stream_(stream), ticket_(note_launch()) {
+                     std::span<const std::byte> arguments, std::function<model::Frames()> lines)
+    : device_(device),
+      libraries_(libraries_of(kernel)),
+      stream_(stream),
+      work_(device.host_checks.submit(
+          stream, {model::StreamWork::Kind::Launch, fmt::format("kernel {}", kernel.name), std::move(lines)})),
+      ticket_(note_launch()) {
     if (packs_whole_arguments(kernel)) {
         own_arguments_.resize(arguments.size() / sizeof(std::max_align_t) + 1);
         std::ranges::copy(arguments, reinterpret_cast<std::byte*>(own_arguments_.data()));
@@ -71,6 +76,8 @@ void KernelRun::start() {
     watch_.emplace(device_.settings, device_.gm, launch_, device_.registered_checks,
                    model::LaunchWatch::Options{.checks = launch_.changes_memory() ? device_.checks : model::Checks{},
                                                .profiles = std::getenv(kProfileVariable) != nullptr});
+    device_.host_checks.start(work_);
+    if (auto uses = device_.host_checks.watch(work_); uses && launch_.changes_memory()) watch_->add(std::move(uses));
     if (device_.log.is_on()) watch_->add(std::make_unique<model::EventLog>(device_.log.model));
     if (Progress::is_wanted()) {
         auto progress = std::make_unique<Progress>(launch_);
@@ -83,8 +90,10 @@ void KernelRun::start() {
 
 void KernelRun::end(model::LaunchResult result) {
     model::LaunchReport& report = report_.emplace(watch_->report(std::move(result)));
-    note_result(ticket_, report);
     announce(report, device_.suppressions);
+    if (fatal_finding(report.findings) != nullptr || !launch_.changes_memory()) device_.host_checks.excuse_outputs();
+    device_.host_checks.finish(work_);
+    note_result(ticket_, report, device_.host_checks.clock_of(stream_));
     leave_on_stream(device_.streams, stream_, report);
 
     const bool advises = report.profile && device_.profiling.wants_detail(report);
@@ -110,7 +119,8 @@ void KernelRun::refuse(Device& device, const Kernel& kernel, aclrtStream stream,
     model::LaunchReport report;
     report.kernel = kernel.name;
     report.findings.push_back(std::move(reason));
-    note_result(note_launch(), report);
+    device.host_checks.excuse_outputs();
+    note_result(note_launch(), report, {});
     announce(report, device.suppressions);
     journal_launch(report, libraries_of(kernel), device.suppressions);
     leave_on_stream(device.streams, stream, report);

@@ -16,7 +16,7 @@ class KernelRun : public std::enable_shared_from_this<KernelRun> {
 public:
     // `arguments` must last as long as the run, unless the kernel says how long they are.
     KernelRun(Device& device, const Kernel& kernel, uint32_t blocks, aclrtStream stream,
-              std::span<const std::byte> arguments);
+              std::span<const std::byte> arguments, std::function<model::Frames()> lines);
 
     // As Scheduler::Work.
     bool advance();
@@ -31,6 +31,7 @@ private:
     Device& device_;
     Libraries libraries_;
     aclrtStream stream_;
+    HostChecks::Work work_;
     uint64_t ticket_;  // for davsim/query.h
     std::vector<std::max_align_t> own_arguments_;
     model::Launch launch_;

@@ -15,6 +15,7 @@ struct Timing {
     double time_us = 0;
     uint64_t instructions = 0;
     std::vector<model::PipeResult> busiest_pipes = {};
+    model::StreamClock ended = {};
 };
 
 // 0 before the thread's first launch. A plain number stays usable after a thread's own objects are gone.
@@ -41,6 +42,7 @@ Timing last_launch() {
     const Device::Lock lock;
     const std::optional<Timing>& timing = timings().at(own_ticket);
     Device::instance().scheduler.run_until([&] { return timing.has_value(); });
+    if (timing) Device::instance().host_checks.host_waited(timing->ended);
     return timing.value_or(Timing{});
 }
 
@@ -53,9 +55,9 @@ uint64_t note_launch() {
     return own_ticket;
 }
 
-void note_result(uint64_t ticket, const model::LaunchResult& result) {
+void note_result(uint64_t ticket, const model::LaunchResult& result, const model::StreamClock& ended) {
     if (const auto wanted = timings().find(ticket); wanted != timings().end())
-        wanted->second = {result.cycles, result.time_us, instructions_of(result), busiest_pipes(result)};
+        wanted->second = {result.cycles, result.time_us, instructions_of(result), busiest_pipes(result), ended};
 }
 
 }  // namespace davsim::host

@@ -59,6 +59,19 @@ std::optional<model::Finding> check(const Device& device, const Kernel& kernel, 
     return std::nullopt;
 }
 
+// The launch's own line is known even where the host's code has no line tables.
+std::function<model::Frames()> lines_of(const Request& request) {
+    return [callers = host_lines(), own = model::Frame{request.file, request.line, ""}] {
+        model::Frames frames = callers();
+        const auto is_own = [&](const model::Frame& frame) {
+            return frame.line == own.line &&
+                   std::filesystem::path(frame.file).filename() == std::filesystem::path(own.file).filename();
+        };
+        frames.erase(frames.begin(), std::ranges::find_if(frames, is_own));
+        return frames.empty() ? model::Frames{own} : frames;
+    };
+}
+
 void submit(Device& device, const Kernel& kernel, const void* arguments, const Request& request) {
     // How far the launcher's frames are taken to reach, for a kernel whose large arguments stay there.
     constexpr size_t kLauncherBytes = 16 << 10;
@@ -67,9 +80,9 @@ void submit(Device& device, const Kernel& kernel, const void* arguments, const R
     aclrtStream stream = device.streams.resolve(request.stream);
     device.log.stream_info(
         fmt::format("{} queues kernel {} from {}:{}", stream, kernel.name, request.file, request.line));
-    const auto run = std::make_shared<KernelRun>(device, kernel, request.blocks, stream, bytes);
+    const auto run = std::make_shared<KernelRun>(device, kernel, request.blocks, stream, bytes, lines_of(request));
     device.enqueue(stream, [run] { return run->advance(); });
-    if (!packed) device.close(stream);
+    if (!packed) device.drain(stream);
 }
 
 }  // namespace

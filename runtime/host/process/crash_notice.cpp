@@ -21,6 +21,7 @@ std::array<struct sigaction, NSIG> earlier_actions;
 // The kernel's own stack may be full. The program's handlers run here too.
 std::array<std::byte, 256 << 10> handler_stack;
 std::atomic<pid_t> simulating_thread = 0;
+bool (*repair_fault)(const siginfo_t&) = nullptr;
 
 uint64_t stack_pointer(const ucontext_t& context) {
 #ifdef __aarch64__
@@ -54,6 +55,7 @@ void name_kernel(const model::Launch& launch) {
 void on_signal(int number, siginfo_t* signal, void* context) {
     const bool is_fault = signal->si_code > 0;  // and was not sent by a process
     if (is_fault && gettid() == simulating_thread && model::Processor::current() != nullptr) {
+        if (repair_fault(*signal)) return;
         name_kernel(model::Processor::current()->issue_stage().task().launch);
         say(cause_of(*signal, *static_cast<const ucontext_t*>(context)));
     }
@@ -72,7 +74,8 @@ void on_signal(int number, siginfo_t* signal, void* context) {
 
 }  // namespace
 
-CrashNotice::CrashNotice() {
+CrashNotice::CrashNotice(bool (*repair)(const siginfo_t&)) {
+    repair_fault = repair;
     simulating_thread = gettid();
     const stack_t stack{handler_stack.data(), 0, handler_stack.size()};
     sigaltstack(&stack, &earlier_stack_);

@@ -9,7 +9,8 @@ namespace davsim::host {
 // goes where it would have gone: to the program's own handler, or to the end of the process.
 class CrashNotice {
 public:
-    CrashNotice();
+    // A fault is no crash if `repair` removes its cause.
+    explicit CrashNotice(bool (*repair)(const siginfo_t&));
     CrashNotice(const CrashNotice&) = delete;
     CrashNotice& operator=(const CrashNotice&) = delete;
     ~CrashNotice();

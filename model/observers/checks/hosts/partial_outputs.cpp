@@ -98,6 +98,8 @@ std::optional<Finding> PartialOutputs::read_back(Output& output, const StreamWor
     use.bytes.for_each([&](AddressRange run) {
         read += run.size();
         output.missing->for_each(run.begin, run.end, [&](uint64_t begin, uint64_t end, bool) {
+            // The copy's own length may be what was rounded up.
+            if (end == run.end && is_padding({{begin, end}, begin - run.begin}, /*recurs=*/false)) return;
             if (missed == 0) first = {begin, end};
             missed += end - begin;
         });

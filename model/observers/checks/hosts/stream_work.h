@@ -85,8 +85,8 @@ struct StreamWork {
     };
 
     Kind kind;
-    std::string name;               // such as "kernel add" or "aclrtMemcpy"
-    std::function<Frames()> where;  // in the host's code
+    std::string name = {};                    // such as "kernel add" or "aclrtMemcpy"
+    std::function<Frames()> where = nullptr;  // in the host's code
     std::deque<BufferUse> uses = {};
     std::shared_ptr<const void> sites = nullptr;  // keeps those of the uses alive
 

@@ -109,7 +109,7 @@ aclError aclrtCreateStream(aclrtStream* stream);
 aclError aclrtDestroyStream(aclrtStream stream);
 // Returns the status of the first kernel that failed since the last synchronisation. Null is the default stream.
 aclError aclrtSynchronizeStream(aclrtStream stream);
-// Work runs as it is submitted, so a stream is always complete, and priorities, flags and time limits have no effect.
+// A query waits for the stream's work. Priorities, flags and time limits have no effect.
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status);
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flags);
 aclError aclrtDestroyStreamForce(aclrtStream stream);
@@ -125,13 +125,13 @@ aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream);
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status);
 aclError aclrtSynchronizeEvent(aclrtEvent event);
 aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t milliseconds);
-// Refuses to wait for a record that is yet to be submitted.
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);
 // The simulated time of the launches that were submitted between the two records, on any stream.
 aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end);
 
 aclError aclrtMalloc(void** memory, size_t size, aclrtMemMallocPolicy policy);
 aclError aclrtMallocAlign32(void** memory, size_t size, aclrtMemMallocPolicy policy);
+// Like aclrtFreeHost and the copies and fills that take no stream, it is ordered after no stream's work.
 aclError aclrtFree(void* memory);
 aclError aclrtMallocHost(void** memory, size_t size);
 aclError aclrtFreeHost(void* memory);

@@ -15,7 +15,7 @@ extern "C" {
 #endif
 
 rtError_t rtSetDevice(int32_t device);
-// Work runs as it is submitted, so `priority` has no effect.
+// `priority` has no effect.
 rtError_t rtStreamCreate(rtStream_t* stream, int32_t priority);
 rtError_t rtStreamDestroy(rtStream_t stream);
 rtError_t rtStreamSynchronize(rtStream_t stream);
