@@ -26,7 +26,7 @@ bool reads_data(Instruction& instruction) {
 // An atomic access needs no mark.
 bool may_poll(Instruction& instruction) {
     const std::optional<Access> read = read_by(instruction);
-    return read && (read->space == Space::GM || read->space == Space::Unknown) &&
+    return read && (read->space == Space::GM || read->space == Space::Unknown || read->space == Space::SSBuffer) &&
            !is_runtime_call(instruction, "davsim_atomic");
 }
 
