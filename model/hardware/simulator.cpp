@@ -1,5 +1,6 @@
 #include "model/hardware/simulator.h"
 
+#include <new>
 #include <stdexcept>
 
 #include "isa/formats/float_environment.h"
@@ -7,6 +8,18 @@
 #include "model/hardware/common/host_stack.h"
 
 namespace davsim::model {
+namespace {
+
+void simulate() {
+    try {
+        sc_core::sc_start();
+    } catch (const sc_core::sc_report& report) {
+        if (std::string_view(report.get_msg_type()) == sc_core::SC_ID_STACK_SETUP_FAILED_) throw std::bad_alloc();
+        throw;
+    }
+}
+
+}  // namespace
 
 Simulator::Simulator(const Settings& settings, const GlobalMemory& gm)
     : clusters_(settings.clusters), chip_(*new Chip("chip", clusters_)) {
@@ -37,7 +50,7 @@ Cycles Simulator::run() {
     {
         const isa::DefaultFloatEnvironment floating_point;
         while (!chip_.dispatcher.has_ended_launches()) {
-            sc_core::sc_pending_activity() ? sc_core::sc_start() : chip_.dispatcher.stop_oldest_as_deadlocked();
+            sc_core::sc_pending_activity() ? simulate() : chip_.dispatcher.stop_oldest_as_deadlocked();
             back_on_host_stack();
         }
     }

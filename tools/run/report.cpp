@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <csignal>
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -54,9 +56,18 @@ Json json_of(const data::Mismatch& mismatch) {
             {"ulps", mismatch.ulps == UINT64_MAX ? Json() : Json(mismatch.ulps)}};
 }
 
+Json json_of(const data::Allowance& allowance, uint64_t beyond_bound) {
+    return {{"share", allowance.share},
+            {"rtol", or_null(allowance.bound.rtol)},
+            {"atol", or_null(allowance.bound.atol)},
+            {"ulps", or_null(allowance.bound.ulps)},
+            {"too_far", beyond_bound}};
+}
+
 Json json_of(const Verdict& verdict, int status) {
     Json arguments = Json::array();
-    for (const auto& [name, tolerance, comparison] : verdict.arguments) {
+    for (const ComparedArgument& argument : verdict.arguments) {
+        const auto& [name, tolerance, comparison, allowance, beyond_bound] = argument;
         Json first = Json::array();
         for (const data::Mismatch& mismatch : comparison.first) first.push_back(json_of(mismatch));
         arguments.push_back({{"name", name},
@@ -65,6 +76,8 @@ Json json_of(const Verdict& verdict, int status) {
                              {"ulps", or_null(tolerance.ulps)},
                              {"elements", comparison.elements},
                              {"mismatches", comparison.mismatches},
+                             {"allowed", allowance ? json_of(*allowance, beyond_bound) : Json()},
+                             {"passed", argument.passes()},
                              {"first", std::move(first)},
                              {"worst", comparison.worst ? json_of(*comparison.worst) : Json()},
                              {"pattern", comparison.pattern}});
@@ -133,8 +146,10 @@ Json never_ran(size_t launches) {
 }
 
 void count(const Findings& findings, const Findings& suppressed, Summary& summary) {
-    for (const Json& finding : findings.list())
+    for (const Json& finding : findings.list()) {
         ++(finding.at("severity") == "error" ? summary.errors : summary.warnings);
+        if (finding.at("kind") == "out-of-bounds") summary.out_of_bounds.push_back(finding.at("message"));
+    }
     summary.suppressed = suppressed.list().size();
     for (const Json& finding : suppressed.list()) {
         for (const Json& text : finding.at("suppressed_by")) summary.used_suppressions.insert(text.get<std::string>());
@@ -151,12 +166,25 @@ void keep(Json& record, report::RunRecord& kept) {
     kept.detailed.push_back({launches.size() - 1, std::move(record["launch"]), std::move(record["detail"])});
 }
 
+bool was_cut_short(const Outcome& outcome, const support::Ending& ending) {
+    const Summary& summary = outcome.summary;
+    // A shell passes on the signal that killed its program as a status.
+    if (ending.signal != 0 || ending.status == 128 + SIGKILL) return true;
+    if (summary.errors > 0) return false;  // they say what stopped it
+    if (outcome.verdict && !outcome.verdict->completed) return true;
+    return !summary.unfinished_kernel.empty() || (ending.status != 0 && summary.launches.empty());
+}
+
 Outcome conclude(Summary summary, const RunFacts& facts) {
     constexpr int kExitMissed = 1;
     Outcome outcome{std::move(summary), std::nullopt, facts.ending.status};
     if (facts.judge) outcome.verdict = facts.judge(outcome.summary);
-    if (outcome.status == 0 && outcome.verdict && !outcome.verdict->met()) outcome.status = kExitMissed;
-    if (outcome.summary.errors > 0) outcome.status = host::kExitFindings;
+    outcome.summary.cut_short = was_cut_short(outcome, facts.ending);
+    const bool missed = outcome.summary.cut_short || (outcome.verdict && !outcome.verdict->met());
+    if (outcome.status == 0 && missed) outcome.status = kExitMissed;
+    if (outcome.summary.errors > 0 || (facts.warnings_as_errors && outcome.summary.warnings > 0))
+        outcome.status = host::kExitFindings;
+    if (outcome.verdict && outcome.verdict->has_short_data) outcome.status = host::kExitBadInput;
     return outcome;
 }
 
@@ -171,29 +199,35 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
     report::RunRecord kept{{{"launches", Json::array()}}, {}};
     Findings findings;
     Findings suppressed;
+    std::vector<std::string> running;  // kernels of several streams and processes
     size_t queued = 0;
     for (std::string line; std::getline(lines, line);) {
         Json record = Json::parse(line, nullptr, /*allow_exceptions=*/false);
         if (!record.is_object()) continue;  // the program was killed in the middle of a line
         queued += record.count("queued");
-        if (record.contains("started")) summary.unfinished_kernel = record["started"];
+        if (record.contains("started")) running.push_back(record["started"]);
 
         Json launch_index;
         if (record.contains("launch")) {
             if (report) *report << (summary.launches.empty() ? "\n    " : ",\n    ") << text_of(record["launch"], 2);
             launch_index = summary.launches.size();
             summary.launches.push_back(summary_of(record["launch"]));
-            summary.unfinished_kernel.clear();
+            const auto ended = std::ranges::find(running, summary.launches.back().kernel);
+            if (ended != running.end()) running.erase(ended);
             if (report) keep(record, kept);
         }
         for (const Json& finding : record.value("findings", Json::array())) findings.add(finding, launch_index);
         for (const Json& finding : record.value("suppressed", Json::array())) suppressed.add(finding, launch_index);
     }
-    if (queued > summary.launches.size() && !facts.ending.signal) {
+    const Json& found = findings.list();
+    const bool starved =
+        std::any_of(found.begin(), found.end(), [](const Json& each) { return each["kind"] == "out-of-memory"; });
+    if (queued > summary.launches.size() && !facts.ending.signal && !starved) {
         const Json finding = never_ran(queued - summary.launches.size());
         fmt::print(stderr, "davsim: error: {}\n", finding["message"].get<std::string>());
         findings.add(finding, {});
     }
+    if (!running.empty()) summary.unfinished_kernel = running.back();
     count(findings, suppressed, summary);
     Outcome outcome = conclude(std::move(summary), facts);
     if (!report) return outcome;
@@ -201,6 +235,8 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
     Json rest = {{"findings", findings.list()},
                  {"suppressed", suppressed.list()},
                  {"checks", host::names_of(facts.checks)},
+                 {"warnings_as_errors", facts.warnings_as_errors},
+                 {"cut_short", outcome.summary.cut_short},
                  {"skipped", facts.skipped ? Json(facts.skipped->part) : Json()},
                  {"caveat", facts.skipped ? Json(facts.skipped->caveat) : Json()},
                  {"command", facts.command},

@@ -54,6 +54,7 @@ std::vector<float> launch(const std::string& file, const KernelInfo& kernel, siz
     aclrtMalloc(&out, bytes, ACL_MEM_MALLOC_HUGE_FIRST);
     const void* const arguments[] = {static_cast<const void*>(&out), &rest...};
     launcher(blocks, nullptr, arguments);
+    aclrtSynchronizeDevice();
     aclrtMemcpy(values.data(), bytes, out, bytes, ACL_MEMCPY_DEVICE_TO_HOST);
     aclrtFree(out);
     dlclose(handle);
@@ -143,6 +144,7 @@ TEST_CASE("a program links to a kernel binary") {
             aclrtSetDevice(0);
             aclrtMalloc((void**)&out, 32, ACL_MEM_MALLOC_HUGE_FIRST);
             call_numbers(nullptr, out, 42);
+            aclrtSynchronizeDevice();
             aclrtMemcpy(values, 32, out, 32, ACL_MEMCPY_DEVICE_TO_HOST);
             return values[7];
         })");
@@ -165,6 +167,7 @@ out, values = c_void_p(), (c_float * 8)()
 acl.aclrtSetDevice(0)
 acl.aclrtMalloc(byref(out), c_size_t(32), 0)
 kernels.call_numbers(None, out if sys.argv[3] == "good" else None, 42)
+acl.aclrtSynchronizeDevice()
 acl.aclrtMemcpy(values, c_size_t(32), out, c_size_t(32), 2)
 print(values[7])
 )");

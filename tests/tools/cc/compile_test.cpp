@@ -36,6 +36,7 @@ int main() {
     aclrtSetDevice(0);
     aclrtMalloc((void**)&out, 4, ACL_MEM_MALLOC_HUGE_FIRST);
     launch(out);
+    aclrtSynchronizeDevice();
     aclrtMemcpy(&value, 4, out, 4, ACL_MEMCPY_DEVICE_TO_HOST);
     std::printf("%d", value);
 }
@@ -124,6 +125,29 @@ TEST_CASE("wrong usage names its cause") {
     const CommandResult result = cc({"-c", "k.asc", flag}, folder);
     CHECK(result.status == 2);
     CHECK_THAT(result.err, Contains(message));
+}
+
+TEST_CASE("no output replaces a source") {
+    const auto flags = GENERATE(values<std::vector<std::string>>({
+        {"k.asc", "-o", "k.asc"},
+        {"-c", "k.asc", "-o./k.asc"},
+        {"-E", "k.asc", "-o", "link"},
+        {"-shared", "k.asc", "-o", "twin"},
+        {"-c", "k.asc", "-MD", "-MF", "k.asc"},
+        {"-c", "k.asc", "-o", "k.h"},
+        {"-o", "k.asc", "main.cpp"},
+    }));
+    CAPTURE(flags);
+    const ScratchFolder folder;
+    folder.write("k.asc", "#include \"k.h\"\n");
+    folder.write("k.h", "int one();\n");
+    folder.write("main.cpp", "int main() {}\n");
+    std::filesystem::create_symlink("k.asc", folder.path() / "link");
+    std::filesystem::create_hard_link(folder.path() / "k.asc", folder.path() / "twin");
+    const CommandResult result = cc(flags, folder);
+    CHECK(result.status == 2);
+    CHECK_THAT(result.err, Contains("give it another name"));
+    CHECK(folder.read("k.asc") + folder.read("k.h") == "#include \"k.h\"\nint one();\n");
 }
 
 TEST_CASE("bytes, cycles and lines are the same at every -O, with and without -g") {
