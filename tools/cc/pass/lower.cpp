@@ -79,7 +79,8 @@ void drop_unused_originals(Module& module) {
             const bool device_only = function.hasFnAttribute(kDevice) && !function.hasFnAttribute(kKernel) &&
                                      !function.getName().contains(".davsim.");
             function.removeDeadConstantUsers();
-            if (!device_only || !function.use_empty()) continue;
+            // Implicit constructors are inline, and have no qualifier.
+            if (!(device_only || function.hasLinkOnceLinkage()) || !function.use_empty()) continue;
             function.eraseFromParent();
             changed = true;
         }
