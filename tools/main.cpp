@@ -10,6 +10,7 @@
 #include "tools/diff/diff.h"
 #include "tools/env/env.h"
 #include "tools/run/run.h"
+#include "tools/support/memory_advice.h"
 #include "tools/sweep/sweep.h"
 #include "tools/test/test.h"
 
@@ -70,6 +71,9 @@ int dispatch(int argc, char** argv) {
 int main(int argc, char** argv) {
     try {
         return dispatch(argc, argv);
+    } catch (const std::bad_alloc&) {
+        fmt::print(stderr, "davsim: out of memory; {}\n", davsim::support::kMemoryAdvice);
+        return davsim::host::kExitBadInput;
     } catch (const std::exception& error) {
         fmt::print(stderr, "davsim: {}\n", error.what());
         return davsim::host::kExitBadInput;

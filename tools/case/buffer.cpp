@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "tools/data/foreign_formats.h"
+
 namespace davsim::cases {
 namespace {
 
@@ -50,7 +52,6 @@ data::Tolerance read_tolerance(const Node& table) {
     data::Tolerance tolerance;
     for (const Node& member : table.items) {
         if (member.key != "rtol" && member.key != "atol" && member.key != "ulps") continue;
-        if (!table.find("expect")) member.refuse(fmt::format("'{}' needs 'expect'", member.key));
         if (finite(member) < 0) member.refuse_as_not("0 or more");
         if (member.key == "rtol") tolerance.rtol = member.number();
         if (member.key == "atol") tolerance.atol = member.number();
@@ -59,7 +60,21 @@ data::Tolerance read_tolerance(const Node& table) {
     return tolerance;
 }
 
+data::Allowance read_allowance(const Node& node) {
+    if (node.kind != Kind::Table) node.refuse_as_not("a table, such as { share = 1e-5, atol = 1 }");
+    node.allow_keys({"share", "rtol", "atol", "ulps"});
+    const Node* share = node.find("share");
+    if (!share) node.refuse("'mismatches' needs a 'share'");
+    if (!share->is_number() || finite(*share) < 0 || share->number() >= 1)
+        share->refuse_as_not("a fraction from 0 to below 1, such as 0.001 for 0.1%");
+    return {share->number(), read_tolerance(node)};
+}
+
 const Node* checked_data(const Node* node) {
+    if (node && node->kind == Kind::String) {
+        if (const auto refusal = data::refusal_of_name(node->path()))
+            node->refuse(fmt::format("{}: {}", node->letters, *refusal));
+    }
     if (!node || node->kind == Kind::List || node->kind == Kind::String) return node;
     if (node->kind == Kind::Table) node->allow_keys({"fill"});
     if (node->items.empty()) node->refuse_as_not("a file's name, a list of numbers or { fill = ... }");
@@ -70,7 +85,7 @@ const Node* checked_data(const Node* node) {
 
 void check_argument_keys(const Node& table) {
     table.allow_keys({"name", "input", "random", "fill", "expect", "save", "dtype", "shape", "rtol", "atol", "ulps",
-                      "workspace", "value", "fields"});
+                      "mismatches", "workspace", "value", "fields"});
     if (const Node* name = table.find("name")) name->string();
     const Node* contents = nullptr;
     for (const Node& member : table.items) {
@@ -94,9 +109,15 @@ Buffer read_buffer(const Node& table) {
     buffer.fill = table.find("fill");
     buffer.dtype = table.find("dtype");
     buffer.save = table.find("save");
+    for (const char* key : {"rtol", "atol", "ulps", "mismatches"}) {
+        const Node* member = table.find(key);
+        if (member && !buffer.expect) member->refuse(fmt::format("'{}' needs 'expect'", key));
+    }
     buffer.tolerance = read_tolerance(table);
+    if (const Node* mismatches = table.find("mismatches")) buffer.allowance = read_allowance(*mismatches);
     if (buffer.dtype) buffer.dtype->string();
-    if (buffer.save) buffer.save->path();
+    if (buffer.save && data::refusal_of_name(buffer.save->path()))
+        buffer.save->refuse_as_not("the name of an .npy file, or of a raw one such as 'y.bin'");
     if (const Node* random = table.find("random")) buffer.random = read_random(*random);
     if (const Node* shape = table.find("shape")) buffer.shape = read_shape(*shape);
     if (const Node* workspace = table.find("workspace")) buffer.workspace = workspace->integer(0);

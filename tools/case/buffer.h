@@ -20,6 +20,7 @@ struct Buffer {
     std::optional<data::Shape> shape;
     std::optional<uint64_t> workspace;
     data::Tolerance tolerance;
+    std::optional<data::Allowance> allowance;
 };
 
 // Refuses keys that are unknown or do not go together.

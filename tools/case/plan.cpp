@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "isa/formats/types.h"
+#include "tools/case/entry.h"
 #include "tools/case/numbers.h"
 
 namespace davsim::cases {
@@ -15,22 +16,13 @@ using binary::KernelInfo;
 using binary::Parameter;
 using Kind = Node::Kind;
 
-std::string without_spaces(std::string text) {
-    std::erase(text, ' ');
-    return text;
-}
-
-// A template's arguments may be left out if it has one instance.
 const KernelInfo& choose_kernel(const Case& launch, const std::vector<KernelInfo>& kernels) {
-    const std::string entry = launch.entry ? without_spaces(launch.entry->string()) : "";
+    if (!launch.entry && kernels.size() == 1) return kernels[0];
     std::vector<const KernelInfo*> matches;
-    std::string names;
-    for (const KernelInfo& kernel : kernels) {
-        const std::string name = without_spaces(kernel.name);
-        if (!launch.entry || name == entry || name.starts_with(entry + '<')) matches.push_back(&kernel);
-        names += "\n  " + kernel.name;
-    }
+    if (launch.entry) matches = kernels_named(launch.entry->string(), kernels);
     if (matches.size() == 1) return *matches[0];
+    std::string names;
+    for (const KernelInfo& kernel : kernels) names += "\n  " + kernel.name;
     const std::string& file = launch.kernel.string();
     if (kernels.empty()) launch.kernel.refuse(fmt::format("'{}' has no kernel; a template needs an instance", file));
     if (!launch.entry)

@@ -10,6 +10,7 @@
 #include "tools/case/numbers.h"
 #include "tools/data/files.h"
 #include "tools/support/bad_input.h"
+#include "tools/support/file_names.h"
 
 namespace davsim::cases {
 namespace {
@@ -64,6 +65,8 @@ public:
         if (!input) input = made();
         if (!region.expected && buffer_.expect) region.expected = filled(buffer_.expect->items[0]);
 
+        if (region.expected && region.expected->bytes.empty() && !buffer_.shape)
+            buffer_.expect->refuse("'expect' is empty, so nothing would be compared; if that is meant, give a 'shape'");
         if (input && region.expected && input->bytes.size() != region.expected->bytes.size()) {
             buffer_.expect->refuse(fmt::format("'expect' has {} bytes, and must have the {} of the input",
                                                region.expected->bytes.size(), input->bytes.size()));
@@ -81,6 +84,9 @@ public:
         region.bytes = region.role == Role::Workspace ? size() : region.start.bytes.size();
         require_room(table_, region.bytes, room_);
         region.tolerance = buffer_.tolerance;
+        region.allowance = buffer_.allowance;
+        const bool input_has_size = buffer_.input && buffer_.input->kind != Kind::Table;
+        if (buffer_.expect && !buffer_.shape && !input_has_size) region.sized_by = *buffer_.expect;
         if (buffer_.save) region.save = *buffer_.save;
         return region;
     }
@@ -111,8 +117,7 @@ private:
     // Codes of narrow floats are often kept as integers, which is good enough until a tolerance needs their values.
     bool suits_pointer(Type given) const {
         if (buffer_.dtype || is_untyped() || given == pointee_) return true;
-        const data::Tolerance& tolerance = buffer_.tolerance;
-        if (tolerance.rtol || tolerance.atol || tolerance.ulps) return false;
+        if (!buffer_.tolerance.is_exact() || buffer_.allowance) return false;
         const uint32_t bytes = isa::bytes_of(given);
         return bytes == isa::bytes_of(pointee_) && (isa::is_integer(given) || isa::is_integer(pointee_)) &&
                (bytes <= 2 || isa::is_integer(given) == isa::is_integer(pointee_));
@@ -121,7 +126,7 @@ private:
     std::optional<Tensor> read(const Node* name) const {
         if (!name || name->kind != Kind::String) return std::nullopt;
         const std::filesystem::path file = name->path();
-        const data::Layout layout{file.extension() == ".npy" ? type_ : type(), shape_, pointee_};
+        const data::Layout layout{support::has_extension(file, ".npy") ? type_ : type(), shape_, pointee_};
         // Spares reading what cannot fit. A file may take a byte for each 4-bit element, and has a header.
         constexpr uint64_t kHeaderBytes = 1 << 20;
         std::error_code error;

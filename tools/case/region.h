@@ -13,6 +13,8 @@ struct Region {
     data::Tensor start;  // a Workspace's has no bytes
     std::optional<data::Tensor> expected;
     data::Tolerance tolerance;
+    std::optional<data::Allowance> allowance;
+    std::optional<Node> sized_by;  // its `expect`, if nothing else gives the buffer a size
     std::optional<Node> save;
 };
 

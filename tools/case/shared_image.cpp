@@ -21,6 +21,7 @@ SharedImage::SharedImage(Plan& plan, int64_t blocks)
     void* memory = file_ >= 0 && ftruncate(file_, static_cast<off_t>(size_)) == 0
                        ? mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_SHARED, file_, 0)
                        : MAP_FAILED;
+    if (memory == MAP_FAILED && errno == ENOMEM) throw std::bad_alloc();
     if (memory == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "cannot hold the case's data");
 
     image_ = new (memory) Image{blocks, regions_.size(), plan.links.size(), false};

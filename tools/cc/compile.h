@@ -18,6 +18,9 @@ std::vector<std::string> kernel_flags();
 // `job` is the -cc1 command line that Clang's driver made. These print their diagnostics.
 bool compile_kernel_source(llvm::ArrayRef<const char*> job, const Flags& flags);
 
+// Reads what a plain C or C++ source includes through watched_files().
+bool note_includes(llvm::ArrayRef<const char*> job);
+
 // The rewritten text of each file that the source reads and that is not plain C++ already.
 std::optional<std::map<std::string, std::string>> rewritten_files(llvm::ArrayRef<const char*> job, Core core);
 

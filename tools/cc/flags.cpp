@@ -77,6 +77,8 @@ std::vector<const char*> take_vendor_flags(const std::vector<std::string>& argum
             rest.push_back("-xasc");
         } else if (flag.consume_front("--tidy=")) {
             flags.tidy = flag;
+        } else if (flag.consume_front("--list-inputs=")) {
+            flags.input_list = flag;
         } else if (flag == "--help" || flag == "-h") {
             flags.help = true;
         } else if (flag == "-dc") {

@@ -20,7 +20,8 @@ struct Flags {
     DeviceOptions device;
     bool has_inputs = false;
     bool help = false;
-    std::string tidy;  // the clang-tidy to run instead of compiling
+    std::string tidy;        // the clang-tidy to run instead of compiling
+    std::string input_list;  // the file of --list-inputs
 };
 
 // Under the names bisheng and ccec, a C++ source is plain host code unless the line names an architecture.

@@ -3,9 +3,11 @@
 #include <clang/Driver/Compilation.h>
 #include <clang/Driver/Driver.h>
 #include <clang/Driver/InputInfo.h>
+#include <clang/Driver/Tool.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/Signals.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/TargetParser/Host.h>
@@ -14,6 +16,8 @@
 
 #include "tools/cc/compile.h"
 #include "tools/cc/flags.h"
+#include "tools/cc/inputs.h"
+#include "tools/cc/outputs.h"
 #include "tools/cc/source/libraries.h"
 #include "tools/cc/tidy.h"
 
@@ -34,6 +38,7 @@ It takes bisheng's flags and Clang's, among them:
   -c, -shared     make an object file, or a kernel binary: a shared library that lists its kernels
   -I FOLDER       searched before the bundled headers
   --tidy=PROGRAM  run this clang-tidy on the kernel sources instead of compiling
+  --list-inputs=FILE  write each path that the build looked at, for a cache
 
 Examples:
   davsim cc --npu-arch=dav-3510 -O2 softmax.asc -o softmax
@@ -59,19 +64,28 @@ void add_installation(Flags& flags) {
     flags.clang.insert(flags.clang.begin(),
                        {"-Xlinker", sanitizer, "-Xlinker", "-rpath", "-Xlinker", sanitizer.parent_path()});
 #endif
+    if (!flags.input_list.empty())
+        flags.clang.insert(flags.clang.end(), {"-Xlinker", "--dependency-file=" + flags.input_list});
     // The instruction selector that LLVM 19 uses at -O0 gets the low bits of some bfloat16 results wrong.
     flags.clang.insert(flags.clang.end(), {"-mllvm", "-fast-isel=false"});
     flags.clang.insert(flags.clang.end(), {"-L", libraries, "-L", root / "ascend/lib64", "-ldavsim", "-Xlinker",
                                            "-rpath", "-Xlinker", libraries, "-Xlinker", DAVSIM_BUILTINS});
 }
 
+// Another program runs it, which watched_files() does not see.
+bool run_plain_job(const clang::driver::Compilation& plan, const clang::driver::Command& job, const Flags& flags) {
+    const clang::driver::Command* failed = nullptr;
+    if (plan.ExecuteCommand(job, failed) != 0) return false;
+    if (flags.input_list.empty()) return true;
+    if (job.getCreator().isLinkJob()) note_library_search(job.getArguments());
+    const auto is_source = [](const auto& input) { return clang::driver::types::isSrcFile(input.getType()); };
+    return llvm::none_of(job.getInputInfos(), is_source) || note_includes(job.getArguments());
+}
+
 bool run_job(const clang::driver::Compilation& plan, const clang::driver::Command& job, const Flags& flags) {
     const std::vector<clang::driver::InputInfo>& inputs = job.getInputInfos();
     const std::string source = inputs.size() == 1 && inputs[0].isFilename() ? inputs[0].getFilename() : "";
-    if (!flags.kernel_sources.contains(source)) {
-        const clang::driver::Command* failed = nullptr;
-        return !flags.tidy.empty() || plan.ExecuteCommand(job, failed) == 0;
-    }
+    if (!flags.kernel_sources.contains(source)) return !flags.tidy.empty() || run_plain_job(plan, job, flags);
     const std::vector<std::string> added = kernel_flags();
     std::vector<const char*> arguments = {job.getArguments().front()};
     // Ahead of the user's flags, so that the prelude comes before any file of theirs.
@@ -90,13 +104,27 @@ bool compile(const Flags& flags) {
     clang::TextDiagnosticPrinter printer(llvm::errs(), options.get());
     printer.setPrefix("davsim cc");
     clang::DiagnosticsEngine diagnostics(new clang::DiagnosticIDs, options, &printer, /*ShouldOwnClient=*/false);
-    clang::driver::Driver driver(DAVSIM_CLANG, llvm::sys::getDefaultTargetTriple(), diagnostics);
+    clang::driver::Driver driver(DAVSIM_CLANG, llvm::sys::getDefaultTargetTriple(), diagnostics, "clang LLVM compiler",
+                                 watched_files());
 
     std::vector<const char*> arguments = {DAVSIM_CLANG, "--driver-mode=g++"};
     for (const std::string& flag : flags.clang) arguments.push_back(flag.c_str());
     const std::unique_ptr<clang::driver::Compilation> plan(driver.BuildCompilation(arguments));
     if (!plan || diagnostics.hasErrorOccurred()) return false;
-    return llvm::all_of(plan->getJobs(), [&](const clang::driver::Command& job) { return run_job(*plan, job, flags); });
+    refuse_to_overwrite_sources(*plan);
+    for (const clang::driver::Command& job : plan->getJobs()) {
+        note_input(job.getExecutable());
+        if (!run_job(*plan, job, flags)) return false;
+    }
+    if (!flags.input_list.empty()) write_input_list(flags.input_list, plan->getTempFiles());
+    return true;
+}
+
+// LLVM's own handler would call it a crash.
+void leave_for_lack_of_memory(void* /*data*/, const char* /*reason*/, bool /*is_crash*/) {
+    llvm::errs() << "davsim cc: error: out of memory; give it more, or run fewer compilers at once\n";
+    llvm::sys::RunInterruptHandlers();  // they remove unfinished outputs
+    std::_Exit(kBadInput);
 }
 
 int run(const std::filesystem::path& program, const std::vector<std::string>& arguments) {
@@ -116,11 +144,13 @@ int run(const std::filesystem::path& program, const std::vector<std::string>& ar
 int main(int argc, char** argv) {
     const llvm::InitLLVM llvm(argc, argv);
     llvm::setBugReportMsg("davsim cc has crashed. Please report this, with the source and the flags.\n");
+    llvm::install_bad_alloc_error_handler(davsim::cc::leave_for_lack_of_memory);
     try {
         llvm::BumpPtrAllocator storage;
         llvm::SmallVector<const char*> words(argv + 1, argv + argc);
         llvm::cl::ExpansionContext response_files(storage, llvm::cl::TokenizeGNUCommandLine);
-        if (llvm::Error error = response_files.expandResponseFiles(words)) {
+        const auto files = davsim::cc::watched_files();
+        if (llvm::Error error = response_files.setVFS(files.get()).expandResponseFiles(words)) {
             throw davsim::cc::UsageError(llvm::toString(std::move(error)));
         }
         return davsim::cc::run(argv[0], {words.begin(), words.end()});

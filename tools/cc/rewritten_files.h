@@ -7,11 +7,13 @@
 #include <map>
 #include <string>
 
+#include "tools/cc/inputs.h"
+
 namespace davsim::cc {
 
 class RewrittenFiles : public llvm::vfs::ProxyFileSystem {
 public:
-    RewrittenFiles() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+    RewrittenFiles() : ProxyFileSystem(watched_files()) {}
 
     llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
     llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;

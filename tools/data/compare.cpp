@@ -111,6 +111,21 @@ Comparison compare(std::span<const std::byte> got, const Tensor& expected, const
     return result;
 }
 
+uint64_t count_beyond(std::span<const std::byte> got, const Tensor& expected, const Tolerance& tolerance,
+                      const Allowance& allowance) {
+    Tolerance bound = allowance.bound;
+    if (bound.is_exact()) bound.atol = std::numeric_limits<double>::max();
+    uint64_t count = 0;
+    const uint64_t elements = elements_of(expected.shape);
+    for (uint64_t at = 0; at < elements; ++at) {
+        const uint64_t code = code_at(expected.type, got, at), wanted = code_at(expected.type, expected.bytes, at);
+        if (code != wanted && judge(expected.type, code, wanted, tolerance) &&
+            judge(expected.type, code, wanted, bound))
+            ++count;
+    }
+    return count;
+}
+
 std::string describe(const Comparison& comparison) {
     if (!comparison.worst) return fmt::format("all {} elements match\n", comparison.elements);
     std::string text = fmt::format("{} of {} elements differ{}{}\n", comparison.mismatches, comparison.elements,

@@ -10,6 +10,14 @@ namespace davsim::data {
 struct Tolerance {
     std::optional<double> rtol, atol;
     std::optional<uint64_t> ulps;
+
+    bool is_exact() const { return !rtol && !atol && !ulps; }
+};
+
+// Elements that miss their tolerance and still pass.
+struct Allowance {
+    double share = 0;  // of all elements, at most
+    Tolerance bound;   // that each must meet; without one it may be off by any finite amount
 };
 
 struct Mismatch {
@@ -29,6 +37,10 @@ struct Comparison {
 
 // `got` has the type and the size of `expected`.
 Comparison compare(std::span<const std::byte> got, const Tensor& expected, const Tolerance& tolerance);
+
+// How many elements miss even the allowance's bound.
+uint64_t count_beyond(std::span<const std::byte> got, const Tensor& expected, const Tolerance& tolerance,
+                      const Allowance& allowance);
 
 // A few lines for the terminal.
 std::string describe(const Comparison& comparison);

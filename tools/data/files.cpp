@@ -2,7 +2,6 @@
 #include "tools/data/files.h"
 
 #include <fmt/core.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <bit>
@@ -11,19 +10,18 @@
 
 #include "isa/formats/types.h"
 #include "tools/data/codes.h"
+#include "tools/data/foreign_formats.h"
 #include "tools/data/npy.h"
 #include "tools/data/whole_file.h"
 #include "tools/support/bad_input.h"
+#include "tools/support/file_names.h"
 
 namespace davsim::data {
 namespace {
 
 namespace fs = std::filesystem;
 using isa::Type;
-
-bool has_extension(const fs::path& file, const char* extension) {
-    return strcasecmp(file.extension().c_str(), extension) == 0;
-}
+using support::has_extension;
 
 std::vector<std::byte> read_bytes(std::istream& stream, uint64_t count) {
     std::vector<std::byte> bytes(count);
@@ -140,16 +138,17 @@ Tensor read_raw(std::istream& stream, uint64_t file_bytes, const Layout& layout)
 
 // Files that would otherwise pass for raw bytes, or be refused for the wrong reason.
 void refuse_impostors(const fs::path& file, std::istream& stream) {
-    std::string start(32, '\0');
+    if (const std::optional<std::string> refusal = refusal_of_name(file)) throw BadInput(*refusal);
+    std::string start(kTellingBytes, '\0');
     stream.read(start.data(), static_cast<std::streamsize>(start.size()));
     stream.clear();
     stream.seekg(0);
+    if (const std::optional<std::string> refusal = refusal_of_contents(start)) throw BadInput(*refusal);
     const bool is_npy = has_extension(file, ".npy");
-    if (has_extension(file, ".npz") || (is_npy && start.starts_with("PK")))
+    if (is_npy && start.starts_with("PK"))
         throw BadInput("it is an .npz archive; expected one array, as numpy.save writes it");
     if (!is_npy && start.starts_with(kNpyMagic))
         throw BadInput("it is in NumPy's format, so its name must end in .npy");
-    if (start.starts_with("version https://git-lfs")) throw BadInput("it is a Git LFS pointer; run `git lfs pull`");
 }
 
 Tensor read_file(const fs::path& file, const Layout& layout) {
@@ -195,7 +194,7 @@ Tensor read_tensor(const fs::path& file, const Layout& layout) {
 }
 
 void write_tensor(const fs::path& file, const Tensor& tensor) {
-    if (has_extension(file, ".npz")) throw BadInput(file.string() + ": cannot write an .npz archive; name it .npy");
+    if (refusal_of_name(file)) throw BadInput(file.string() + ": cannot write that format; name it .npy or .bin");
     const std::string_view bytes(reinterpret_cast<const char*>(tensor.bytes.data()), tensor.bytes.size());
     if (!has_extension(file, ".npy")) return write_whole_file(file, {bytes});
     const std::string header =

@@ -18,7 +18,7 @@ struct Layout {
     isa::Type hint = isa::Type::None;  // what the kernel's parameter points at, for a file that names no type
 };
 
-// A name that ends in .npy means NumPy's format, and any other a raw file.
+// A name that ends in .npy means NumPy's format, and any other a raw file, unless it is a foreign format's.
 Tensor read_tensor(const std::filesystem::path& file, const Layout& layout);
 // Readers see the whole file or none.
 void write_tensor(const std::filesystem::path& file, const Tensor& tensor);

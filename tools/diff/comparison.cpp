@@ -79,6 +79,7 @@ std::string describe_kernel(const std::string& name, const KernelMeasures& a, co
 std::vector<std::string> notes_on(const Measures& a, const Measures& b) {
     std::vector<std::string> notes;
     for (const auto& [side, own, other] : {std::tuple("A", &a, &b), std::tuple("B", &b, &a)}) {
+        if (!own->has_timing) notes.push_back(fmt::format("{} skipped timing, so its cycles mean nothing", side));
         if (!own->failure.empty()) notes.push_back(fmt::format("{} {}", side, own->failure));
         for (const auto& [name, kernel] : own->kernels) {
             if (!other->kernels.contains(name))

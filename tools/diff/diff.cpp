@@ -50,6 +50,10 @@ int diff(const std::vector<std::string>& arguments) {
     if (const auto text = line->text("fail-above")) percent = parse_percent(*text);
 
     const Measures a = read_measures(line->operands[0]), b = read_measures(line->operands[1]);
+    if (percent && !(a.has_timing && b.has_timing)) {
+        throw BadInput(fmt::format("the run in '{}' skipped timing, so --fail-above has no cycles to judge",
+                                   line->operands[a.has_timing ? 1 : 0]));
+    }
     if (percent && !a.failure.empty())
         throw BadInput(fmt::format("the run in '{}' {}, so it is no baseline", line->operands[0], a.failure));
     std::cout << describe_comparison(a, b);

@@ -36,6 +36,8 @@ public:
             throw BadInput(fmt::format("its version is {}, and this davsim reads {}", version, kReportVersion));
         for (const auto& figure : report.at("config").at("figures").items())
             measures_.figures[figure.key()] = figure.value().at("value").dump();
+        const auto skip = measures_.figures.find("run.skip");
+        measures_.has_timing = skip == measures_.figures.end() || skip->second != json("timing").dump();
         measures_.davsim_version = report.at("davsim_version");
         if (const uint64_t status = count_in(report, "exit_status"); status != 0)
             measures_.failure = fmt::format("ended with status {}", status);

@@ -29,6 +29,7 @@ struct Measures {
     std::string failure;                         // why the run's figures cannot be trusted, if so
     std::map<std::string, std::string> figures;  // of the config
     std::string davsim_version;
+    bool has_timing = true;
 };
 
 // Takes a report's folder, or its report.json. Throws BadInput.

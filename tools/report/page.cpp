@@ -89,11 +89,11 @@ Json totals_of(const Json& report) {
     const auto count = [](const Json& list, const char* key, const Json& value) {
         return std::count_if(list.begin(), list.end(), [&](const Json& item) { return item[key] == value; });
     };
-    uint64_t cycles = 0, compared = 0, mismatches = 0;
+    uint64_t cycles = 0, compared = 0, mismatches = 0, allowed = 0;
     for (const Json& launch : report["launches"]) cycles += launch["cycles"].get<uint64_t>();
     for (const Json& argument : report.contains("case") ? report["case"]["arguments"] : Json::array()) {
         compared += argument["elements"].get<uint64_t>();
-        mismatches += argument["mismatches"].get<uint64_t>();
+        (argument["passed"] == true ? allowed : mismatches) += argument["mismatches"].get<uint64_t>();
     }
     return {{"errors", count(report["findings"], "severity", "error")},
             {"warnings", count(report["findings"], "severity", "warning")},
@@ -102,7 +102,8 @@ Json totals_of(const Json& report) {
             {"incomplete", count(report["launches"], "completed", false)},
             {"cycles", cycles},
             {"compared", compared},
-            {"mismatches", mismatches}};
+            {"mismatches", mismatches},
+            {"allowed", allowed}};
 }
 
 Json errors_first(const Json& findings) {

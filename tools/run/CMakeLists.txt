@@ -2,7 +2,8 @@ add_library(davsim_report_folder STATIC report_folder.cpp)
 target_link_libraries(davsim_report_folder PRIVATE fmt::fmt)
 
 add_library(davsim_run STATIC
-    kernel_cache.cpp options.cpp profile_files.cpp report.cpp run.cpp run_case.cpp summary.cpp verdict.cpp)
+    cache_folder.cpp kernel_cache.cpp options.cpp profile_files.cpp report.cpp run.cpp run_case.cpp summary.cpp
+    verdict.cpp)
 target_compile_definitions(davsim_run PUBLIC DAVSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(davsim_run
     PUBLIC fmt::fmt

@@ -2,10 +2,16 @@
 #pragma once
 
 #include "tools/case/case.h"
+#include "tools/run/cache_folder.h"
 
 namespace davsim::run {
 
-// The absolute path of the case's kernel binary. Throws if its source does not compile.
-std::filesystem::path kernel_binary_of(const std::filesystem::path& installation, const cases::Case& launch);
+struct KernelFile {
+    std::filesystem::path path;     // absolute
+    std::optional<CacheLock> lock;  // keeps it in the cache
+};
+
+// Throws if the case's source does not compile.
+KernelFile kernel_binary_of(const std::filesystem::path& installation, const cases::Case& launch);
 
 }  // namespace davsim::run

@@ -1,6 +1,8 @@
 // Parses the command line of `davsim run`.
 #include "tools/run/options.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <cstdlib>
@@ -31,7 +33,7 @@ cycles and findings. Everything after PROGRAM belongs to the program. Options wi
 
 constexpr const char* kNotes = R"(
 Exit status: the program's own, or 1 for a case with wrong data or too many cycles;
-2 for wrong usage or bad input; 3 if any finding is an error.
+2 for wrong usage or bad input; 3 if any finding is an error, or with --warnings-as-errors a warning.
 
 Examples:
   davsim run ./softmax --rows 512
@@ -59,8 +61,10 @@ po::options_description describe_options() {
     add("config", text_value("NAME_OR_FILE")->default_value(std::string(model::Config::kDefaultName)),
         "the chip: a bundled config or a TOML file");
     add("set", repeated_value("KEY=VALUE"), "change one figure; may be repeated");
-    add("checks", text_value("LIST"),
-        "all (the default), off, or some of race,flag-misuse,out-of-bounds,uninitialized");
+    const std::string checks =
+        fmt::format("all (the default), off, or some of {}", fmt::join(host::names_of(model::Checks::all()), ", "));
+    add("checks", text_value("LIST"), checks.c_str());
+    add("warnings-as-errors", "fail on a warning too");
     add("skip", text_value("PART"), "save time: leave out mmad's arithmetic, all values, or timing");
     add("suppress", repeated_value("KIND:FILE[:LINE]"), "hide a known finding; may be repeated");
     add("suppressions", repeated_value("FILE"), "the same from a file, one to a line");
@@ -121,6 +125,7 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     options.config_given = !line->values["config"].defaulted();
     options.report_folder = line->text("report");
     options.profiles = options.report_folder && !line->has("no-profile");
+    options.warnings_as_errors = line->has("warnings-as-errors");
     options.waveform = line->has("vcd");
     if (options.waveform && !options.profiles) throw BadInput("--vcd needs --report DIR, without --no-profile");
     const auto chosen = line->text("checks");

@@ -19,6 +19,7 @@ struct Options {
     std::optional<std::filesystem::path> report_folder;
     bool profiles = false;
     bool waveform = false;
+    bool warnings_as_errors = false;
     std::optional<std::string> log;  // its levels, as they were given
     std::optional<std::filesystem::path> log_file;
     std::vector<std::string> command;  // the program and its arguments, or a case file

@@ -27,6 +27,7 @@ struct RunFacts {
     support::Ending ending;
     const Judge& judge;
     std::optional<Skipped> skipped = std::nullopt;
+    bool warnings_as_errors = false;
 };
 
 struct Outcome {

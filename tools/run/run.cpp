@@ -18,6 +18,8 @@
 #include "tools/run/report_folder.h"
 #include "tools/run/run_case.h"
 #include "tools/support/bad_input.h"
+#include "tools/support/guard.h"
+#include "tools/support/memory_advice.h"
 
 namespace davsim::run {
 namespace {
@@ -106,9 +108,17 @@ void print_summary(const Summary& summary, const Options& options, const RunFact
     } else if (!during.empty() || (ending.status != 0 && summary.errors == 0)) {
         text += fmt::format("davsim: the program exited with status {}{}\n", ending.status, during);
     }
+    if (ending.status == 128 + SIGKILL) {
+        text += fmt::format("davsim: unless someone sent signal 9, {}\ndavsim: {}\n", support::kWhyKilled,
+                            support::kMemoryAdvice);
+    } else if (ending.status == 0 && !during.empty()) {
+        text +=
+            fmt::format("davsim: if the system killed that process for lack of memory, {}\n", support::kMemoryAdvice);
+    }
     if (facts.skipped) text += fmt::format("davsim: {}\n", facts.skipped->caveat);
     text += describe_unused_suppressions(summary, options.suppressions);
     text += "davsim: " + describe_findings(summary);
+    if (facts.warnings_as_errors && summary.warnings > 0) text += " (warnings count as errors)";
     if (facts.checks != model::Checks::all()) text += " (checks: " + list_of(facts.checks) + ")";
     if (options.report_folder)
         text += "; the report is " +
@@ -140,7 +150,9 @@ int run_and_report(const fs::path& installation, const Options& options, const m
     pass_to_runtime(options, host::bundled_configs(installation), journal.path());
     const model::Skip skip = model::skip_setting(config);
     const model::Checks checks = skip == model::Skip::Values ? model::Checks{} : options.checks;
-    const RunFacts facts{options.command, config, checks, support::run_in_foreground(command), judge, describe(skip)};
+    const RunFacts facts{
+        options.command,           config, checks, support::run_in_foreground(command), judge, describe(skip),
+        options.warnings_as_errors};
 
     const Outcome outcome = options.report_folder ? write_report(*options.report_folder, options, journal.path(), facts)
                                                   : digest_journal(journal.path(), facts, nullptr);
@@ -152,6 +164,7 @@ int run_and_report(const fs::path& installation, const Options& options, const m
 int run(const fs::path& installation, const std::vector<std::string>& arguments) {
     const std::optional<Options> options = parse_options(arguments);
     if (!options) return 0;
+    support::continue_under_guard();
     if (options->names_case()) return run_case(installation, *options);
     const model::Config config = checked_config(installation, *options);
     prepare_log_file(*options);

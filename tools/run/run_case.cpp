@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "model/base/settings/settings.h"
 #include "runtime/host/choices/protocol.h"
@@ -14,6 +15,7 @@
 #include "tools/run/report_folder.h"
 #include "tools/run/run.h"
 #include "tools/support/bad_input.h"
+#include "tools/support/file_names.h"
 #include "tools/support/process.h"
 
 namespace davsim::run {
@@ -87,6 +89,38 @@ void replace_kernel(std::vector<Case>& variants, const fs::path& file) {
     }
 }
 
+ComparedArgument compared(const cases::Region& region, std::span<const std::byte> got) {
+    const data::Tensor& expected = *region.expected;
+    ComparedArgument argument{region.name, region.tolerance, data::compare(got, expected, region.tolerance),
+                              region.allowance};
+    if (region.allowance && argument.comparison.mismatches > 0)
+        argument.beyond_bound = data::count_beyond(got, expected, region.tolerance, *region.allowance);
+    return argument;
+}
+
+// A kernel that writes past a buffer which only its `expect` sized may be right, and the data short.
+void look_for_short_data(const cases::Region& region, const Summary& summary, Verdict& verdict) {
+    const std::string allocation = fmt::format("allocation of {} bytes", region.bytes);
+    const auto leaves_it = [&](const std::string& message) {
+        return message.find(" writes ") != message.npos && message.find(allocation) != message.npos;
+    };
+    const auto overrun = std::ranges::find_if(summary.out_of_bounds, leaves_it);
+    if (!region.sized_by || overrun == summary.out_of_bounds.end()) return;
+    const cases::Node& expect = *region.sized_by;
+    verdict.notes.push_back(fmt::format(
+        "{}: the kernel writes more than the {} bytes of 'expect' for '{}', so that may be too short; if it "
+        "is whole, say so with a 'shape'",
+        expect.origin(), region.bytes, region.name));
+    // A list and an .npy file state their size, while a raw file that was cut off looks whole.
+    const bool is_raw = expect.kind == cases::Node::Kind::String && !support::has_extension(expect.path(), ".npy");
+    // Only a copy has reason to round its length up, so a scalar store must not get away with a warning.
+    const bool is_no_padding = summary.errors == 0 && overrun->starts_with("S writes");
+    // Short data would not explain a kernel's other errors.
+    const bool explains_all =
+        std::cmp_less_equal(summary.errors, std::ranges::count_if(summary.out_of_bounds, leaves_it));
+    verdict.has_short_data |= (is_raw && explains_all) || is_no_padding;
+}
+
 // One variant. The constructor refuses all bad input, and simulates nothing.
 class Launch {
 public:
@@ -100,7 +134,7 @@ public:
             throw std::runtime_error("the case has max_cycles, which a run that skips timing cannot check");
         if (launch.blocks) blocks_ = launch.blocks->integer(1, settings.most_blocks);
         binary_ = kernel_binary_of(installation, launch);
-        plan_ = cases::plan_launch(launch, read_binary(binary_, launch), settings.gm.bytes);
+        plan_ = cases::plan_launch(launch, read_binary(binary_.path, launch), settings.gm.bytes);
         for (const cases::Region& region : plan_.regions) {
             if (region.save) require_writable(*region.save);
         }
@@ -108,7 +142,7 @@ public:
 
     int run() {
         const cases::SharedImage image(plan_, blocks_);
-        const std::vector<std::string> command = {installation_ / "libexec/davsim-case", binary_, plan_.launcher,
+        const std::vector<std::string> command = {installation_ / "libexec/davsim-case", binary_.path, plan_.launcher,
                                                   std::to_string(image.descriptor())};
         return run_and_report(installation_, options_, config_, command,
                               [&](const Summary& summary) { return judge(image, summary); });
@@ -117,15 +151,13 @@ public:
 private:
     Verdict judge(const cases::SharedImage& image, const Summary& summary) const {
         Verdict verdict{*case_.kernel.file, case_.variant, case_.name, case_.max_cycles, image.completed(), 0, {}};
+        for (const cases::Region& region : plan_.regions) look_for_short_data(region, summary, verdict);
         if (!verdict.completed) return verdict;
         for (const LaunchSummary& launch : summary.launches) verdict.cycles += launch.cycles;
         for (size_t at = 0; at < plan_.regions.size(); ++at) {
             const cases::Region& region = plan_.regions[at];
             const std::span got = image.bytes_of(at);
-            if (region.expected) {
-                verdict.arguments.push_back(
-                    {region.name, region.tolerance, data::compare(got, *region.expected, region.tolerance)});
-            }
+            if (region.expected) verdict.arguments.push_back(compared(region, got));
             if (!region.save) continue;
             const data::Tensor& layout = region.expected ? *region.expected : region.start;
             const fs::path file = fs::absolute(region.save->path());
@@ -140,7 +172,7 @@ private:
     Options options_;
     model::Config config_;
     int64_t blocks_ = 1;
-    fs::path binary_;
+    KernelFile binary_;
     cases::Plan plan_;
 };
 

@@ -116,9 +116,10 @@ std::string describe_tuning(const std::vector<LaunchSummary>& launches) {
 
 std::string describe_findings(const Summary& summary) {
     const std::string suppressed = summary.suppressed > 0 ? fmt::format(", {} suppressed", summary.suppressed) : "";
-    if (summary.errors + summary.warnings == 0) return "no findings" + suppressed;
+    if (summary.errors + summary.warnings == 0)
+        return (summary.cut_short ? "no verdict, since the run was cut short" : "no findings") + suppressed;
     return counted(summary.errors, "error", "errors") + ", " + counted(summary.warnings, "warning", "warnings") +
-           suppressed;
+           suppressed + (summary.cut_short ? ", before the run was cut short" : "");
 }
 
 }  // namespace davsim::run

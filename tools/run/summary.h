@@ -33,7 +33,9 @@ struct Summary {
     uint64_t warnings = 0;
     uint64_t suppressed = 0;
     std::set<std::string> used_suppressions;
-    std::string unfinished_kernel;  // one that had started, and not ended, when the program did
+    std::string unfinished_kernel;           // one that had started, and not ended, when the program did
+    bool cut_short = false;                  // so the checks may not have seen all that the program would have done
+    std::vector<std::string> out_of_bounds;  // the messages of those findings
 };
 
 // A table of the launches. Its length is bounded, however many there are.

@@ -5,23 +5,49 @@
 #include <algorithm>
 
 namespace davsim::run {
+namespace {
+
+double share_of(const data::Comparison& comparison) {
+    return static_cast<double>(comparison.mismatches) / static_cast<double>(comparison.elements);
+}
+
+std::string describe_argument(const ComparedArgument& argument) {
+    const data::Comparison& comparison = argument.comparison;
+    if (!argument.allowance || comparison.mismatches == 0) return data::describe(comparison);
+    const std::string shares =
+        fmt::format("a share of {:.3g}, and the case allows {:g}", share_of(comparison), argument.allowance->share);
+    if (argument.passes())
+        return fmt::format("{} of {} elements differ: {}", comparison.mismatches, comparison.elements, shares);
+    std::string text = data::describe(comparison) + "  that is " + shares;
+    if (argument.beyond_bound > 0) text += fmt::format("; too far off for any share: {}", argument.beyond_bound);
+    return text;
+}
+
+}  // namespace
+
+bool ComparedArgument::passes() const {
+    return comparison.mismatches == 0 || (allowance && beyond_bound == 0 && share_of(comparison) <= allowance->share);
+}
 
 bool Verdict::met() const {
-    const auto is_right = [](const ComparedArgument& argument) { return argument.comparison.mismatches == 0; };
-    return completed && !too_slow() && std::ranges::all_of(arguments, is_right);
+    return completed && !too_slow() && std::ranges::all_of(arguments, &ComparedArgument::passes);
 }
 
 std::string Verdict::describe(int status) const {
     std::string text;
+    uint64_t elements = 0;
     for (const ComparedArgument& argument : arguments) {
-        text += fmt::format("davsim: {}: {}", argument.name, data::describe(argument.comparison));
+        elements += argument.comparison.elements;
+        text += fmt::format("davsim: {}: {}", argument.name, describe_argument(argument));
         if (!text.ends_with('\n')) text += '\n';
     }
     if (max_cycles && too_slow())
         text += fmt::format("davsim: too slow: {} cycles, and max_cycles is {}\n", cycles, *max_cycles);
+    for (const std::string& note : notes) text += fmt::format("davsim: {}\n", note);
     text += fmt::format("davsim: {} {}", status == 0 ? "passed" : "failed", file);
     if (!variant_name.empty()) text += fmt::format(", variant {} ({})", variant, variant_name);
-    return text + (completed ? "\n" : "; its launch did not complete\n");
+    if (!completed) return text + "; its launch did not complete\n";
+    return text + (elements == 0 ? "; it compares nothing\n" : "\n");
 }
 
 }  // namespace davsim::run

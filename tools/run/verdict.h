@@ -13,6 +13,10 @@ struct ComparedArgument {
     std::string name;
     data::Tolerance tolerance;
     data::Comparison comparison;
+    std::optional<data::Allowance> allowance;
+    uint64_t beyond_bound = 0;  // mismatches that the allowance does not cover, however few they are
+
+    bool passes() const;
 };
 
 struct Verdict {
@@ -23,6 +27,8 @@ struct Verdict {
     bool completed = false;
     uint64_t cycles = 0;
     std::vector<ComparedArgument> arguments;
+    std::vector<std::string> notes = {};
+    bool has_short_data = false;  // which is bad input that only the run could show
 
     bool too_slow() const { return max_cycles && cycles > *max_cycles; }
     // Findings aside.

@@ -2,15 +2,18 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <utility>
 
+#include "runtime/host/choices/text.h"
+#include "tools/support/descendants.h"
+#include "tools/support/guard.h"
 #include "tools/support/signals.h"
 
 namespace davsim::support {
@@ -27,9 +30,16 @@ std::vector<char*> argv_of(std::vector<std::string>& command) {
 }
 
 // A bare name means the file in the current folder, as it does to a debugger, and otherwise one in PATH.
-std::string locate(const std::string& program) {
+// execvp would also hand a file that is no program to the shell.
+fs::path locate(const std::string& program) {
     std::error_code ignored;
-    return fs::is_regular_file(program, ignored) ? (fs::path(".") / program).string() : program;
+    const char* folders = std::getenv("PATH");
+    if (program.find('/') != std::string::npos || fs::is_regular_file(program, ignored)) return program;
+    for (const std::string_view folder : host::split(folders ? folders : "/bin:/usr/bin", ':')) {
+        fs::path file = fs::path(folder) / program;
+        if (fs::is_regular_file(file, ignored) && access(file.c_str(), X_OK) == 0) return file;
+    }
+    return program;
 }
 
 std::string explain(const std::string& program, int error) {
@@ -39,10 +49,21 @@ std::string explain(const std::string& program, int error) {
     return fmt::format("{}; PROGRAM must be an executable, such as `davsim cc` builds", std::strerror(error));
 }
 
+// Unlike posix_spawn, fork can tie the child's life to a parent that is killed outright. Returns 0 in the child.
+pid_t fork_tied() {
+    const pid_t parent = getpid();
+    const pid_t child = fork();
+    if (child < 0 && errno == ENOMEM) throw std::bad_alloc();
+    if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
+    if (child == 0) {
+        tie_to_parent(parent, SIGKILL);
+        release_signals();
+    }
+    return child;
+}
+
 [[noreturn]] void become_background(const std::vector<char*>& words, const fs::path& output) {
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    release_signals();
     const int in = open("/dev/null", O_RDONLY | O_CLOEXEC);
     const int out = open(output.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     if (dup2(in, STDIN_FILENO) >= 0 && dup2(out, STDOUT_FILENO) >= 0 && dup2(out, STDERR_FILENO) >= 0)
@@ -53,30 +74,31 @@ std::string explain(const std::string& program, int error) {
 
 }  // namespace
 
-// Unlike fork, posix_spawn copies none of a case's data, and says why a program cannot run.
 Process Process::in_foreground(std::vector<std::string> command, const fs::path& folder) {
     const std::vector<char*> words = argv_of(command);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &inherited_signal_mask());
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, locate(command[0]).c_str(), &actions, &attributes, words.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    if (error != 0)
-        throw std::runtime_error(fmt::format("cannot run '{}': {}", command[0], explain(command[0], error)));
-    return {child, false};
+    const fs::path program = locate(command[0]);
+    std::array<int, 2> failure{};  // carries errno, or closes as the program starts
+    if (pipe2(failure.data(), O_CLOEXEC) != 0)
+        throw std::system_error(errno, std::generic_category(), "cannot start a process");
+    int error = 0;
+    const pid_t child = fork_tied();
+    if (child == 0) {
+        if (folder.empty() || chdir(folder.c_str()) == 0) execv(program.c_str(), words.data());
+        error = errno;
+        [[maybe_unused]] const ssize_t written = write(failure[1], &error, sizeof error);
+        _exit(127);
+    }
+    close(failure[1]);
+    const bool started = read(failure[0], &error, sizeof error) <= 0;
+    close(failure[0]);
+    if (started) return {child, false};
+    waitpid(child, nullptr, 0);
+    throw std::runtime_error(fmt::format("cannot run '{}': {}", command[0], explain(command[0], error)));
 }
 
-// Unlike posix_spawn, fork can tie the child's life to a parent that is killed outright.
 Process Process::in_background(std::vector<std::string> command, const fs::path& output) {
     const std::vector<char*> words = argv_of(command);
-    const pid_t child = fork();
-    if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
+    const pid_t child = fork_tied();
     if (child == 0) become_background(words, output);
     setpgid(child, child);  // here too, so that the group exists before it is signalled
     return {child, true};
@@ -106,15 +128,26 @@ Ending Process::reap() {
 }
 
 Ending run_in_foreground(std::vector<std::string> command, const fs::path& folder) {
-    const HeldSignals signals;
+    const HeldSignals signals({kGuardGone});
     Process child = Process::in_foreground(std::move(command), folder);
+    bool abandoned = false;
     while (!child.has_ended()) {
+        reap_orphans(child.id());
         const Interruption request = signals.wait();
-        if (request.signal == 0) continue;
-        last_request = request.signal;
-        if (!request.from_terminal) child.send(request.signal);
+        if (request.signal == kGuardGone) {
+            abandoned = true;
+            child.send(SIGKILL);
+        } else if (request.signal != 0) {
+            last_request = request.signal;
+            if (!request.from_terminal) child.send(request.signal);
+        }
     }
-    return child.reap();
+    const Ending ending = child.reap();
+    // A script that is stopped does not stop its programs.
+    if (abandoned || last_request != 0 || ending.signal != 0) kill_descendants();
+    if (abandoned) throw std::runtime_error("killed, with all that it had started");
+    release_signal(kGuardGone);
+    return ending;
 }
 
 void allow_interruption() {

@@ -14,7 +14,7 @@ struct Ending {
     int signal = 0;
 };
 
-// A child, which is killed if it is still there when this goes. Hold signals before starting one.
+// A child, which is killed if it is still there when this goes or our process ends. Hold signals before starting one.
 class Process {
 public:
     // It shares our terminal and our process group. Throws if it cannot be started.
@@ -28,6 +28,7 @@ public:
     Process& operator=(const Process&) = delete;
     ~Process();
 
+    pid_t id() const { return id_; }
     bool has_ended() const;
 
     // Reaches its whole group, if it leads one.
@@ -43,7 +44,8 @@ private:
     bool leads_group_;
 };
 
-// Waits for the program, and passes on to it any request to stop. Throws if it cannot be started.
+// Waits for the program, and passes on to it any request to stop. Throws if it cannot be started. Under a guard,
+// nothing that it started outlives a program that was stopped.
 // Afterwards such requests stay held, so that a second one cannot cut the report short.
 Ending run_in_foreground(std::vector<std::string> command, const std::filesystem::path& folder = {});
 

@@ -21,7 +21,14 @@ Interruption HeldSignals::wait(const timespec* limit) const {
     siginfo_t sender{};
     const int signal = limit ? sigtimedwait(&awaited_, &sender, limit) : sigwaitinfo(&awaited_, &sender);
     if (signal <= 0 || signal == SIGCHLD) return {};
-    return {signal, sender.si_code == SI_KERNEL};
+    return {signal, sender.si_code == SI_KERNEL && (signal == SIGINT || signal == SIGQUIT)};
+}
+
+void release_signal(int signal) {
+    sigset_t one;
+    sigemptyset(&one);
+    sigaddset(&one, signal);
+    sigprocmask(SIG_UNBLOCK, &one, nullptr);
 }
 
 void release_signals() { sigprocmask(SIG_SETMASK, &inherited_signal_mask(), nullptr); }

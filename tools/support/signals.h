@@ -25,6 +25,7 @@ private:
     sigset_t awaited_{};
 };
 
+void release_signal(int signal);
 void release_signals();
 
 // What was blocked before any signal was held. Children start with it.

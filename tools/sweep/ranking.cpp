@@ -17,12 +17,13 @@ using nlohmann::json;
 std::vector<std::string> reasons_in(const json& report, uint64_t cycles) {
     std::vector<std::string> reasons;
     for (const json& finding : report.at("findings")) {
-        if (finding.at("severity") != "error") continue;
-        const std::string reason = "error: " + finding.at("kind").get<std::string>();
+        const std::string severity = finding.at("severity");
+        if (severity != "error" && report.at("warnings_as_errors") == false) continue;
+        const std::string reason = severity + ": " + finding.at("kind").get<std::string>();
         if (std::ranges::count(reasons, reason) == 0) reasons.push_back(reason);
     }
     for (const json& argument : report.at("case").at("arguments")) {
-        if (argument.at("mismatches") == 0) continue;
+        if (argument.at("passed") == true) continue;
         reasons.push_back(fmt::format("wrong data: {} of {} in {}", argument.at("mismatches").get<uint64_t>(),
                                       argument.at("elements").get<uint64_t>(), argument.at("name").get<std::string>()));
     }
@@ -41,7 +42,6 @@ void add_details(const std::string& report, Entry& entry) {
     const json parsed = json::parse(report, nullptr, /*allow_exceptions=*/false);
     if (!parsed.contains("case")) return;
     for (const json& launch : parsed.at("launches")) entry.time_us += launch.at("time_us").get<double>();
-    entry.compared = !parsed.at("case").at("arguments").empty();
     if (entry.outcome.kind != suite::Outcome::Kind::Failed) return;
     const std::vector<std::string> reasons = reasons_in(parsed, entry.outcome.cycles.value_or(0));
     if (!reasons.empty()) entry.outcome.reason = fmt::to_string(fmt::join(reasons, "; "));
@@ -66,7 +66,7 @@ std::string describe_ranking(const std::vector<Entry>& entries) {
         const uint64_t cycles = entry.outcome.cycles.value_or(0);
         rows.push_back({label_of(entry), std::to_string(rows.size()), std::to_string(cycles),
                         fmt::format("{:.3f}", entry.time_us), fmt::format("{:+.1f}%", 100.0 * cycles / best - 100)});
-        compared &= entry.compared;
+        compared &= !entry.outcome.caveats.compares_nothing;
     }
     std::string text = rows.size() > 1 ? '\n' + report::align(rows) : "";
     if (!others.empty()) text += "\nNot ranked:\n" + others;

@@ -9,7 +9,6 @@ struct Entry {
     size_t variant;
     suite::Outcome outcome;  // its name is the variant's
     double time_us = 0;
-    bool compared = false;  // whether any output was held against an `expect`
 
     bool is_correct() const { return outcome.kind == suite::Outcome::Kind::Passed; }
 };

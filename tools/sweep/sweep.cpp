@@ -11,6 +11,7 @@
 #include "tools/run/report_folder.h"
 #include "tools/support/bad_input.h"
 #include "tools/support/command_line.h"
+#include "tools/support/file_names.h"
 #include "tools/sweep/ranking.h"
 #include "tools/test/progress.h"
 #include "tools/test/runs.h"
@@ -59,7 +60,7 @@ int run_variants(const std::vector<suite::Test>& tests, const fs::path& installa
         suite::record_result(result, options.limits, outcome);
         add_details(result.report, entries[index]);
         // Wrong variants are to be expected in a sweep, and their reason says enough.
-        if (outcome.kind != suite::Outcome::Kind::Error) outcome.output.clear();
+        if (outcome.kind == suite::Outcome::Kind::Failed) outcome.output.clear();
         progress.add(outcome);
         if (result.status == host::kExitBadInput && result.output.starts_with("davsim: "))
             outcome.reason += result.output.substr(0, result.output.find('\n')).substr(std::size("davsim") - 1);
@@ -77,7 +78,7 @@ int sweep(const fs::path& installation, const std::vector<std::string>& argument
     const auto line = support::parse_command_line({"sweep", kUsage, kNotes}, described, arguments);
     if (!line) return 0;
     const std::optional<fs::path> csv = line->text("csv");
-    if (csv && csv->extension() == ".toml")
+    if (csv && support::has_extension(*csv, ".toml"))
         throw BadInput(fmt::format("--csv is '{}'; expected the name of a CSV file", csv->string()));
     if (line->operands.size() != 1) throw BadInput("expected one case file; see `davsim sweep --help`");
     const suite::RunOptions options = suite::read_run_options(*line);

@@ -50,11 +50,24 @@ struct Totals {
     }
 };
 
+void write_caveats(pugi::xml_node node, const Caveats& caveats) {
+    if (caveats.warnings > 0) add_property(node, "warnings", caveats.warnings);
+    if (caveats.checks_off > 0) add_property(node, "checks_off", caveats.checks_off);
+    if (caveats.all_checks_off) add_property(node, "all_checks_off", 1);
+    if (caveats.compares_nothing) add_property(node, "compares_nothing", 1);
+}
+
+Caveats read_caveats(pugi::xml_node node) {
+    return {property(node, "warnings").as_ullong(), property(node, "checks_off").as_ullong(),
+            property(node, "all_checks_off").as_bool(), property(node, "compares_nothing").as_bool()};
+}
+
 void write_outcome(pugi::xml_node node, const Outcome& outcome) {
     set(node, "classname", outcome.file);
     set(node, "name", outcome.name);
     set(node, "time", fmt::format("{:.3f}", outcome.seconds));
     if (outcome.cycles) add_property(node, "cycles", *outcome.cycles);
+    write_caveats(node, outcome.caveats);
     const char* tag = outcome.kind == Kind::Passed ? "system-out" : outcome.kind == Kind::Failed ? "failure" : "error";
     pugi::xml_node body = node.append_child(tag);
     if (outcome.kind != Kind::Passed) set(body, "message", outcome.reason);
@@ -73,7 +86,8 @@ Outcome read_outcome(pugi::xml_node node) {
             .reason = body.attribute("message").value(),
             .output = body.text().get(),
             .seconds = node.attribute("time").as_double(),
-            .cycles = cycles ? std::optional<uint64_t>(cycles.as_ullong()) : std::nullopt};
+            .cycles = cycles ? std::optional<uint64_t>(cycles.as_ullong()) : std::nullopt,
+            .caveats = read_caveats(node)};
 }
 
 std::vector<ShardResults> read_junit(const std::string& file) {

@@ -8,6 +8,7 @@
 
 #include "runtime/host/choices/check_names.h"
 #include "tools/support/bad_input.h"
+#include "tools/support/file_names.h"
 
 namespace davsim::suite {
 namespace {
@@ -25,7 +26,7 @@ Runs every variant of the cases in PATHS, each in its own process. Folders are s
 )";
 
 constexpr const char* kNotes = R"(
-Exit status: 0 if all pass; 1 if any does not; 2 for wrong usage, or if no case was found.
+Exit status: 0 if all pass; 1 if any does not; 2 for wrong usage, or if a folder has no case.
 
 Examples:
   davsim test cases
@@ -76,6 +77,7 @@ void describe_run_options(po::options_description& described) {
     add("config", text_value("NAME_OR_FILE"), "the chip, as for `davsim run`");
     add("set", support::repeated_value("KEY=VALUE"), "change one figure; may be repeated");
     add("checks", text_value("LIST"), "all, off, or some of them, as for `davsim run`");
+    add("warnings-as-errors", "fail on a warning too");
 }
 
 RunOptions read_run_options(const support::CommandLine& line) {
@@ -91,6 +93,7 @@ RunOptions read_run_options(const support::CommandLine& line) {
         host::parse_checks(*checks, "--checks");
         options.for_run.push_back("--checks=" + *checks);
     }
+    if (line.has("warnings-as-errors")) options.for_run.emplace_back("--warnings-as-errors");
     for (const std::string& setting : line.texts("set")) options.for_run.push_back("--set=" + setting);
     return options;
 }
@@ -110,7 +113,7 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     if (const auto shard = line->text("shard")) options.shard = parse_shard(*shard);
     options.junit = line->text("junit");
     // Above all, `--junit *.toml` must not replace a case.
-    if (options.junit && options.junit->extension() == ".toml")
+    if (options.junit && support::has_extension(*options.junit, ".toml"))
         throw BadInput(fmt::format("--junit is '{}'; expected the name of an XML file", options.junit->string()));
     options.runs = read_run_options(*line);
     return options;

@@ -1,4 +1,4 @@
-// What `davsim test` prints: a line for each test in a log, and a counter and the failures on a terminal.
+// What `davsim test` prints: a line for each test in a log, and on a terminal a counter and all but clean passes.
 #pragma once
 
 #include "tools/test/suite.h"
@@ -22,7 +22,7 @@ private:
     bool is_terminal_;
 };
 
-// Lists the failures, and ends with the counts. Returns whether all passed.
+// Lists the tests that warned or failed, and ends with the counts. Returns whether all passed.
 bool print_summary(const std::vector<ShardResults>& shards);
 
 }  // namespace davsim::suite

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "runtime/host/choices/check_names.h"
 #include "tools/run/report_folder.h"
 
 namespace davsim::suite {
@@ -13,16 +15,19 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = Outcome::Kind;
 
-std::optional<uint64_t> cycles_in(const std::string& report) {
-    try {
-        const nlohmann::json parsed = nlohmann::json::parse(report);
-        std::optional<uint64_t> cycles;
-        for (const auto& launch : parsed.at("launches"))
-            cycles = cycles.value_or(0) + launch.at("cycles").get<uint64_t>();
-        return cycles;
-    } catch (const nlohmann::json::exception&) {
-        return std::nullopt;
-    }
+void read_report(const std::string& text, Outcome& outcome) {
+    using nlohmann::json;
+    const json report = json::parse(text, nullptr, /*allow_exceptions=*/false);
+    if (!report.is_object()) return;
+    for (const json& launch : report.at("launches"))
+        outcome.cycles = outcome.cycles.value_or(0) + launch.at("cycles").get<uint64_t>();
+    Caveats& caveats = outcome.caveats;
+    for (const json& finding : report.at("findings")) caveats.warnings += finding.at("severity") == "warning" ? 1 : 0;
+    caveats.checks_off = host::names_of(model::Checks::all()).size() - report.at("checks").size();
+    caveats.all_checks_off = report.at("checks").empty();
+    uint64_t elements = 0;
+    for (const json& argument : report.at("case").at("arguments")) elements += argument.at("elements").get<uint64_t>();
+    caveats.compares_nothing = elements == 0 && outcome.kind == Kind::Passed;
 }
 
 std::pair<Kind, std::string> verdict_on(const support::JobResult& result, const support::JobLimits& limits) {
@@ -34,6 +39,7 @@ std::pair<Kind, std::string> verdict_on(const support::JobResult& result, const 
         case 1: return {Kind::Failed, "wrong data or too many cycles"};
         case 2: return {Kind::Error, "bad input"};
         case 3: return {Kind::Failed, "findings"};
+        case 128 + SIGKILL: return {Kind::Error, "killed by signal 9, as when memory runs out; try fewer --jobs"};
         default:
             if (result.status <= 128) return {Kind::Error, fmt::format("exited with status {}", result.status)};
             const int signal = result.status - 128;
@@ -66,7 +72,7 @@ void record_result(const support::JobResult& result, const support::JobLimits& l
     std::tie(outcome.kind, outcome.reason) = verdict_on(result, limits);
     outcome.output = result.output;
     outcome.seconds = result.seconds;
-    outcome.cycles = cycles_in(result.report);
+    read_report(result.report, outcome);
 }
 
 }  // namespace davsim::suite

@@ -7,6 +7,7 @@
 
 #include "tools/case/variants.h"
 #include "tools/support/bad_input.h"
+#include "tools/support/file_names.h"
 
 namespace davsim::suite {
 namespace {
@@ -15,7 +16,7 @@ namespace fs = std::filesystem;
 
 // A file that cannot even be examined counts, so that it fails and is not passed over.
 bool may_be_case(const fs::directory_entry& entry) {
-    if (entry.path().extension() != ".toml") return false;
+    if (!support::has_extension(entry.path(), ".toml")) return false;
     try {
         return !entry.exists() || (entry.is_regular_file() && cases::is_case(entry.path()));
     } catch (const std::exception&) {
@@ -49,7 +50,11 @@ std::set<fs::path> find_files(const std::vector<std::string>& paths) {
         for (const std::string& path : paths) {
             if (!fs::exists(path)) throw BadInput(fmt::format("{}: no such file or folder", path));
             if (fs::is_directory(path)) {
-                search(path, found);
+                std::set<fs::path> own;
+                search(path, own);
+                // Its cases may have moved, and the other paths' must not pass for them.
+                if (own.empty()) throw BadInput(fmt::format("found no case in {}", path));
+                found.merge(own);
             } else {
                 found.emplace(path);
             }

@@ -28,6 +28,14 @@ struct Shard {
 // The reason of a test that has no result yet, or never got one.
 inline constexpr std::string_view kUnfinished = "the run ended before this test did";
 
+// What makes a pass worth less.
+struct Caveats {
+    uint64_t warnings = 0;
+    uint64_t checks_off = 0;  // how many
+    bool all_checks_off = false;
+    bool compares_nothing = false;
+};
+
 struct Outcome {
     // A failure is a verdict on the kernel. After an error there is none.
     enum class Kind { Passed, Failed, Error };
@@ -37,6 +45,7 @@ struct Outcome {
     std::string reason, output;
     double seconds = 0;
     std::optional<uint64_t> cycles;
+    Caveats caveats = {};
 };
 
 struct ShardResults {
@@ -45,7 +54,7 @@ struct ShardResults {
     std::vector<Outcome> outcomes;
 };
 
-// Sorted by path, each file once. Throws BadInput for a path that cannot be searched.
+// Sorted by path, each file once. Throws BadInput for a path that cannot be searched, or holds no case.
 std::vector<Test> find_tests(const std::vector<std::string>& paths);
 
 // Deals the tests out in turn, so that the variants of one case, which cost about the same, are spread.

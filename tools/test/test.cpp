@@ -5,7 +5,6 @@
 
 #include "model/base/config/config.h"
 #include "runtime/host/choices/protocol.h"
-#include "tools/support/bad_input.h"
 #include "tools/test/junit.h"
 #include "tools/test/options.h"
 #include "tools/test/progress.h"
@@ -60,7 +59,6 @@ int test(const fs::path& installation, const std::vector<std::string>& arguments
     if (const auto& config = options->runs.config)
         model::Config::load(host::bundled_configs(installation), *config, {});
     const std::vector<Test> all = find_tests(options->paths);
-    if (all.empty()) throw BadInput(fmt::format("found no case in {}", fmt::join(options->paths, ", ")));
     const std::vector<Test> tests = tests_of(options->shard, all);
 
     std::vector<ShardResults> shards{{options->shard, all.size(), {}}};

@@ -1,5 +1,6 @@
 // Builds a config by layering TOML files and --set options over one another.
 #include <fmt/format.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <array>
@@ -104,7 +105,8 @@ public:
         open_.insert(identity);
         if (const toml::node* bases = table.get("extends")) add_bases(*bases, file.parent_path());
         const bool bundled = holds(file);
-        if (!bundled && figures_.empty()) add_file(std::string(Config::kDefaultName), {}, {});
+        // Bundled parts alone are no chip, and only a bundled file may introduce the rest.
+        if (!bundled) add_file(std::string(Config::kDefaultName), {}, {});
         open_.erase(identity);
 
         table.erase("extends");
@@ -123,10 +125,15 @@ public:
 
 private:
     fs::path locate(const std::string& name, const fs::path& folder, std::string_view origin) const {
-        if (Config::is_bundled(bundled_, name)) return bundled_ / (name + ".toml");
-        fs::path file = folder / name;
         std::error_code error;
-        if (file.extension() == ".toml" || fs::exists(file, error)) return file;
+        if (Config::is_bundled(bundled_, name)) {
+            // Whoever copies a config together with its parts/ means the copies.
+            const fs::path copy = folder / (name + ".toml");
+            const bool has_copy = !origin.empty() && fs::path(name).has_parent_path() && fs::exists(copy, error);
+            return has_copy ? copy : bundled_ / (name + ".toml");
+        }
+        fs::path file = folder / name;
+        if (strcasecmp(file.extension().c_str(), ".toml") == 0 || fs::exists(file, error)) return file;
 
         std::set<std::string> known;
         for (const fs::directory_entry& entry : fs::directory_iterator(bundled_, error)) {

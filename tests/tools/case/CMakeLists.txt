@@ -1,7 +1,7 @@
 add_library(case_kernels MODULE)
 davsim_kernel_sources(case_kernels kernels.asc)
 
-davsim_test(case_test SOURCES reader_test.cpp run_case_test.cpp
+davsim_test(case_test SOURCES cache_test.cpp reader_test.cpp run_case_test.cpp
     LIBRARIES davsim_case davsim_data davsim_test_support fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(case_test PRIVATE CASE_KERNELS="$<TARGET_FILE:case_kernels>")
 add_dependencies(case_test case_kernels davsim davsim_case_host davsim_cc)

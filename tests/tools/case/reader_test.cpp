@@ -7,6 +7,7 @@
 
 #include "tests/support/command.h"
 #include "tools/case/case.h"
+#include "tools/case/entry.h"
 #include "tools/case/variants.h"
 #include "tools/support/bad_input.h"
 
@@ -50,6 +51,36 @@ TEST_CASE("a matrix expands in the file's order, the last axis fastest") {
     CHECK(third.arguments[0].find("save")->string() == "y_3_3.npy");
 }
 
+TEST_CASE("an entry may be spelt as in the source") {
+    std::vector<binary::KernelInfo> kernels;
+    for (const char* name : {"k<_Float16>", "k<_Float16, 2>", "k<__bf16, 16U, true>", "k<signed char, -3L>",
+                             "k<unsigned int, (ns::Mode)1>", R"(c<(unsigned char)'\a'>)", "c<(unsigned char)','>",
+                             R"(c<(signed char)'\xfd'>)", "kk<Box<unsigned short>, float8_e4m3_t>"})
+        kernels.emplace_back().name = name;
+    const auto [entry, indices] = GENERATE(table<std::string, std::vector<int>>({
+        {"k<half>", {0}},
+        {"k<_Float16>", {0}},
+        {"ns::k< float16_t , 2 >", {1}},
+        {"k<bfloat16_t>", {2}},
+        {"k<bfloat16_t, 0x10, 1>", {2}},
+        {"k<bfloat16_t, 1>", {}},
+        {"k<std::int8_t, -3>", {3}},
+        {"k<uint8_t, -3>", {}},
+        {"k<uint32_t, 1>", {4}},
+        {"c<7>", {5}},
+        {"c<44>", {6}},
+        {"c<-3>", {7}},
+        {"kk<Box<uint16_t>, fp8_e4m3fn_t>", {8}},
+        {"kk", {8}},
+        {"k", {0, 1, 2, 3, 4}},
+        {"k<'", {}},
+    }));
+    CAPTURE(entry);
+    std::vector<int> found;
+    for (const binary::KernelInfo* kernel : kernels_named(entry, kernels)) found.push_back(kernel - kernels.data());
+    CHECK(found == indices);
+}
+
 TEST_CASE("a wrong case is refused with its line and what was expected") {
     const auto [text, message] = GENERATE(table<std::string, std::string>({
         {"version = 2\nnew = 1", ":2: the case has version 2"},
@@ -64,6 +95,12 @@ TEST_CASE("a wrong case is refused with its line and what was expected") {
         {"[[arg]]\ninput = 'x.npy'\nvalue = 1", ":4: 'input' does not go with 'value'"},
         {"[[arg]]\ninput = 'x.npy'\nrtol = 1", ":4: 'rtol' needs 'expect'"},
         {"[[arg]]\ninput = 'x.npy'\nsave = './x.npy'", ":4: saving './x.npy' would replace"},
+        {"[[arg]]\nshape = 1\nmismatches.share = 0.1", ":4: 'mismatches' needs 'expect'"},
+        {"[[arg]]\nexpect = [1]\nmismatches = 3", ":4: 'mismatches' must be a table"},
+        {"[[arg]]\nexpect = [1]\nmismatches.share = 1", ":4: 'share' must be a fraction"},
+        {"[[arg]]\ninput = 'x.pt'", ":3: x.pt: it is a PyTorch file"},
+        {"[[arg]]\nexpect = 'y.safetensors'", ":3: y.safetensors: it is a safetensors file"},
+        {"[[arg]]\nshape = 1\nsave = 'y.csv'", ":4: 'save' must be the name of an .npy file"},
         {"[[arg]]\nvalue = '${n}'", ":3: the matrix has no variable 'n'"},
         {"matrix.n = [3]\n[[arg]]\nvalue = '${n / 2}'", "3 is no multiple of 2"},
         {"matrix.block = [1, 2]", ":2: nothing refers to ${block}"},

@@ -86,6 +86,68 @@ TEST_CASE_METHOD(Bench, "a case passes, or fails on its data or its cycles") {
     CHECK(report()["exit_status"] == 1);
 }
 
+TEST_CASE_METHOD(Bench, "a share of mismatches tells a rare miss from a common or a wild one") {
+    const auto with = [&](uint64_t wrong, double error, const std::string& keys) {
+        data::Tensor expected = counting(1);
+        for (uint64_t at = 0; at < wrong; ++at) data::set_value(expected.type, expected.bytes, at, at + 1 + error);
+        data::write_tensor(path() / "y.npy", expected);
+        return run(add_one("", "input = 'x.npy'", "expect = 'y.npy'\n" + keys));
+    };
+    const std::string rare = "mismatches = { share = 0.001, atol = 1 }";
+    require_status(with(1, 1, rare), 0, "y: 1 of 1024 elements differ: a share of 0.000977, and the case allows 0.001");
+    CHECK(report()["case"]["arguments"][0]["mismatches"] == 1);
+    CHECK(report()["case"]["arguments"][0]["passed"] == true);
+    require_status(with(2, 1, rare), 1, "a share of 0.00195");
+    require_status(with(1, 2, rare), 1, "too far off for any share: 1");
+    require_status(with(512, 1, "mismatches.share = 0.5"), 0);
+    require_status(with(1, INFINITY, "mismatches.share = 0.5"), 1, "too far off");
+}
+
+TEST_CASE_METHOD(Bench, "expected data that is shorter than the kernel's output does not pass for whole") {
+    for (const uint64_t count : {1023, 512}) {
+        data::write_tensor(path() / "y.bin", counting(1, count));
+        require_status(run(add_one("", "input = 'x.npy'", "expect = 'y.bin'")), 2, "c.toml:7: the kernel writes more");
+    }
+    require_status(run(add_one("", "input = 'x.npy'", "expect = 'y.bin'\nshape = 512")), 3, "out-of-bounds");
+    require_status(run(add_one("", "input = 'x.npy'", "expect = [1, 2]")), 3, "that may be too short");
+    require_status(run(add_one("", "input = 'x.npy'", "expect = [1, 2]", "3")), 2, "that may be too short");
+    require_status(run(add_one("", "input = 'x.npy'", "expect = []\nshape = 0", "0")), 0, "it compares nothing");
+}
+
+TEST_CASE_METHOD(Bench, "a suite says which of its passes warn, go unchecked or compare nothing") {
+    write("s/clean.toml", add_one("", "input = [0]", "expect = [1]", "1"));
+    write("s/idle.toml", add_one("", "input = [0]", "shape = 1", "1"));
+    write("s/off.toml", add_one("checks = 'off'", "input = [0]", "expect = [1]", "1"));
+    write("s/padded.toml", add_one("", "input = [0, 1]", "expect = [1]\nshape = 1", "2"));
+    fs::rename(path() / "add.so", path() / "s/add.so");
+    const auto test = [&](std::vector<std::string> words) {
+        words.insert(words.begin(), {davsim_command(), "test"});
+        return run_command(words, *this);
+    };
+    const std::string counts =
+        "4 passed, 0 failed; of the passes, 1 with warnings, 1 with checks off, 1 compared nothing\n";
+    const CommandResult result = test({"s", "--junit", "r.xml"});
+    CHECK(result.status == 0);
+    CHECK_THAT(result.out, Contains("pass s/clean.toml (") && Contains("pass s/idle.toml: compares nothing") &&
+                               Contains("pass s/off.toml: checks are off") &&
+                               Contains("pass s/padded.toml: 1 warning") &&
+                               Contains("    davsim: warning: out-of-bounds") && Contains(counts));
+    CHECK_THAT(test({"--merge", "r.xml"}).out, Contains(counts));
+    const CommandResult strict = test({"s", "--warnings-as-errors"});
+    CHECK(strict.status == 1);
+    CHECK_THAT(strict.out, Contains("FAIL s/padded.toml") && Contains("3 passed, 1 failed"));
+}
+
+// A sanitizer reserves more addresses than any limit allows.
+#ifndef DAVSIM_SANITIZER_RUNTIME
+TEST_CASE_METHOD(Bench, "a case whose data does not fit in memory says what to do") {
+    write("c.toml", add_one("", "fill = 0\nshape = 1e9"));
+    const CommandResult result =
+        run_command({"sh", "-c", "ulimit -v 1000000; exec \"$0\" run c.toml", davsim_command()}, *this);
+    require_status(result, 2, "out of memory; give davsim more memory");
+}
+#endif
+
 TEST_CASE_METHOD(Bench, "buffers with no input are unwritten") {
     require_status(run(add_one("", "input = 'x.npy'", "expect = [0, 0]\natol = 1", "0")), 1, "2 of 2");
     require_status(run(add_one("", "input = 'x.npy'", "expect = [0, 0]\nfill = 0", "0")), 0);
@@ -147,6 +209,7 @@ TEST_CASE_METHOD(Bench, "a launch that does not complete saves nothing") {
 
 TEST_CASE_METHOD(Bench, "what does not fit the kernel is refused before anything runs") {
     write("short.bin", "123456");
+    write("empty.bin", "");
     data::write_tensor(path() / "half.npy", counting(0, 4, isa::Type::F16));
     const auto [text, message] = GENERATE(table<std::string, std::string>({
         {"kernel = 'add.so'", ":1: 'entry' must choose"},
@@ -158,6 +221,8 @@ TEST_CASE_METHOD(Bench, "what does not fit the kernel is refused before anything
         {add_one("", "fill = 0\nshape = [1e6, 1e6]"), ":4: the buffer has 4000000000000 bytes"},
         {add_one("", "input = 'short.bin'\nshape = 4"), "c.toml:5: "},
         {add_one("", "input = 'half.npy'"), ":5: 'half.npy' holds"},
+        {add_one("", "input = [1]", "expect = 'empty.bin'"), ":7: 'expect' is empty"},
+        {add_one("", "input = [1]", "expect = []"), ":7: 'expect' is empty"},
         {add_one("", "input = [1e39]"), ":5: 'input' must be a float32"},
         {add_one("", "input = [1, 2]\nshape = 3"), ":5: 'input' has 2 numbers"},
         {add_one("", "name = 'y'\ninput = [1]"), ":5: argument 1 of the kernel is 'x', not 'y'"},

@@ -116,6 +116,21 @@ TEST_CASE("a bad file is refused with its name and what was expected") {
     CHECK_THROWS_WITH(write_tensor(folder.path(), {U8, {0}, {}}), Contains("not a regular file"));
 }
 
+TEST_CASE("another format is refused by its name or its first bytes, and never taken for raw bytes") {
+    const auto [name, start, words] = GENERATE(table<std::string, std::string, std::string>({
+        {"x.pt", "", "a PyTorch file"},
+        {"x.SafeTensors", "", "a safetensors file"},
+        {"x.CSV", "1,2\n", "numpy.loadtxt"},
+        {"x.txt", "1 2\n", "numpy.loadtxt"},
+        {"x.npy.gz", "", "unpack it"},
+        {"x.bin", "PK\3\4\0\0\x08\x08x/data.pkl"s, "a PyTorch file"},
+        {"x.npy", "PK\3\4\0\0\x08\x08x/data.pkl"s, "a PyTorch file"},
+        {"x.bin", "\x40\0\0\0\0\0\0\0{\"x\":{\"dtype\":\"F32\""s, "a safetensors file"},
+    }));
+    CHECK_THROWS_WITH(read(start, as(U8), name), Contains(name + ": ") && Contains(words));
+    CHECK(chars(read("PK\3\4", as(U8), "x.bin")) == "PK\3\4");
+}
+
 TEST_CASE("every version, byte order and element order gives the same tensor") {
     std::mt19937 engine(1);
     const std::vector<std::pair<isa::Type, std::string>> types{{U8, "u1"},  {S8, "i1"},  {U16, "u2"},  {S16, "i2"},

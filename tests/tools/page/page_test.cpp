@@ -158,7 +158,8 @@ TEST_CASE_METHOD(Page, "a run that goes wrong has a page that says so") {
         {{SCRIPTED_HOST}, "Nothing launched", "No findings"},
         {{SCRIPTED_HOST, "open", "store", "stray"}, "Not correct", "did not complete has no profile"},
         {{SCRIPTED_HOST, "race"}, "Not correct", "two pipes meet"},
-        {{SCRIPTED_HOST, "open", "store", "die"}, "Killed", "Signal 9"},
+        {{SCRIPTED_HOST, "open", "store", "die"}, "Killed", "no verdict, since the run was cut short"},
+        {{"--warnings-as-errors", SCRIPTED_HOST, "bad-devices"}, "Not correct", "Warnings count as errors"},
         {{SCRIPTED_HOST, "open", "store", "exit=7"}, "Failed", "Exit status 7"},
         {{"--checks", "off", SCRIPTED_HOST, "open", "store"}, "Not checked", "Checks were off"},
     }));
@@ -176,6 +177,29 @@ TEST_CASE_METHOD(Page, "only a case whose outputs match is called correct") {
     run({"c.toml"});
     CHECK(text("#verdict strong") == headline);
     CHECK(on("#findings", "textContent.includes('got 6 and expected 7')") == (expected == 7));
+}
+
+TEST_CASE_METHOD(Page, "mismatches that a case allows are shown, and are no failure") {
+    write("c.toml", fmt::format("kernel = '{}'\nentry = 'twice'\n[[arg]]\nfill = 3\nexpect = [6, 6, 6, 7]\n"
+                                "mismatches = {{ share = 0.25, atol = 1 }}\n",
+                                CASE_KERNELS));
+    run({"c.toml"});
+    CHECK_THAT(text("#verdict"), Contains("Correct") && Contains("1 of 4 elements differ, as the case allows"));
+    CHECK_THAT(text("#findings"), Contains("exact; a share of 0.25 within atol 1"));
+}
+
+TEST_CASE_METHOD(Page, "a finding of the host needs no launch, core or line") {
+    run({SCRIPTED_HOST, "bad-devices"});
+    report::RunRecord record{json, {}};
+    const Json site = {{"core", ""}, {"pipe", ""}, {"note", "the host asks"}, {"frames", Json::array()}};
+    record.report["findings"][0].update(
+        {{"kind", "out-of-memory"}, {"severity", "error"}, {"sites", Json::array({site})}});
+    std::ostringstream page;
+    report::write_page(record, page);
+    write(report::kPageName, page.str());
+    open();
+    CHECK(text("#verdict strong") == "Out of memory");
+    CHECK_THAT(text(".finding"), Contains("error: out-of-memory") && Contains("the host asks"));
 }
 
 TEST_CASE_METHOD(Page, "a run that skips arithmetic is not called correct") {

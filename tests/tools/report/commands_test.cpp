@@ -53,6 +53,11 @@ TEST_CASE_METHOD(Pump, "diff takes neither a failed run for a fast one, nor bad 
     require_status(davsim({"diff", "a", "wrong", "--fail-above", "5"}), 1, "regression: B ended with status 1");
     require_status(davsim({"diff", "wrong", "a", "--fail-above", "5"}), 2, "no baseline");
 
+    run("untimed", 1, 4, {"--skip", "timing"});
+    require_status(davsim({"diff", "a", "untimed", "--fail-above", "5"}), 2, "'untimed' skipped timing");
+    require_status(davsim({"diff", "untimed", "a", "--fail-above", "5"}), 2, "'untimed' skipped timing");
+    require_status(davsim({"diff", "a", "untimed"}), 0, "note: B skipped timing");
+
     write("cut/report.json", read("a/report.json").substr(0, 500));
     write("other/report.json", "{}");
     davsim({"run", "--report", "none", "true"});

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "runtime/host/choices/check_names.h"
 #include "tests/support/command.h"
 
 using Catch::Contains;
@@ -189,7 +190,9 @@ TEST_CASE_METHOD(Shell, "a crash names its signal and its kernel, and keeps the 
     const CommandResult result = run({"open", "store", "die"});
     CHECK(result.status == 128 + 9);
     CHECK_THAT(result.err, Contains("killed by signal 9") && Contains("while running kernel die"));
+    CHECK_THAT(result.err, Contains("give davsim more memory") && Contains("no verdict") && !Contains("no findings"));
     CHECK(report["signal"] == 9);
+    CHECK(report["cut_short"] == true);
     CHECK(report["launches"].size() == 1);
     CHECK(run({"open", "stray", "die"}).status == 3);
 }
@@ -201,6 +204,51 @@ TEST_CASE_METHOD(Shell, "launches that are queued when the program ends run then
     CHECK(result.status == 3);
     CHECK_THAT(result.err, Contains("1 of the program's launches never ran"));
     CHECK(run({"open", "store", "sync", "vanish"}).status == 0);
+}
+
+TEST_CASE_METHOD(Shell, "a kernel that never ends fails the run, even behind a script that goes on") {
+    const CommandResult result = davsim({"run", "sh", "-c", "\"$0\" open die; \"$0\" open store", SCRIPTED_HOST});
+    CHECK(result.status == 1);
+    CHECK_THAT(result.err,
+               Contains("while running kernel die") && Contains("lack of memory") && !Contains("no findings"));
+}
+
+TEST_CASE_METHOD(Shell, "a warning fails the run only if it is asked to") {
+    CHECK(run({"bad-devices"}).status == 0);
+    const CommandResult result = run({"bad-devices"}, {"--warnings-as-errors"});
+    CHECK(result.status == 3);
+    CHECK_THAT(result.err, Contains("1 warning (warnings count as errors)"));
+    CHECK(run({"open", "store"}, {"--warnings-as-errors"}).status == 0);
+}
+
+TEST_CASE_METHOD(Shell, "however davsim is killed, nothing that it started is left") {
+    // The parent of the program is the worker, and the command that was started is its guard.
+    const auto [target, signal] =
+        GENERATE(table<std::string, int>({{"$(cat guard)", 9}, {"$(cat guard)", 15}, {"$PPID", 9}, {"$$", 9}}));
+    CAPTURE(target, signal);
+    // The lock is free once the script, its child and its orphan in another session have all gone.
+    folder.write("tree.sh", "exec 9>lock; flock 9; (setsid sleep 100 &); sleep 100 & kill -" + std::to_string(signal) +
+                                " " + target + "; wait");
+    const CommandResult result =
+        run_command({"sh", "-c", "echo $$ >guard; exec \"$0\" run sh tree.sh", davsim::test::davsim_command()}, folder);
+    CHECK(result.status == 128 + signal);
+    CHECK_THAT(result.err, !Contains("no findings"));
+    if (target != "$(cat guard)") CHECK_THAT(result.err, Contains("give davsim more memory"));
+    CHECK(run_command({"flock", "--wait", "20", "lock", "true"}, folder).status == 0);
+}
+
+TEST_CASE_METHOD(Shell, "a copy of the default config works, alone or with copies of its parts") {
+    namespace fs = std::filesystem;
+    run({"open", "store"});
+    const json usual = report["launches"][0]["cycles"];
+    fs::copy_file(fs::path(CONFIGS) / "ascend950pr.toml", folder.path() / "ascend950pr.toml");
+    run({"open", "store"}, {"--config", "ascend950pr.toml"});
+    CHECK(report["launches"][0]["cycles"] == usual);
+    CHECK_THAT(report["config"]["figures"]["chip.clock"]["origin"], Catch::StartsWith("ascend950pr.toml:"));
+
+    folder.write("parts/data-paths.toml", "gm_to_ub.latency = 777\n");
+    run({"open", "store"}, {"--config", "ascend950pr.toml"});
+    CHECK(report["config"]["figures"]["gm_to_ub.latency"]["value"] == 777);
 }
 
 TEST_CASE_METHOD(Shell, "a request to stop reaches the program, and the report is still written") {
@@ -226,7 +274,7 @@ TEST_CASE_METHOD(Shell, "odd bytes in names stay valid JSON text") {
 
 TEST_CASE_METHOD(Shell, "the report and the summary say which checks ran") {
     CHECK_THAT(run({"open", "store"}).err, !Contains("checks:"));
-    CHECK(report["checks"] == json({"race", "flag-misuse", "out-of-bounds", "uninitialized"}));
+    CHECK(report["checks"] == json(davsim::host::names_of(davsim::model::Checks::all())));
     CHECK_THAT(run({"open", "store"}, {"--checks", "uninitialized, race"}).err,
                Contains("no findings (checks: race,uninitialized)"));
     CHECK(report["checks"] == json::array({"race", "uninitialized"}));

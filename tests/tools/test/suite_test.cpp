@@ -1,7 +1,10 @@
 // `davsim test`, over cases that end in every way that a run can.
+#include <fmt/format.h>
+
 #include <catch2/catch.hpp>
 #include <pugixml.hpp>
 
+#include "runtime/host/choices/check_names.h"
 #include "tests/support/command.h"
 #include "tools/support/pool.h"
 
@@ -16,7 +19,7 @@ using Catch::EndsWith;
 constexpr const char* kRunScript = R"sh(#!/bin/bash
 echo "$*" >>calls
 mkdir -p "${@: -2:1}"
-echo '{"launches": [{"cycles": 40}, {"cycles": 2}]}' >"${@: -2:1}/report.json"
+cp report.json "${@: -2:1}"
 eval "$(sed -n 's/^# //p' "${@: -1}")"
 )sh";
 
@@ -25,7 +28,12 @@ constexpr const char* kHang = "trap '' TERM; exec 9>lock; flock 9; sleep 100 & "
 
 class Suite : public test::ScratchFolder {
 public:
-    Suite() { fs::permissions(write("bin/davsim", kRunScript), fs::perms::owner_all); }
+    Suite() {
+        fs::permissions(write("bin/davsim", kRunScript), fs::perms::owner_all);
+        write("report.json", fmt::format(R"({{"launches": [{{"cycles": 40}}, {{"cycles": 2}}], "findings": [],
+                                             "checks": ["{}"], "case": {{"arguments": [{{"elements": 1}}]}}}})",
+                                         fmt::join(host::names_of(model::Checks::all()), R"(", ")")));
+    }
 
     void add(const std::string& name, const std::string& script, const std::string& more = "") const {
         write(name, "# " + script + "\nkernel = \"k.so\"\nentry = \"k\"\nblocks = 1\n" + more);
@@ -80,6 +88,11 @@ TEST_CASE_METHOD(Suite, "failures, crashes and malformed cases do not stop the o
     CHECK(query("r.xml", "//testcase[6]//property[@name='cycles']/@value") == "42");
 }
 
+TEST_CASE_METHOD(Suite, "a case whose name is in capitals counts, and one that the system kills gets advice") {
+    add("c/A.TOML", "kill -KILL $$");
+    CHECK_THAT(run({"c"}).out, Contains("FAIL c/A.TOML: killed by signal 9, as when memory runs out"));
+}
+
 TEST_CASE_METHOD(Suite, "a case that hangs is killed with its children") {
     add("hang.toml", kHang + std::string("wait"));
     const auto result = run({"hang.toml", "--timeout", "0.3"});
@@ -130,11 +143,11 @@ TEST_CASE_METHOD(Suite, "shards run under GNU parallel, and merge into the whole
 TEST_CASE_METHOD(Suite, "wrong usage runs nothing") {
     add("a.toml", "true");
     for (const char* option : {"--shard=0/2", "--shard=3/2", "--shard=1", "--jobs=-1", "--timeout=nan", "--checks=rice",
-                               "--config=none", "--junit=bin", "--junit=a.toml", "missing"}) {
+                               "--config=none", "--junit=bin", "--junit=a.toml", "--junit=A.TOML", "missing"}) {
         CAPTURE(option);
         CHECK(run({"a.toml", option}).status == 2);
     }
-    CHECK_THAT(run({"bin"}).err, Contains("found no case in bin"));
+    CHECK_THAT(run({"a.toml", "bin"}).err, Contains("found no case in bin"));
     CHECK_FALSE(fs::exists(path() / "calls"));
 }
 

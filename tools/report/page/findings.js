@@ -19,14 +19,16 @@ function findingCard(finding) {
 }
 
 function comparisonTable(comparisons) {
-    const tolerance = argument => ['rtol', 'atol', 'ulps'].filter(key => argument[key] !== null)
-        .map(key => `${key} ${argument[key]}`).join(', ') || 'exact';
+    const limits = holder => ['rtol', 'atol', 'ulps'].filter(key => holder[key] !== null)
+        .map(key => `${key} ${holder[key]}`).join(', ');
+    const tolerance = argument => (limits(argument) || 'exact') + (argument.allowed ?
+        `; a share of ${argument.allowed.share} within ${limits(argument.allowed) || 'any distance'}` : '');
     const worst = ({worst: one, mismatches, pattern}) => one && mismatches ?
         el('div.wraps', `at ${JSON.stringify(one.index)}, got ${one.got} and expected ${one.expected}. `, pattern) :
         '';
     return table(['Output', '#Elements', '#Wrong', 'Tolerance', '*Worst'], comparisons.map(argument => [
         el('code', argument.name), whole(argument.elements),
-        el(argument.mismatches ? 'span.bad' : 'span', whole(argument.mismatches)),
+        el(argument.passed ? 'span' : 'span.bad', whole(argument.mismatches)),
         tolerance(argument), worst(argument)]));
 }
 
@@ -34,7 +36,8 @@ function findingsSection() {
     const cards = findings => shortened(findings, 10, list => list.map(findingCard));
     return section('findings', 'Findings',
         report.case?.arguments.length > 0 && comparisonTable(report.case.arguments),
-        report.totals.errors + report.totals.warnings ? cards(report.findings) : el('p.dim', 'No findings.'),
+        report.totals.errors + report.totals.warnings ? cards(report.findings) :
+            el('p.dim', report.cut_short ? 'The run was cut short, so the checks did not see all of it.' : 'No findings.'),
         report.suppressed.length > 0 &&
             el('details', el('summary', `${whole(report.totals.suppressed)} suppressed`), cards(report.suppressed)));
 }

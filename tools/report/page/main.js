@@ -16,7 +16,8 @@ const heading = el('h1'), contents = el('nav');
 
 function showLaunch(index) {
     const brief = report.launches[index], launch = detailOf(index);
-    const isWrong = report.totals.errors + report.totals.mismatches > 0;
+    const isWrong = report.totals.errors + report.totals.mismatches > 0 ||
+        (report.warnings_as_errors && report.totals.warnings > 0);
     const main = document.querySelector('main');
     main.replaceChildren(el('div',
         verdictSection(brief, launch),

@@ -2,13 +2,17 @@
 
 // A tone, a headline and its grounds. They are about the whole run.
 function correctness() {
-    const {errors, warnings, suppressed, incomplete, compared, mismatches, launches, cycles} = report.totals;
+    const {errors, warnings, suppressed, incomplete, compared, mismatches, allowed, launches, cycles} = report.totals;
     const found = [errors && counted(errors, 'error'), warnings && counted(warnings, 'warning'),
-        suppressed && counted(suppressed, 'suppressed finding')].filter(Boolean).join(', ') || 'no findings';
+        suppressed && counted(suppressed, 'suppressed finding')].filter(Boolean).join(', ') ||
+        (report.cut_short ? 'no verdict, since the run was cut short' : 'no findings');
     const checks = report.checks.length ? `${counted(report.checks.length, 'check')} ran` : 'Checks were off';
     const grounds = [`${checks}: ${found}.`];
+    const warningsFail = report.warnings_as_errors && warnings > 0;
+    if (warningsFail) grounds.push('Warnings count as errors.');
     if (report.caveat) grounds.push(report.caveat);
     if (mismatches) grounds.push(`${whole(mismatches)} of ${counted(compared, 'element')} differ from the expected.`);
+    else if (allowed) grounds.push(`${whole(allowed)} of ${counted(compared, 'element')} differ, as the case allows.`);
     else if (compared) grounds.push(`${counted(compared, 'element')} compared, and all match.`);
     else grounds.push('davsim compared no output.');
     if (incomplete) grounds.push(`${counted(incomplete, 'launch', 'launches')} did not complete.`);
@@ -17,15 +21,17 @@ function correctness() {
     if (report.signal) grounds.push(`Signal ${report.signal} killed the program.`);
     else if (!errors && !report.case) grounds.push(`Exit status ${report.exit_status}.`);
 
-    const verdict = (tone, headline) => [tone, headline, grounds.join(' ')];
-    if (errors || mismatches || incomplete) return verdict('bad', 'Not correct');
+    const verdict = (colour, headline) => [colour, headline, grounds.join(' ')];
+    if (report.findings.some(({kind}) => kind === 'out-of-memory')) return verdict('bad', 'Out of memory');
+    if (errors || warningsFail || mismatches || incomplete) return verdict('bad', 'Not correct');
     if (report.signal) return verdict('bad', 'Killed');
     if (tooSlow) return verdict('bad', 'Too slow');
     if (report.exit_status !== 0) return verdict('bad', 'Failed');
     if (!launches) return verdict('warn', 'Nothing launched');
     if (['mmad', 'values'].includes(report.skipped)) return verdict('warn', 'Timing only');
-    if (compared) return verdict('good', 'Correct');
-    return report.checks.length ? verdict('good', 'No errors found') : verdict('warn', 'Not checked');
+    const tone = warnings ? 'warn' : 'good';
+    if (compared) return verdict(tone, 'Correct');
+    return report.checks.length ? verdict(tone, 'No errors found') : verdict('warn', 'Not checked');
 }
 
 const RESOURCES = new Map(Object.entries({

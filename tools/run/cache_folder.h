@@ -1,0 +1,50 @@
+// The folder of compiled kernels, which runs share and keep within a size.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+namespace davsim::run {
+
+// How the files of the cache end. Each starts with a hash.
+inline constexpr const char* kBinarySuffix = ".so";
+inline constexpr const char* kOnceSuffix = ".once.so";  // a binary that no later run may take
+inline constexpr const char* kLockSuffix = ".lock";     // stands for the three below
+inline constexpr const char* kListSuffix = ".inputs";
+inline constexpr const char* kDraftSuffix = ".draft";
+inline constexpr const char* kDraftListSuffix = ".draft.inputs";
+
+// A file of the cache that nobody removes while this lasts. Children inherit it.
+class CacheLock {
+public:
+    // Waits for it, and creates the file if need be. Throws if the cache cannot be written.
+    static CacheLock exclusive(const std::filesystem::path& file);
+    // Empty if there is no such file.
+    static std::optional<CacheLock> shared(const std::filesystem::path& file);
+    // Empty if it is in use.
+    static std::optional<CacheLock> if_free(const std::filesystem::path& file);
+
+    CacheLock(CacheLock&& other) noexcept;
+    CacheLock& operator=(CacheLock&& other) noexcept;
+    ~CacheLock();
+
+private:
+    explicit CacheLock(int descriptor) : descriptor_(descriptor) {}
+    static std::optional<CacheLock> take(const std::filesystem::path& file, int flags, int operation);
+
+    int descriptor_;
+};
+
+struct CacheFolder {
+    // Throws if the variables name no folder, or no size.
+    static CacheFolder from_environment();
+
+    // Removes what has gone unused longest until the rest fits. It leaves what is in use, and what is not davsim's.
+    void trim() const;
+
+    std::filesystem::path path;
+    uint64_t most_bytes;
+};
+
+}  // namespace davsim::run
