@@ -30,19 +30,25 @@ constexpr Site kIntrinsic{"helper.h", "helper", &kCall, 3, 5};
 constexpr uint32_t kLaunchLine = 40;
 constexpr auto kGm = static_cast<uint32_t>(davsim::isa::Space::GM);
 
-void store_at(uintptr_t address) {
+void store_at(uintptr_t address, uint8_t value = 42) {
     davsim_scalar_ops += 1000;
-    davsim_fill(&kIntrinsic, kGm, address, 42, 1);
+    davsim_fill(&kIntrinsic, kGm, address, value, 1);
 }
 
 // Each kernel's one argument is an address.
 void store(const void* arguments) { store_at(*static_cast<const uintptr_t*>(arguments)); }
 
-void store_in_own_line(const void* arguments) {
-    const uint64_t block = davsim_issue(&kIntrinsic, davsim::isa::ScalarOp::ReadRegister, 1,
-                                        static_cast<uint64_t>(davsim::isa::SpecialRegister::BlockIndex));
-    store_at(*static_cast<const uintptr_t*>(arguments) + 64 * block);
+uint64_t block_index() {
+    return davsim_issue(&kIntrinsic, davsim::isa::ScalarOp::ReadRegister, 1,
+                        static_cast<uint64_t>(davsim::isa::SpecialRegister::BlockIndex));
 }
+
+void store_in_own_line(const void* arguments) {
+    store_at(*static_cast<const uintptr_t*>(arguments) + 64 * block_index());
+}
+
+// Equal values would only be a warning.
+void store_own_index(const void* arguments) { store_at(*static_cast<const uintptr_t*>(arguments), block_index()); }
 
 Kernel kernel(const char* name, void (*entry)(const void*), uint32_t version = kAbiVersion) {
     return {.abi_version = version,
@@ -54,7 +60,7 @@ Kernel kernel(const char* name, void (*entry)(const void*), uint32_t version = k
 
 const std::map<std::string, Kernel> kKernels = {
     {"store", kernel("store", store_in_own_line)},
-    {"collide", kernel("collide", store)},
+    {"collide", kernel("collide", store_own_index)},
     {"odd", kernel("量化\"\n\xFF", store)},
     {"newer", kernel("newer", store, kAbiVersion + 1)},
     {"stray", kernel("stray", [](const void*) { store_at(0x100); })},
