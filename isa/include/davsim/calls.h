@@ -34,6 +34,8 @@ void davsim_state_note(const davsim::isa::Site* site, uint32_t note, uint64_t fi
 extern uint64_t davsim_scalar_ops;
 // Whether a loop has come nearer to its end since the last call. Kernels set it, and the simulator clears it.
 extern bool davsim_progress;
+// The same for a loop that polls, as it nears its time-out.
+extern bool davsim_timed_wait;
 
 // Scalar accesses. Spaces are isa::Space values, and a load or a store is a move with one local end.
 void davsim_move(const davsim::isa::Site* site, uint32_t to_space, uint64_t to, uint32_t from_space, uint64_t from,

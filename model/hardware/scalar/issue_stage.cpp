@@ -1,12 +1,17 @@
 #include "model/hardware/scalar/issue_stage.h"
 
+#include <cmath>
 #include <utility>
+
+#include "model/base/settings/path_timing.h"
 
 namespace davsim::model {
 namespace {
 
 // Most launches end sooner, and are spared the record of where in GM they have been.
 constexpr Cycles kLongLaunch = 100'000;
+// A core that has not polled for this long is working.
+constexpr Cycles kLongestPause = 20'000;
 
 }  // namespace
 
@@ -50,7 +55,40 @@ void IssueStage::end_block() {
 
 void IssueStage::report_progress(Cycles cycle) {
     if (std::exchange(progressed_, false)) task_.progress.note(cycle);
+    if (cycle > last_poll_ + kLongestPause) task_.progress.note_work(cycle);
     runs_long_ = cycle > kLongLaunch;
+}
+
+// Cores that only poll share the limit, or else each of them would add to the time that it takes to stop a hang.
+void IssueStage::watch_access(uint64_t address, AccessKind kind) {
+    progressed_ |= task_.progress.visit(address);
+    if (kind == AccessKind::Read) return;
+    const Cycles now = own_time(), most = task_.settings.limits.block_cycles;
+    if (kind != AccessKind::Poll) {
+        // A wait may write its own flag again on each try.
+        if (std::exchange(last_written_, address) != address) task_.progress.note_work(now);
+    } else if (task_.progress.add_polling(std::exchange(last_poll_, now), now) > most && !progressed_) {
+        throw isa::Fault(isa::FaultKind::Runaway,
+                         fmt::format("block {} is still polling, and the cores have spent {} cycles on nothing else; "
+                                     "if it does end, raise limits.block_cycles",
+                                     block_, most));
+    }
+}
+
+void IssueStage::watch_command(const Command& command, bool polls) {
+    Cycles cycles = 0;
+    if (const auto* call = std::get_if<VectorCall>(&command.action)) cycles = call->cycles;
+    if (const isa::Operation* operation = command.operation()) {
+        bool only_waits = polls;
+        operation->footprint.for_each_in(isa::Space::GM, [&](const isa::Region& region, bool written) {
+            only_waits |= written && region.address == last_written_;
+            watch_access(region.address, written ? AccessKind::Write : polls ? AccessKind::Poll : AccessKind::Read);
+        });
+        if (!only_waits) cycles = static_cast<Cycles>(std::ceil(ideal_cycles(operation->work, task_.settings)));
+    }
+    if (cycles == 0) return;
+    work_ends_ = std::max(work_ends_, own_time()) + cycles;
+    task_.progress.note_work(work_ends_);
 }
 
 void IssueStage::check_loop(uint64_t iterations) {
@@ -92,10 +130,7 @@ void IssueStage::wait_on(CommandQueue& queue, bool for_room, Condition condition
 }
 
 void IssueStage::push(isa::Pipe pipe, Command command, bool polls) {
-    if (const isa::Operation* operation = command.operation(); operation != nullptr && runs_long_) {
-        operation->footprint.for_each_in(isa::Space::GM,
-                                         [&](const isa::Region& region, bool) { visit_gm(region.address); });
-    }
+    if (runs_long_) watch_command(command, polls);
     CommandQueue& queue = queue_of(pipe);
     wait_on(queue, true, [&] { return !queue.full(); });
     ++pushes_;

@@ -40,7 +40,12 @@ public:
     void catch_up();
 
     void note_progress() { progressed_ = true; }
-    void visit_gm(uint64_t address) { progressed_ |= runs_long_ && task_.progress.visit(address); }
+    // It may be meant to run out, and then its core goes on to work.
+    void note_timed_wait() { task_.progress.note_work(task_.now()); }
+    // Throws isa::Fault once the launch's cores have polled for too long, with none left to answer.
+    void visit_gm(uint64_t address, AccessKind kind) {
+        if (runs_long_) watch_access(address, kind);
+    }
     // A loop has run `iterations` so far. Throws isa::Fault once too many have brought no progress.
     void check_loop(uint64_t iterations);
 
@@ -73,6 +78,8 @@ private:
 
     Cycles lead() const { return pending_cycles_ + cycles_for(pending_operations_, ops_per_cycle_); }
     void report_progress(Cycles cycle);
+    void watch_access(uint64_t address, AccessKind kind);
+    void watch_command(const Command& command, bool polls);
     void sleep(Cycles cycles);
     template <typename Condition>
     void wait_on(CommandQueue& queue, bool for_room, Condition condition);
@@ -94,6 +101,9 @@ private:
     bool runs_long_ = false;
     uint64_t steps_seen_ = 0;  // of the launch's progress
     uint64_t iterations_since_ = 0;
+    Cycles last_poll_ = 0;
+    Cycles work_ends_ = 0;  // roughly, of what it has queued
+    uint64_t last_written_ = 0;
     std::variant<std::monostate, Wait, QueueWait> awaited_;
     sc_core::sc_event timer_;  // unlike a wait for a time, it can be cut short
     sc_core::sc_event* sleeping_on_ = nullptr;

@@ -91,7 +91,7 @@ void LoadStoreUnit::spend_on_chip(AccessKind kind) {
 }
 
 void LoadStoreUnit::spend_in_gm(const ScalarAccess& access, AccessKind part) {
-    issue_.visit_gm(access.address);
+    issue_.visit_gm(access.address, access.kind);
     if (part == AccessKind::Write) {
         // Stores to one line share an entry of the store buffer.
         const uint64_t line = access.address / settings_.cache_line_bytes;

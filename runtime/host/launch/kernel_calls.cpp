@@ -16,6 +16,7 @@ using davsim::model::Processor;
 
 uint64_t davsim_scalar_ops = 0;
 bool davsim_progress = false;
+bool davsim_timed_wait = false;
 
 namespace {
 
@@ -36,6 +37,7 @@ Processor& running_processor() {
 Processor& processor_at(const Site* site) {
     Processor& processor = running_processor();
     if (std::exchange(davsim_progress, false)) processor.issue_stage().note_progress();
+    if (std::exchange(davsim_timed_wait, false)) processor.issue_stage().note_timed_wait();
     return processor.at(site, std::exchange(davsim_scalar_ops, 0));
 }
 

@@ -41,7 +41,7 @@ std::set<int> polling_lines(const std::string& assembly) {
 
 }  // namespace
 
-TEST_CASE("a read is a poll if a loop that data ends repeats it at one address") {
+TEST_CASE("a read is a poll if its loop waits on it") {
     const CommandResult result =
         run_command({davsim_command(), "cc", "-S", "-emit-llvm", POLLS_SOURCE, "-o", "-"}, ScratchFolder());
     INFO(result.err);

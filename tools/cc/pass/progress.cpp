@@ -51,10 +51,8 @@ public:
 private:
     using Records = SmallVector<Value*>;
 
-    // A wait that nears its time-out brings the kernel no further.
     SmallVector<ICmpInst*> ends_of(const Loop& loop) const {
         SmallVector<ICmpInst*> comparisons;
-        if (getBooleanLoopAttribute(&loop, kWaitingLoop)) return comparisons;
         SmallVector<BasicBlock*> exiting;
         loop.getExitingBlocks(exiting);
         for (BasicBlock* block : exiting) {
@@ -79,11 +77,17 @@ private:
         Records inner, own;
         if (is_vector_loop(loop)) return own;
         for (const Loop* child : loop) inner.append(instrument(*child));
-        for (ICmpInst* comparison : ends_of(loop)) own.push_back(keep_record(*comparison, inner));
+        if (getBooleanLoopAttribute(&loop, kWaitingLoop)) {
+            // A wait that nears its time-out brings the kernel no further.
+            for (ICmpInst* comparison : ends_of(loop))
+                inner.push_back(keep_record(*comparison, {}, "davsim_timed_wait"));
+            return inner;
+        }
+        for (ICmpInst* comparison : ends_of(loop)) own.push_back(keep_record(*comparison, inner, "davsim_progress"));
         return own.empty() ? inner : own;
     }
 
-    Value* keep_record(ICmpInst& comparison, const Records& inner) {
+    Value* keep_record(ICmpInst& comparison, const Records& inner, StringRef flag) {
         IRBuilder<> builder(&comparison);
         Value* farthest = builder.getInt64(kFarthestEnd);
         Value* record = entry_.CreateAlloca(builder.getInt64Ty());
@@ -97,8 +101,7 @@ private:
         };
         set_if_nearer(record, distance);
         for (Value* other : inner) set_if_nearer(other, farthest);
-        set_if_nearer(comparison.getModule()->getOrInsertGlobal("davsim_progress", builder.getInt8Ty()),
-                      builder.getInt8(1));
+        set_if_nearer(comparison.getModule()->getOrInsertGlobal(flag, builder.getInt8Ty()), builder.getInt8(1));
         return record;
     }
 
