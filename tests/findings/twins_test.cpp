@@ -31,6 +31,7 @@ const std::vector<Mistake>& mistakes() {
 
         {"l1_refilled_early", "race", "error", "wait_flag(PIPE_MTE1, PIPE_MTE2"},
         {"small_mmads", "race", "error", "pipe_barrier(PIPE_M)"},
+        {"small_mmads_under_unit_flags", "race", "warning", "pipe_barrier(PIPE_M)"},
         {"no_unit_flags", "race", "error", "wait_flag(PIPE_M, PIPE_FIX", {"uninitialized"}},
         {"fixpipe_parameters", "race", "error", "pipe_barrier(PIPE_FIX)"},
 
@@ -48,12 +49,14 @@ const std::vector<Mistake>& mistakes() {
         {"circle_of_cores", "deadlock", "error", "in a circle"},
         {"counter_past_15", "flag-misuse", "error", "15 counts"},
         {"count_left", "flag-misuse", "warning", "has a count left on core0.veccore0"},
+        {"barrier_in_unmixed_kernel", "flag-misuse", "warning", "declare it __mix__(0, 1)"},
+        {"mailbox_not_polled", "race", "error", "4 bytes of the scalar buffer"},
         {"blocks_overlap", "race", "error", "4 bytes of GM from offset 252"},
         {"no_dcci_after_store", "race", "warning", "dcci after the store"},
         {"no_dcci_before_read", "race", "warning", "dcci before the read"},
-        {"line_shared_by_luck", "race", "warning", "64 bytes of its own"},
+        {"line_shared_by_luck", "race", "error", "64 bytes of its own"},
         {"no_dcci_before_copy", "race", "warning", "MTE2 reads 4 bytes of GM"},
-        {"shared_cache_line", "race", "warning", "64 bytes of its own"},
+        {"shared_cache_line", "race", "error", "64 bytes of its own"},
 
         {"sum_started_late", "race", "error", "atomically updates"},
         {"sum_never_started", "uninitialized", "error", "give it a starting value"},

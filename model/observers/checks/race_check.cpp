@@ -1,5 +1,7 @@
 #include "model/observers/checks/race_check.h"
 
+#include <utility>
+
 namespace davsim::model {
 
 RaceCheck::RaceCheck(const CheckContext& context)
@@ -9,6 +11,7 @@ RaceCheck::RaceCheck(const CheckContext& context)
 
 void RaceCheck::on(const LaunchEnded& event) {
     races_.comparison().end_launch();
+    if (!uses_mailbox_) races_.reports().release_scalar_buffers();
     // After a fault, cores may have been cut short of storing the same bytes as the others.
     if (event.result.findings.empty()) races_.cached_lines().end_launch();
 }
@@ -24,10 +27,19 @@ void RaceCheck::on(const Drained& event) {
 
 void RaceCheck::on(const ScalarAccessed& event) {
     const ScalarAccess& access = event.access;
-    // It is a mailbox between the cores of a cluster, which they poll.
-    if (access.space == isa::Space::SSBuffer) return;
-    const bool posted = access.kind == AccessKind::Write && !access.auto_synchronised;
+    const bool in_scalar_buffer = access.space == isa::Space::SSBuffer;
+    if (in_scalar_buffer) watch_for_mailbox(event.core, access);
+    const bool posted = access.kind == AccessKind::Write && !access.auto_synchronised && !in_scalar_buffer;
     races_.scalar(ordering_.scalar_access(event.core, access.site, posted), access, event.stored);
+}
+
+// The vendor's Matmul passes messages through the scalar buffer, and looks for them between other work. Such a look
+// cannot be told from a race, so a launch that polls the buffer, or looks at one place again, is not blamed for any.
+void RaceCheck::watch_for_mailbox(CoreId core, const ScalarAccess& access) {
+    uses_mailbox_ |= access.kind == AccessKind::Poll;
+    if (uses_mailbox_ || access.kind != AccessKind::Read) return;
+    const auto [last, is_first] = last_looks_.try_emplace({core.index(), access.site}, access.address);
+    uses_mailbox_ = !is_first && std::exchange(last->second, access.address) == access.address;
 }
 
 void RaceCheck::on(const CacheFlushed& event) {

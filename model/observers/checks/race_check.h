@@ -31,9 +31,13 @@ public:
     void on(const VectorAccessed& event) override;
 
 private:
+    void watch_for_mailbox(CoreId core, const ScalarAccess& access);
+
     const KnownAccesses& known_accesses_;
     Ordering ordering_;
     Races races_;
+    bool uses_mailbox_ = false;
+    std::map<std::pair<uint32_t, const isa::Site*>, uint64_t> last_looks_;  // into the scalar buffer, by core and site
 };
 
 }  // namespace davsim::model

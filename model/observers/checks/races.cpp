@@ -22,6 +22,8 @@ bool pipe_keeps_order(Pipe pipe, AccessKind earlier, isa::Space space) {
     return pipe == Pipe::S || pipe == Pipe::V || pipe == Pipe::MTE1;
 }
 
+bool can_be_polled(MemoryId memory) { return memory.is_gm() || memory.space == isa::Space::SSBuffer; }
+
 bool same_pipe(Agent one, Agent other) {
     return one.shares_core_with(other) && one.pipe_id().pipe == other.pipe_id().pipe;
 }
@@ -160,19 +162,19 @@ void Races::unshelve(ShelvedReads& shelf) {
 
 void Races::access(const Actor& actor, const isa::Region& region, AccessKind kind) {
     const MemoryId memory(actor.agent.pipe_id().core, region.memory);
-    if (kind == Poll && !memory.is_gm()) kind = Read;
+    if (kind == Poll && !can_be_polled(memory)) kind = Read;
     if (memory.is_gm() && shelve(actor, region, kind)) return;
     for_each_run(region, [&](uint64_t address, uint64_t bytes) {
         // An atomic copy brings nothing back, so its core learns nothing from it.
         const bool sees_value = kind == Poll || (kind == Atomic && actor.agent.pipe_id().pipe == Pipe::S);
-        if (memory.is_gm() && sees_value) acquire(actor, address, bytes);
+        if (can_be_polled(memory) && sees_value) acquire(actor, memory, address, bytes);
         record(actor, region.memory, address, bytes, kind);
     });
 }
 
 // Only what other cores or blocks wrote: a core's own pipes must still use flags.
-void Races::acquire(const Actor& actor, uint64_t address, uint64_t bytes) {
-    memories_[0].for_each(address, address + bytes, [&](uint64_t, uint64_t, const History& history) {
+void Races::acquire(const Actor& actor, MemoryId memory, uint64_t address, uint64_t bytes) {
+    memories_[memory.index].for_each(address, address + bytes, [&](uint64_t, uint64_t, const History& history) {
         const Access& write = history.write;
         const bool by_other = write.epoch != 0 && !write.agent.shares_core_with(actor.agent);
         const bool updated = std::ranges::count(history.since, Atomic, &Access::kind) > 0;
@@ -184,7 +186,7 @@ void Races::acquire(const Actor& actor, uint64_t address, uint64_t bytes) {
 void Races::record(const Actor& actor, isa::Memory seen, uint64_t address, uint64_t bytes, AccessKind kind) {
     const MemoryId memory(actor.agent.pipe_id().core, seen);
     const Access mine{actor.site, actor.epoch, actor.agent, kind};
-    const bool may_be_flag = memory.is_gm() && (kind == Write || kind == Atomic) && bytes <= kLongestFlagBytes;
+    const bool may_be_flag = can_be_polled(memory) && (kind == Write || kind == Atomic) && bytes <= kLongestFlagBytes;
     const auto released = may_be_flag ? ordering_.release(actor) : nullptr;
 
     memories_[memory.index].update(address, address + bytes, [&](uint64_t begin, uint64_t end, History& history) {

@@ -22,6 +22,7 @@ public:
 
     CachedLines& cached_lines() { return lines_; }
     WriteComparison& comparison() { return comparison_; }
+    RaceReports& reports() { return reports_; }
     const std::vector<Race>& found() const { return reports_.found(); }
 
 private:
@@ -58,7 +59,7 @@ private:
     void record(const Actor& actor, isa::Memory seen, uint64_t address, uint64_t bytes, AccessKind kind);
     void check_read_or_update(const Actor& actor, const Conflict& place, const History& history);
     void check_write(const Actor& actor, const Conflict& place, History& history);
-    void acquire(const Actor& actor, uint64_t address, uint64_t bytes);
+    void acquire(const Actor& actor, MemoryId memory, uint64_t address, uint64_t bytes);
     bool unordered(const Actor& actor, const Access& earlier, isa::Space space);
     Conflict* noted_like(const Conflict& conflict);
     void note(const Conflict& conflict);

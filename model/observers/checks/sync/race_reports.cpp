@@ -44,7 +44,18 @@ void RaceReports::equal_writes(const Conflict& conflict, uint64_t count) {
     if (!racing_lines_.contains(source_lines_of(conflict))) add("equal writes", conflict, Harm::EqualBytes, count);
 }
 
-void RaceReports::add(std::string_view rule, Conflict conflict, Harm harm, uint64_t count) {
+void RaceReports::add(std::string_view rule, const Conflict& conflict, Harm harm, uint64_t count) {
+    if (conflict.memory.space != isa::Space::SSBuffer) return publish(rule, conflict, harm, count);
+    const auto same = std::ranges::find_if(
+        held_, [&](const Held& held) { return held.harm == harm && held.conflict.is_like(conflict); });
+    (same != held_.end() ? *same : held_.emplace_back(rule, conflict, harm, 0)).count += count;
+}
+
+void RaceReports::release_scalar_buffers() {
+    for (const Held& held : held_) publish(held.rule, held.conflict, held.harm, held.count);
+}
+
+void RaceReports::publish(std::string_view rule, Conflict conflict, Harm harm, uint64_t count) {
     // On one core the author thinks in program order, whichever access happened to come first.
     const bool swapped = conflict.on_one_core()
                              ? conflict.earlier.epoch > conflict.later.epoch

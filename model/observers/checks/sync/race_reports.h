@@ -18,18 +18,30 @@ public:
     // Says nothing of two lines that have a race already.
     void equal_writes(const Conflict& conflict, uint64_t count);
 
+    // Races in the scalar buffer wait for this, and are dropped if it is never called.
+    void release_scalar_buffers();
+
     // One for each finding, whatever its severity.
     const std::vector<Race>& found() const { return found_; }
 
 private:
     enum class Harm { Certain, AccumulatesUnderUnitFlags, EqualBytes };
 
-    void add(std::string_view rule, Conflict conflict, Harm harm, uint64_t count);
+    struct Held {
+        std::string_view rule;
+        Conflict conflict;
+        Harm harm;
+        uint64_t count;
+    };
+
+    void add(std::string_view rule, const Conflict& conflict, Harm harm, uint64_t count);
+    void publish(std::string_view rule, Conflict conflict, Harm harm, uint64_t count);
     Finding describe(const Conflict& conflict, Harm harm) const;
 
     const GlobalMemory& gm_;
     Findings& findings_;
     std::vector<Race> found_;
+    std::vector<Held> held_;
     std::set<std::pair<std::string, std::string>> racing_lines_;
 };
 
