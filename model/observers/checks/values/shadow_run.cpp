@@ -10,7 +10,6 @@ namespace davsim::model {
 namespace {
 
 using isa::ShadowCall;
-using isa::Space;
 using isa::ValueUse;
 
 constexpr size_t kFrameAlignment = 512;
@@ -39,9 +38,9 @@ private:
         switch (call) {
             case ShadowCall::Stop: throw ShadowStopped();
             case ShadowCall::Word: return next_word();
-            case ShadowCall::Move: move(site, a, static_cast<Space>(d >> 32), b, c); break;
+            case ShadowCall::Move: move(site, a, b, c, d); break;
             case ShadowCall::Fill: fill(site, a, static_cast<int>(b), c, static_cast<isa::Tag>(d)); break;
-            case ShadowCall::Declare: return origins_.declare(site);
+            case ShadowCall::Declare: return origins_.declare({site});
             case ShadowCall::Wrap:
                 return origins_.wrap(
                     {site, static_cast<isa::Arithmetic>(a), static_cast<uint32_t>(b), static_cast<int64_t>(c)}, d);
@@ -64,16 +63,16 @@ private:
     }
     std::byte* tags_of(std::byte* variable) const { return variable + shadow_.frame_bytes; }
 
-    void move(const isa::Site* site, uint64_t to, Space from_space, uint64_t from, uint64_t bytes) {
+    void move(const isa::Site* site, uint64_t to, uint64_t from, uint64_t bytes, uint64_t options) {
         std::byte* target = variable_at(to, bytes);
         std::byte* source = variable_at(from, bytes);
         if (target != nullptr && source != nullptr) {
             std::memmove(target, source, bytes);
             std::memmove(tags_of(target), tags_of(source), bytes);
         } else if (target != nullptr) {
-            read(from_space, from, {target, bytes});
+            read(from, {target, bytes}, (options & isa::kMoveIsNoted) != 0);
             std::memset(tags_of(target), 0, bytes);
-        } else if (source != nullptr) {
+        } else if (source != nullptr && (options & isa::kMoveMustBeSet) != 0) {
             // The rest of a struct may be padding.
             store(site, static_cast<isa::Tag>(*tags_of(source)));
         }
@@ -81,9 +80,9 @@ private:
 
     // The kernel's optimiser may merge or move a read through a pointer with no qualifier, so those are not noted.
     // They lead to constants, or to tiling data in GM, and both stay as they are.
-    void read(Space space, uint64_t address, std::span<std::byte> bytes) {
+    void read(uint64_t address, std::span<std::byte> bytes, bool noted) {
         if (shadow_.inputs.take(address, bytes)) return;
-        if (space >= Space::GM) throw ShadowStopped();
+        if (noted) throw ShadowStopped();
         address = isa::without_hint(address);
         const GlobalMemory::Allocation* holder = gm_.find(address);
         Dl_info image;
