@@ -25,6 +25,7 @@ const std::vector<StateMistake>& state_mistakes() {
         {"later_block", "an earlier block of kernel turn_on_at_end"},
         {"operation_left", "the atomic operation"},
         {"hf32_left_on", "the Mmad relies on the HF32 mode"},
+        {"fixpipe_saturates", "the Fixpipe to GM relies on the saturation of floats"},
         {"loop_mode_left", "the loop mode of copies into UB"},
         {"saturation_left_on", "vadd.s32 relies on the saturation of integers"},
         {"mask_mode_left", "relies on the mask mode"},

@@ -204,8 +204,9 @@ void MaskUseCheck::on(const LaunchEnded& event) {
 
 void MaskUseCheck::warn(const Use& use, std::string_view what) {
     findings_.add({"mask", use.site}, 1, [&] {
-        const std::string_view advice = use.counts ? "call SetMaskNorm() once the calls that count are done"
-                                                   : "set the mode and the mask that this call needs first";
+        const std::string_view advice = use.counts && use.mask_site == nullptr
+                                            ? "call SetMaskNorm() once the calls that count are done"
+                                            : "first set the mode and the mask that this call needs";
         Finding finding{
             FindingKind::StaleState,
             Severity::Warning,

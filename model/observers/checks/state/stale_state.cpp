@@ -95,6 +95,9 @@ void StaleStateCheck::check(PipeId pipe, const isa::Site* site, const isa::Opera
     if (work.path == isa::Path::UbToGm) uses(Mode::StoreLoops);
     if (work.path == isa::Path::UbToGm || work.path == isa::Path::L0CToGm) uses(Mode::AtomicType);
     if (operation.atomic) uses(Mode::AtomicOperation);
+    const bool is_fixpipe = info(work.path).pipe == isa::Pipe::FIX;
+    if (is_fixpipe && (work.type == isa::Type::F16 || work.type == isa::Type::E4M3 || work.type == isa::Type::HiF8))
+        uses(Mode::FloatSaturation);
     if (work.path != isa::Path::Mmad) return;
     if (work.type == isa::Type::E4M3) uses(Mode::MmadReadsHiF8);
     if (work.type == isa::Type::F32) uses(Mode::Hf32);
