@@ -68,8 +68,7 @@ struct CopiedNote {
 
 struct PaddedCopyNote {
     uint64_t element_bits, bursts, burst_bytes;
-    uint64_t pads, left, right;  // the paddings count elements
-    uint64_t value;              // 0 if its type is narrower than 64 bits
+    uint64_t pads, value;  // the value is 0 if its type is narrower than 64 bits
 };
 
 }  // namespace davsim::isa

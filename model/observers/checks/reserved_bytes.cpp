@@ -1,6 +1,5 @@
 #include "model/observers/checks/reserved_bytes.h"
 
-#include "model/observers/checks/buffers/library_files.h"
 #include "model/observers/checks/buffers/notes.h"
 
 namespace davsim::model {
@@ -22,8 +21,8 @@ void ReservedBytesCheck::on(const BufferNoted& event) {
 }
 
 // The libraries keep their scratch data there.
-bool ReservedBytesCheck::is_librarys_own(const isa::Site* issuer, const isa::Region& region) const {
-    return region.address >= ub_bytes_ - reserved_bytes_ && is_in_library(issuer) &&
+bool ReservedBytesCheck::is_librarys_own(const isa::Site* issuer, const isa::Region& region) {
+    return region.address >= ub_bytes_ - reserved_bytes_ && library_.holds(issuer) &&
            !kernels_own_.any_in(region.address, region.address + 1);
 }
 

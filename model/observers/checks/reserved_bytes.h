@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/base/containers/range_map.h"
+#include "model/observers/checks/buffers/library_sites.h"
 #include "model/observers/checks/check.h"
 
 namespace davsim::model {
@@ -20,12 +21,13 @@ private:
     // The region lies inside its memory or allocation. `issuer` is `site`, or the vector function that holds it.
     void check(PipeId pipe, const isa::Site* issuer, const isa::Site* site, const isa::Region& region,
                const char* verb);
-    bool is_librarys_own(const isa::Site* issuer, const isa::Region& region) const;
+    bool is_librarys_own(const isa::Site* issuer, const isa::Region& region);
 
     uint64_t ub_bytes_;
     uint64_t reserved_bytes_;
     const GlobalMemory& gm_;
     Findings& findings_;
+    LibrarySites library_;
     RangeMap<bool> kernels_own_;  // reserved bytes in tensors and tiles that the kernel has handed to a library
 };
 

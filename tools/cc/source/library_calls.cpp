@@ -8,7 +8,7 @@
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <llvm/IR/Module.h>
 
-#include "model/observers/checks/buffers/library_files.h"
+#include "model/base/results/library_code.h"
 #include "tools/cc/source/library_object.h"
 #include "tools/cc/source/signatures.h"
 
@@ -20,7 +20,7 @@ using isa::ExtentKind;
 
 bool is_library_function(const clang::FunctionDecl& function) {
     const clang::SourceManager& sources = function.getASTContext().getSourceManager();
-    return model::is_library_file("/" + sources.getFilename(sources.getExpansionLoc(function.getLocation())).str());
+    return model::is_library_file(sources.getFilename(sources.getExpansionLoc(function.getLocation())));
 }
 
 // One library function, as its callers see it.
@@ -185,8 +185,7 @@ private:
         notes_.before.push_back(
             {BufferNote::PaddedCopy,
              {constant_word(from.element_bits()), member(lengths, "blockCount"), member(lengths, "blockLen"),
-              member(padding, "isPad"), member(padding, "leftPadding"), member(padding, "rightPadding"),
-              padding ? padding->wide_member("paddingValue") : constant_word(0)}});
+              member(padding, "isPad"), padding ? padding->wide_member("paddingValue") : constant_word(0)}});
     }
 
     const clang::FunctionDecl& function_;

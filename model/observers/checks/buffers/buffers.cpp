@@ -1,5 +1,7 @@
 #include "model/observers/checks/buffers/buffers.h"
 
+#include <algorithm>
+
 namespace davsim::model {
 
 std::string describe(const Extent& extent) {
@@ -102,27 +104,12 @@ Extent Buffers::extent_of_tile(const NotedTensor& tile) const {
     return {tile.space, tile.address, tile.end, isa::ExtentKind::Tile, same ? assigned->sized : nullptr};
 }
 
-std::optional<Extent> Buffers::neighbour(const Extent& extent, uint64_t reach) const {
-    std::optional<Extent> first;
-    const auto consider = [&](const Extent& other) {
-        if (other.space == extent.space && other.kind != isa::ExtentKind::Unbounded && other.begin >= extent.end &&
-            other.begin < (first ? first->begin : reach))
-            first = other;
-    };
-    for (const Buffer& buffer : buffers_) consider(buffer.extent);
-    for (const auto& [end, view] : views_) consider(view);
-    return first;
-}
-
 const Buffers::Layout& Buffers::layout() {
     if (layout_) return layout_;
     std::vector<Extent> all;
     all.reserve(buffers_.size() + views_.size());
     for (const Buffer& buffer : buffers_) all.push_back(buffer.extent);
-    for (auto [end, view] : views_) {
-        if (view.kind == isa::ExtentKind::Unbounded) view.end = UINT32_MAX;
-        if (view.kind != isa::ExtentKind::Part) all.push_back(view);
-    }
+    for (const auto& [end, view] : views_) all.push_back(view);
     return layout_ = std::make_shared<const std::vector<Extent>>(std::move(all));
 }
 

@@ -4,10 +4,8 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
-#include "model/observers/checks/buffers/library_files.h"
 #include "model/observers/checks/buffers/notes.h"
 
 namespace davsim::model {
@@ -52,10 +50,7 @@ public:
     Source source_of(const NotedTensor& tensor);
     Extent extent_of_tile(const NotedTensor& tile) const;
 
-    // The first that starts at or after `extent`'s end, and before `reach`.
-    std::optional<Extent> neighbour(const Extent& extent, uint64_t reach) const;
-
-    // What a bare address may belong to. It stays as it is, so that a command can be judged when it finishes.
+    // All extents. It stays as it is, so that a command can be judged when it finishes.
     using Layout = std::shared_ptr<const std::vector<Extent>>;
     const Layout& layout();
 
@@ -69,20 +64,6 @@ private:
     std::map<std::pair<isa::Space, uint32_t>, Extent> views_;
     uint32_t queues_ = 0;
     Layout layout_;  // null after a change
-};
-
-// Remembers is_in_library for each file.
-class LibrarySites {
-public:
-    bool holds(const isa::Site* site) {
-        if (site == nullptr) return false;
-        const auto [entry, is_new] = files_.try_emplace(site->file);
-        if (is_new) entry->second = is_in_library(site);
-        return entry->second;
-    }
-
-private:
-    std::unordered_map<const char*, bool> files_;
 };
 
 }  // namespace davsim::model

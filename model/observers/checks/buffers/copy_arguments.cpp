@@ -1,10 +1,12 @@
 #include "model/observers/checks/buffers/copy_arguments.h"
 
+#include <algorithm>
+
 namespace davsim::model {
 namespace {
 
-// The limits in the manual's pages on DataCopyPad.
-constexpr uint64_t kMostPaddedBursts = 4095, kLongestPaddedBurst = (1 << 21) - 1, kMostPaddingBytes = 32;
+// The manual's limit. The instruction takes more, and itself refuses bursts and paddings that are too long.
+constexpr uint64_t kMostPaddedBursts = 4095;
 
 // As a signed or as an unsigned number.
 bool fits_in_bits(uint64_t value, uint64_t bits) {
@@ -41,20 +43,10 @@ void CopyArgumentCheck::check_padded(const BufferNoted& event) {
                            "element",
                            note.burst_bytes, element_bytes));
     }
-    if (note.burst_bytes > kLongestPaddedBurst) {
-        report(
-            event, "DataCopyPad longest", Severity::Error,
-            fmt::format("DataCopyPad's blockLen is {}, and may be at most {}", note.burst_bytes, kLongestPaddedBurst));
-    }
     if (note.bursts > kMostPaddedBursts) {
         report(event, "DataCopyPad bursts", Severity::Warning,
                fmt::format("DataCopyPad's blockCount is {}, and the manual allows at most {}", note.bursts,
                            kMostPaddedBursts));
-    }
-    if (const uint64_t most = std::max(note.left, note.right); most * note.element_bits > 8 * kMostPaddingBytes) {
-        report(event, "DataCopyPad padding", Severity::Error,
-               fmt::format("DataCopyPad pads one side with {} elements, which are {} bytes, and may add at most {}",
-                           most, most * note.element_bits / 8, kMostPaddingBytes));
     }
     if (note.pads == 0 || note.value == 0) return;
     if (element_bytes == 8) {

@@ -1,5 +1,7 @@
 #include "model/observers/checks/buffers/extents.h"
 
+#include <algorithm>
+
 #include "model/base/chip/memories.h"
 
 namespace davsim::model {
@@ -7,6 +9,17 @@ namespace {
 
 // These move whole fractals, whose padding no result need depend on.
 bool may_read_padding(isa::Pipe pipe) { return pipe == isa::Pipe::MTE1 || pipe == isa::Pipe::M; }
+
+// The first that starts at or after `extent`'s end, and before `reach`.
+const Extent* neighbour_of(const Extent& extent, uint64_t reach, const std::vector<Extent>& layout) {
+    const Extent* first = nullptr;
+    for (const Extent& other : layout) {
+        if (other.space == extent.space && other.kind != isa::ExtentKind::Unbounded && other.begin >= extent.end &&
+            other.begin < (first != nullptr ? first->begin : reach))
+            first = &other;
+    }
+    return first;
+}
 
 const char* how_it_is_sized(const Extent& extent) {
     return extent.kind == isa::ExtentKind::Tile ? "assigns the tile" : "sizes it";
@@ -28,20 +41,22 @@ std::optional<ExtentCheck::Operand> ExtentCheck::Scope::owner_of(isa::Space spac
         const bool holds = address == operand.address || (address > operand.address && address < operand.extent.end);
         if (operand.extent.space == space && holds && is_wider(operand.extent)) widest = operand;
     }
-    if (!layout) return widest;
+    if (!has_bare_pointers) return widest;
     for (const Extent& extent : *layout) {
-        if (extent.holds(space, address) && is_wider(extent)) widest = Operand{extent.begin, extent};
+        // A pointer may come from the whole buffer as well as from a part of it.
+        if (extent.kind != isa::ExtentKind::Part && extent.holds(space, address) && is_wider(extent))
+            widest = Operand{extent.begin, extent};
     }
     return widest;
 }
 
-std::optional<ExtentCheck::Operand> ExtentCheck::operand_of(CoreId core, const NotedTensor& tensor, bool is_tile) {
+ExtentCheck::Operand ExtentCheck::operand_of(CoreId core, const NotedTensor& tensor, bool is_tile) {
     Buffers& buffers = cores_[core.index()].buffers;
-    if (is_tile) return Operand{tensor.address, buffers.extent_of_tile(tensor)};
+    if (is_tile) return {tensor.address, buffers.extent_of_tile(tensor)};
     const auto [own, buffer] = buffers.source_of(tensor);
-    if (own != nullptr)
-        return Operand{tensor.address, *own, buffer != nullptr ? std::optional(buffer->extent) : std::nullopt};
-    return buffer != nullptr ? std::optional(Operand{tensor.address, buffer->extent}) : std::nullopt;
+    if (own != nullptr) return {tensor.address, *own, buffer != nullptr ? std::optional(buffer->extent) : std::nullopt};
+    if (buffer != nullptr) return {tensor.address, buffer->extent};
+    return {tensor.address, {tensor.space, tensor.address, tensor.end, isa::ExtentKind::Unbounded, nullptr}};
 }
 
 void ExtentCheck::on(const BufferNoted& event) {
@@ -50,10 +65,8 @@ void ExtentCheck::on(const BufferNoted& event) {
     if (note == isa::BufferNote::Passed || note == isa::BufferNote::TilePassed) {
         core.in_call = true;
         const bool is_tile = note == isa::BufferNote::TilePassed;
-        if (const auto operand = operand_of(event.core, NotedTensor(event), is_tile)) {
-            core.call.operands.push_back(*operand);
-            if (is_tile) check_valid_shape(event, operand->extent);
-        }
+        core.call.operands.push_back(operand_of(event.core, NotedTensor(event), is_tile));
+        if (is_tile) check_valid_shape(event, core.call.operands.back().extent);
     } else if (note == isa::BufferNote::Returned) {
         core.in_call = false;
         core.call.operands.clear();
@@ -82,11 +95,12 @@ void ExtentCheck::check_valid_shape(const BufferNoted& event, const Extent& tile
 
 void ExtentCheck::check_element(const BufferNoted& event) {
     const auto note = fields_of<isa::IndexedNote>(event);
-    const std::optional<Operand> operand = operand_of(event.core, NotedTensor(note.tensor), note.is_tile != 0);
-    if (!operand) return;
-    const uint64_t address = operand->address + note.index * note.element_bits / 8;
+    const Operand operand = operand_of(event.core, NotedTensor(note.tensor), note.is_tile != 0);
+    const uint64_t address = operand.address + note.index * note.element_bits / 8;
     const uint64_t end = address + (note.element_bits + 7) / 8;
-    if (end > operand->limit()) report({{event.core, isa::Pipe::S}, event.site, "reaches", address, end}, *operand);
+    if (end <= operand.limit()) return;
+    report({{event.core, isa::Pipe::S}, event.site, "reaches", address, end}, operand,
+           *cores_[event.core.index()].buffers.layout());
 }
 
 void ExtentCheck::on(const Issued& event) {
@@ -94,7 +108,8 @@ void ExtentCheck::on(const Issued& event) {
     CoreState& core = cores_[event.pipe.core.index()];
     Scope scope = core.call;
     // A library may also work in memory that it has laid out itself.
-    if (!core.in_call && !library_.holds(event.command.site)) scope.layout = core.buffers.layout();
+    scope.has_bare_pointers = !core.in_call && !library_.holds(event.command.site);
+    scope.layout = core.buffers.layout();
     core.issued[static_cast<size_t>(event.pipe.pipe)].push_back(std::move(scope));
 }
 
@@ -107,7 +122,7 @@ void ExtentCheck::on(const WorkFinished& event) {
             const std::optional<Operand> owner = issued.front().owner_of(region.memory.space, region.address);
             const uint64_t end = region.address + region.extent();
             if (owner && end > owner->limit())
-                report({event.pipe, event.command.site, verb, region.address, end}, *owner);
+                report({event.pipe, event.command.site, verb, region.address, end}, *owner, *issued.front().layout);
         }
     };
     const isa::Footprint& touched = knows_accesses_ ? operation->touched() : operation->footprint;
@@ -119,7 +134,7 @@ void ExtentCheck::on(const WorkFinished& event) {
 void ExtentCheck::on(const VectorAccessed& event) {
     Fifo<Scope>& issued = cores_[event.core.index()].issued[static_cast<size_t>(isa::Pipe::V)];
     const Scope& scope = issued.front();
-    if (knows_accesses_ && (!scope.operands.empty() || (scope.layout && !scope.layout->empty()))) {
+    if (knows_accesses_ && (!scope.operands.empty() || (scope.has_bare_pointers && !scope.layout->empty()))) {
         for (const bool writes : {true, false}) check_runs(event.core, scope, event.accesses, writes);
     }
     issued.pop_front();
@@ -153,7 +168,8 @@ void ExtentCheck::check_runs(CoreId core, const Scope& scope, const VectorAccess
         while (owner && end > owner->limit()) {
             const std::optional<Operand> next = next_operand(run, std::max<uint64_t>(run.address, owner->limit()));
             if (!next || next->limit() <= owner->limit()) {
-                report({{core, isa::Pipe::V}, run.site, writes ? "writes" : "reads", first->address, end}, *owner);
+                report({{core, isa::Pipe::V}, run.site, writes ? "writes" : "reads", first->address, end}, *owner,
+                       *scope.layout);
                 break;
             }
             owner = next;
@@ -161,25 +177,26 @@ void ExtentCheck::check_runs(CoreId core, const Scope& scope, const VectorAccess
     }
 }
 
-void ExtentCheck::report(const Access& access, const Operand& operand) {
+void ExtentCheck::report(const Access& access, const Operand& operand, const std::vector<Extent>& layout) {
+    if (operand.extent.kind == isa::ExtentKind::Unbounded) return;
     const bool leaves_buffer = operand.buffer && access.end > operand.buffer->end;
     const Extent& left = leaves_buffer ? *operand.buffer : operand.extent;
-    const std::optional<Extent> hit = cores_[access.pipe.core.index()].buffers.neighbour(left, access.end);
+    const Extent* hit = neighbour_of(left, access.end, layout);
     // The rest of a buffer is the kernel's to use, unless it has given that to another tensor.
-    if (operand.buffer && !leaves_buffer && !hit) return;
-    const bool harms = hit || left.kind == isa::ExtentKind::Buffer;
+    if (operand.buffer && !leaves_buffer && hit == nullptr) return;
+    const bool harms = hit != nullptr || left.kind == isa::ExtentKind::Buffer;
     findings_.add({harms ? "overrun" : "overrun into a gap", access.site, left.sized}, 1, [&] {
         Finding finding{FindingKind::OutOfBounds,
                         harms ? Severity::Error : Severity::Warning,
                         fmt::format("{} {} {} from {:#x} up to {:#x}, which is {} bytes past the end of its {}{}",
                                     access.pipe.pipe == isa::Pipe::S ? "scalar code" : name_of(access.pipe.pipe),
                                     access.verb, name_of(left.space), access.address, access.end, access.end - left.end,
-                                    describe(left), hit ? ", and runs into the " + describe(*hit) : ""),
+                                    describe(left), hit != nullptr ? ", and runs into the " + describe(*hit) : ""),
                         1,
                         {finding_site(access.pipe, access.site, access.verb)}};
         const PipeId scalar{access.pipe.core, isa::Pipe::S};
         if (left.sized != nullptr) finding.sites.push_back(finding_site(scalar, left.sized, how_it_is_sized(left)));
-        if (hit && hit->sized != left.sized)
+        if (hit != nullptr && hit->sized != left.sized)
             finding.sites.push_back(finding_site(scalar, hit->sized, "places what it runs into"));
         return finding;
     });

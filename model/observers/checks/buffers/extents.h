@@ -5,6 +5,7 @@
 
 #include "model/base/containers/fifo.h"
 #include "model/observers/checks/buffers/buffers.h"
+#include "model/observers/checks/buffers/library_sites.h"
 #include "model/observers/checks/check.h"
 
 namespace davsim::model {
@@ -34,10 +35,11 @@ private:
         }
     };
 
-    // What an issued command may go through: one of the two, or neither.
+    // What a command may go through, as things stood when it was issued.
     struct Scope {
         boost::container::small_vector<Operand, 3> operands;
         Buffers::Layout layout = {};
+        bool has_bare_pointers = false;
 
         std::optional<Operand> owner_of(isa::Space space, uint64_t address) const;
     };
@@ -56,11 +58,11 @@ private:
         uint64_t address, end;
     };
 
-    std::optional<Operand> operand_of(CoreId core, const NotedTensor& tensor, bool is_tile);
+    Operand operand_of(CoreId core, const NotedTensor& tensor, bool is_tile);
     void check_valid_shape(const BufferNoted& event, const Extent& tile);
     void check_element(const BufferNoted& event);
     void check_runs(CoreId core, const Scope& scope, const VectorAccesses& accesses, bool writes);
-    void report(const Access& access, const Operand& operand);
+    void report(const Access& access, const Operand& operand, const std::vector<Extent>& layout);
 
     Findings& findings_;
     bool knows_accesses_;

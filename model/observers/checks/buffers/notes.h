@@ -1,6 +1,8 @@
 // Reads the notes of davsim/buffer_notes.h.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "davsim/buffer_notes.h"

@@ -1,5 +1,7 @@
 #include "model/observers/checks/buffers/queues.h"
 
+#include <algorithm>
+
 #include "model/base/chip/memories.h"
 
 namespace davsim::model {

@@ -5,6 +5,7 @@
 
 #include "model/base/containers/fifo.h"
 #include "model/observers/checks/buffers/buffers.h"
+#include "model/observers/checks/buffers/library_sites.h"
 #include "model/observers/checks/check.h"
 
 namespace davsim::model {

@@ -1,5 +1,7 @@
 #include "model/observers/checks/buffers/stale_bytes.h"
 
+#include <algorithm>
+
 namespace davsim::model {
 namespace {
 

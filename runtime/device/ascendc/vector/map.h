@@ -102,6 +102,14 @@ __aicore__ inline auto uniform(const Scalar& scalar) {
     }
 }
 
+// Not a fold, so that each source's load has frames of its own, by which the checks tell them apart.
+template <typename Walk, typename First, typename... Rest>
+__simd_callee__ inline void fetch_each(const Walk& walk, uint32_t step, Reg::MaskReg active, First& first,
+                                       Rest&... rest) {
+    first.fetch(walk, step, active);
+    if constexpr (sizeof...(Rest) > 0) fetch_each(walk, step, active, rest...);
+}
+
 // Calls compute(result, sources..., active) at each step, and stores the active lanes of the result.
 template <typename Lane, bool SetMask, typename Repeats, typename Compute, typename T, typename... Sources>
 __aicore__ inline void map(Extent extent, Repeats repeats, Compute compute, Strided<T> dst, Sources... sources) {
@@ -114,7 +122,7 @@ __aicore__ inline void map(Extent extent, Repeats repeats, Compute compute, Stri
         for (uint32_t step = 0; step < walk.steps(); ++step) {
             Reg::MaskReg active = walk.next();
             Reg::RegTensor<T> result;
-            (sources.fetch(walk, step, active), ...);
+            if constexpr (sizeof...(Sources) > 0) fetch_each(walk, step, active, sources...);
             compute(result, sources.value..., active);
             walk.store(dst, result, step, active);
             if (accumulates) Reg::LocalMemBar<Reg::MemType::VEC_STORE, Reg::MemType::VEC_LOAD>();
