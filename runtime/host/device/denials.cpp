@@ -1,6 +1,7 @@
 #include "runtime/host/device/denials.h"
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -44,9 +45,10 @@ void on_denial(int number, siginfo_t* signal, void* context) {
     if (signal->si_code <= 0) raise(number);
 }
 
+// RTLD_NEXT would find nothing in a program that loads the C library before davsim.
 template <typename Function>
-Function* next_definition(const char* name) {
-    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+Function* from_c_library(const char* name) {
+    return reinterpret_cast<Function*>(dlsym(dlopen(LIBC_SO, RTLD_LAZY), name));
 }
 
 template <typename Function, typename Byte>
@@ -91,18 +93,18 @@ size_t checked_fread(void* to, size_t size, size_t count, FILE* file) asm("fread
 size_t checked_fwrite(const void* from, size_t size, size_t count, FILE* file) asm("fwrite");
 
 ssize_t checked_read(int file, void* to, size_t bytes) {
-    static auto* const next = next_definition<decltype(checked_read)>("read");
+    static auto* const next = from_c_library<decltype(checked_read)>("read");
     return transfer_bytes(next, file, to, bytes);
 }
 
 ssize_t checked_write(int file, const void* from, size_t bytes) {
-    static auto* const next = next_definition<decltype(checked_write)>("write");
+    static auto* const next = from_c_library<decltype(checked_write)>("write");
     return transfer_bytes(next, file, from, bytes);
 }
 
 // C++'s streams put the caller's bytes last.
 ssize_t checked_writev(int file, const iovec* parts, int count) {
-    static auto* const next = next_definition<decltype(checked_writev)>("writev");
+    static auto* const next = from_c_library<decltype(checked_writev)>("writev");
     ssize_t done = next(file, parts, count);
     while (done < 0 && errno == EFAULT && admit_host(parts[count - 1].iov_base, parts[count - 1].iov_len))
         done = next(file, parts, count);
@@ -110,12 +112,12 @@ ssize_t checked_writev(int file, const iovec* parts, int count) {
 }
 
 size_t checked_fread(void* to, size_t size, size_t count, FILE* file) {
-    static auto* const next = next_definition<decltype(checked_fread)>("fread");
+    static auto* const next = from_c_library<decltype(checked_fread)>("fread");
     return transfer_items(next, static_cast<char*>(to), size, count, file);
 }
 
 size_t checked_fwrite(const void* from, size_t size, size_t count, FILE* file) {
-    static auto* const next = next_definition<decltype(checked_fwrite)>("fwrite");
+    static auto* const next = from_c_library<decltype(checked_fwrite)>("fwrite");
     return transfer_items(next, static_cast<const char*>(from), size, count, file);
 }
 

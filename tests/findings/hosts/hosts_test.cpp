@@ -115,7 +115,7 @@ TEST_CASE("running out of the host's memory is a finding") {
     require_clean(run_host({}, name, false));
     const json report = run_host({}, name, true);
     CHECK(report["exit_status"] == 3);
-    REQUIRE(!report["findings"].empty());
+    REQUIRE(report["findings"].size() == 1);
     CHECK(report["findings"][0]["kind"] == "out-of-memory");
     check_lines(report["findings"][0], name);
 }

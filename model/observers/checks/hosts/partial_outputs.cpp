@@ -67,7 +67,7 @@ void PartialOutputs::write(Output& output, const std::shared_ptr<const StreamWor
         return;
     }
     output.writer = work;
-    output.store = &use;
+    output.store = finding_site(use.pipe, use.site, "writes the rest");
 }
 
 RangeMap<bool> PartialOutputs::without_padding(const Output& output) {
@@ -115,11 +115,9 @@ std::optional<Finding> PartialOutputs::read_back(Output& output, const StreamWor
                     1,
                     {}};
     add_sites(finding, copy, use);
-    if (output.writer) {
-        add_sites(finding, *output.writer, *output.store);
-    } else {
-        finding.sites.push_back(host_site(last_launch_->where(), "the last launch, of " + last_launch_->name));
-    }
+    const StreamWork& launch = output.writer ? *output.writer : *last_launch_;
+    finding.sites.push_back(host_site(launch.where(), "the launch of " + launch.name));
+    if (output.writer) finding.sites.push_back(output.store);
     return finding;
 }
 

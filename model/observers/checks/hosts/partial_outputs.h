@@ -27,7 +27,7 @@ private:
         std::set<std::pair<uint64_t, uint64_t>> row_pitches = {};
         bool copied_to = false;
         std::shared_ptr<const StreamWork> writer = nullptr;  // the last launch that wrote to it
-        const BufferUse* store = nullptr;
+        FindingSite store = {};  // the kernel's binary may be unloaded before the host reads
     };
 
     static void write(Output& output, const std::shared_ptr<const StreamWork>& work, const BufferUse& use);
