@@ -67,6 +67,7 @@ TEST_CASE("a wrapped or unset value that is used gets a warning with its lines")
         {"unsigned_offset", "overflow", "4294967296 does not fit an unsigned 32-bit integer, and wraps to 0"},
         {"length_below_zero", "overflow", "-64 does not fit an unsigned 32-bit integer"},
         {"narrowed_lanes", "overflow", "320 is narrowed to 8 bits"},
+        {"narrowed_argument", "overflow", "257 is narrowed to 8 bits"},
         {"unset_member", "uninitialized", "the address of a scalar access"},
         {"unset_element", "uninitialized", "decides a branch"},
         {"unset_sum", "uninitialized", "a value that scalar code stores"},

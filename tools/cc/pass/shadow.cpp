@@ -121,10 +121,14 @@ bool OwnCode::holds(const DILocation* location) const {
 std::vector<std::string> make_shadow_copies(std::vector<Function*> roots, Core core, const Libraries& libraries,
                                             Pipeline& pipeline) {
     std::erase_if(roots, [](const Function* root) { return !root->hasFnAttribute(kKernel); });
-    const auto mark_own_code = [own = OwnCode(libraries)](Function& copy) {
-        if (own.holds(location_of(copy))) mark_values(copy);
+    const auto mark = [own = OwnCode(libraries)](Function& copy) {
+        if (own.holds(location_of(copy))) {
+            mark_values(copy);
+        } else if (copy.getName().starts_with("_ZN7AscendC") || copy.getName().starts_with("_ZN3pto")) {
+            mark_narrowed_parameters(copy);
+        }
     };
-    return make_device_copies(roots, core, /*auto_sync=*/false, pipeline, {kShadowSuffix.str(), mark_own_code});
+    return make_device_copies(roots, core, /*auto_sync=*/false, pipeline, {kShadowSuffix.str(), mark});
 }
 
 void attach_shadow(Function& kernel, const Signature& signature, Pipeline& pipeline, Sites& sites) {

@@ -40,6 +40,8 @@ struct Mark {
 
 // shadow_marks.cpp
 void mark_values(llvm::Function& function);
+// For a library's function, which may take a count in a wider type than it can use.
+void mark_narrowed_parameters(llvm::Function& function);
 std::optional<Mark> mark_of(const llvm::Value& value);
 // Whether a Result is not plainly right.
 llvm::Value* may_have_wrapped(llvm::IRBuilder<>& builder, const Mark& mark);

@@ -173,6 +173,19 @@ void mark_values(Function& function) {
     }
 }
 
+void mark_narrowed_parameters(Function& function) {
+    // Clang starts by storing each parameter in a variable.
+    SmallPtrSet<const Value*, 8> parameters;
+    for (const Argument& argument : function.args()) {
+        if (argument.hasOneUse()) parameters.insert(getLoadStorePointerOperand(argument.user_back()));
+    }
+    for (TruncInst* narrowing : instructions_of<TruncInst>(function)) {
+        const auto* read = dyn_cast<LoadInst>(narrowing->getOperand(0));
+        const bool is_short = narrowing->getType()->isIntegerTy(8) || narrowing->getType()->isIntegerTy(16);
+        if (is_short && read != nullptr && parameters.contains(read->getPointerOperand())) mark_operation(*narrowing);
+    }
+}
+
 std::optional<Mark> mark_of(const Value& value) {
     const auto* call = dyn_cast<CallInst>(&value);
     const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
