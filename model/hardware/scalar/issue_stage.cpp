@@ -68,6 +68,12 @@ void IssueStage::watch_access(uint64_t address, AccessKind kind) {
         // A wait may write its own flag again on each try.
         if (std::exchange(last_written_, address) != address) task_.progress.note_work(now);
     } else if (task_.progress.add_polling(std::exchange(last_poll_, now), now) > most && !progressed_) {
+        if (task_.has_blocks_left()) {
+            throw isa::Fault(isa::FaultKind::Deadlock,
+                             fmt::format("block {} only polls, and some of the {} blocks cannot start until it or "
+                                         "another ends; if they must meet, launch at most {}",
+                                         block_, task_.launch.blocks, task_.resident_blocks()));
+        }
         throw isa::Fault(isa::FaultKind::Runaway,
                          fmt::format("block {} is still polling, and the cores have spent {} cycles on nothing else; "
                                      "if it does end, raise limits.block_cycles",
