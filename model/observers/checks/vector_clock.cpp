@@ -26,10 +26,11 @@ struct VectorClock::Node {
         return node;
     }
 
+    bool knows(const Epochs& other) const { return std::ranges::equal(epochs, other, std::greater_equal()); }
+
     static bool includes(const Tree& one, const Tree& other) {
         if (!other || one == other) return true;
-        return one && std::ranges::equal(one->epochs, other->epochs, std::greater_equal()) &&
-               std::ranges::equal(one->children, other->children, includes);
+        return one && one->knows(other->epochs) && std::ranges::equal(one->children, other->children, includes);
     }
 
     // It gives one of the two where it can, so that the next meeting needs no comparison.
@@ -74,7 +75,9 @@ void VectorClock::learn(Agent agent, Epoch epoch) {
 void VectorClock::learn(const VectorClock& other) {
     if (other.far_ && other.far_ != far_) far_ = Node::merged(far_, other.far_);
     if (other.home_ == home_) return Node::raise(near_, other.near_);
-    far_ = Node::merged(Node::only(other.home_, other.near_), far_);
+    // A poll hears the same again and again.
+    const Node* heard = Node::find(far_.get(), other.home_);
+    if (heard == nullptr || !heard->knows(other.near_)) far_ = Node::merged(Node::only(other.home_, other.near_), far_);
     if (const Node* own = Node::find(other.far_.get(), home_)) Node::raise(near_, own->epochs);
 }
 

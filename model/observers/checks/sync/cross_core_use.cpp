@@ -37,7 +37,8 @@ void CrossCoreUseCheck::check_kernel_type(const SyncDecoded& event, CrossCoreSet
     const auto report = [&](Severity severity, std::string_view why) {
         findings_.add({"mode of another kernel type", event.site}, 1, [&] {
             std::vector<FindingSite> sites = {finding_site(event.pipe, event.site)};
-            if (launch_.definition != nullptr) sites.push_back({"", "", frames_of(launch_.definition), "the kernel"});
+            if (launch_.definition != nullptr)
+                sites.push_back(finding_site(event.pipe, launch_.definition, "the kernel"));
             return Finding{FindingKind::FlagMisuse, severity,
                            fmt::format("{} is set in a kernel {}", name_of(set), why), 1, std::move(sites)};
         });
