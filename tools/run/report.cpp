@@ -166,10 +166,12 @@ void keep(Json& record, report::RunRecord& kept) {
     kept.detailed.push_back({launches.size() - 1, std::move(record["launch"]), std::move(record["detail"])});
 }
 
+// A shell passes on the signal that killed its program as a status.
+bool was_killed(const support::Ending& ending) { return ending.signal != 0 || ending.status == 128 + SIGKILL; }
+
 bool was_cut_short(const Outcome& outcome, const support::Ending& ending) {
     const Summary& summary = outcome.summary;
-    // A shell passes on the signal that killed its program as a status.
-    if (ending.signal != 0 || ending.status == 128 + SIGKILL) return true;
+    if (was_killed(ending)) return true;
     if (summary.errors > 0) return false;  // they say what stopped it
     if (outcome.verdict && !outcome.verdict->completed) return true;
     return !summary.unfinished_kernel.empty() || (ending.status != 0 && summary.launches.empty());
@@ -222,7 +224,8 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
     const Json& found = findings.list();
     const bool starved =
         std::any_of(found.begin(), found.end(), [](const Json& each) { return each["kind"] == "out-of-memory"; });
-    if (queued > summary.launches.size() && !facts.ending.signal && !starved) {
+    const bool killed = was_killed(facts.ending) || !running.empty();
+    if (queued > summary.launches.size() && !killed && !starved) {
         const Json finding = never_ran(queued - summary.launches.size());
         fmt::print(stderr, "davsim: error: {}\n", finding["message"].get<std::string>());
         findings.add(finding, {});

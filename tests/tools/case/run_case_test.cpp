@@ -203,7 +203,7 @@ TEST_CASE_METHOD(Bench, "a launch that does not complete saves nothing") {
     write("old.bin", "old");
     require_status(run("kernel = 'add.so'\nentry = 'crash'\n[[arg]]\nshape = 4\nsave = 'old.bin'\n[[arg]]\nvalue = 8"),
                    139, "kernel crash");
-    require_status(run(add_one("", "input = [1]", "shape = 1024\nsave = 'old.bin'")), 3, "out-of-bounds");
+    require_status(run(add_one("", "input = 'x.npy'", "shape = 1\nsave = 'old.bin'")), 3, "out-of-bounds");
     CHECK(read("old.bin") == "old");
 }
 
