@@ -1,5 +1,7 @@
 #include "tools/cc/inputs.h"
 
+#include <fmt/core.h>
+
 #include <fstream>
 #include <map>
 
@@ -69,7 +71,7 @@ void note_library_search(llvm::ArrayRef<const char*> link) {
             if (name.starts_with(':')) {
                 note_input(folder / name.substr(1));
             } else {
-                for (const char* type : {".so", ".a"}) note_input(folder / ("lib" + name + type));
+                for (const char* type : {".so", ".a"}) note_input(folder / fmt::format("lib{}{}", name, type));
             }
         }
     }
