@@ -1,6 +1,6 @@
 #include "model/observers/checks/reserved_bytes.h"
 
-#include "model/observers/checks/buffers/notes.h"
+#include "model/observers/checks/noted_tensor.h"
 
 namespace davsim::model {
 

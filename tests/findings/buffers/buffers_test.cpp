@@ -31,6 +31,7 @@ const std::vector<Mistake>& mistakes() {
         {"narrow_rows", "out-of-bounds", "error", "up to 0x500, which is 256 bytes past the end"},
         {"valid_shape", "out-of-bounds", "error", "a tile of 2 x 64 has a valid shape of 3 x 64"},
         {"tile_in_reserved_ub", "out-of-bounds", "warning", "are reserved"},
+        {"scratch_in_reserved_ub", "out-of-bounds", "warning", "S writes UB up to 0x3e004"},
 
         {"queued_twice", "queue-misuse", "error", "already in the queue"},
         {"freed_twice", "queue-misuse", "error", "already been freed"},

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/observers/checks/buffers/notes.h"
+#include "model/observers/checks/noted_tensor.h"
 
 namespace davsim::model {
 

@@ -1,8 +1,8 @@
 // Reports arguments of DataCopy and DataCopyPad that the libraries accept, and that do not do what they say.
 #pragma once
 
-#include "model/observers/checks/buffers/notes.h"
 #include "model/observers/checks/check.h"
+#include "model/observers/checks/noted_tensor.h"
 
 namespace davsim::model {
 

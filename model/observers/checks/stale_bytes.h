@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "model/observers/checks/buffers/notes.h"
 #include "model/observers/checks/check.h"
+#include "model/observers/checks/noted_tensor.h"
 #include "model/observers/checks/poison.h"
 
 namespace davsim::model {
