@@ -25,6 +25,7 @@ add_library(davsim_model STATIC
     checks/races.cpp
     checks/registry.cpp
     checks/reserved_bytes.cpp
+    checks/stale_bytes.cpp
     checks/uninitialized.cpp
     checks/vector_clock.cpp
     launch_watch.cpp

@@ -1,1 +1,1 @@
-target_sources(davsim_model PRIVATE buffers.cpp copy_arguments.cpp extents.cpp queues.cpp ../stale_bytes.cpp)
+target_sources(davsim_model PRIVATE buffers.cpp copy_arguments.cpp extents.cpp queues.cpp)
