@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/base/containers/range_map.h"
-#include "model/observers/checks/buffers/library_sites.h"
 #include "model/observers/checks/check.h"
+#include "model/observers/checks/library_sites.h"
 
 namespace davsim::model {
 

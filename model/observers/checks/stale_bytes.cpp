@@ -1,4 +1,4 @@
-#include "model/observers/checks/buffers/stale_bytes.h"
+#include "model/observers/checks/stale_bytes.h"
 
 #include <algorithm>
 

@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "model/observers/checks/buffers/stale_bytes.h"
 #include "model/observers/checks/check.h"
 #include "model/observers/checks/poison.h"
+#include "model/observers/checks/stale_bytes.h"
 
 namespace davsim::model {
 

@@ -5,8 +5,8 @@
 
 #include "model/base/containers/fifo.h"
 #include "model/observers/checks/buffers/buffers.h"
-#include "model/observers/checks/buffers/library_sites.h"
 #include "model/observers/checks/check.h"
+#include "model/observers/checks/library_sites.h"
 
 namespace davsim::model {
 
