@@ -15,19 +15,13 @@ add_library(davsim_model STATIC
     advice/sync_points.cpp
     advice/synchronisation.cpp
     advice/vector_functions.cpp
-    checks/cached_lines.cpp
     checks/findings.cpp
-    checks/flag_use.cpp
     checks/memory_id.cpp
-    checks/ordering.cpp
     checks/poison.cpp
-    checks/race_check.cpp
-    checks/races.cpp
-    checks/registry.cpp
+    check_registry.cpp
     checks/reserved_bytes.cpp
     checks/stale_bytes.cpp
     checks/uninitialized.cpp
-    checks/vector_clock.cpp
     launch_watch.cpp
     log/event_log.cpp
     profile/cause_chain.cpp

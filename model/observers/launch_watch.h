@@ -7,7 +7,7 @@
 
 #include "model/hardware/simulator.h"
 #include "model/observers/advice/script_writer.h"
-#include "model/observers/checks/registry.h"
+#include "model/observers/check_registry.h"
 #include "model/observers/profile/profiler.h"
 
 namespace davsim::model {

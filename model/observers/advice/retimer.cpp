@@ -1,7 +1,7 @@
 #include "model/observers/advice/retimer.h"
 
 #include "model/observers/advice/replay.h"
-#include "model/observers/checks/race_check.h"
+#include "model/observers/checks/sync/race_check.h"
 
 namespace davsim::model {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "model/hardware/simulator.h"
 #include "model/observers/advice/script.h"
-#include "model/observers/checks/race.h"
+#include "model/observers/checks/sync/race.h"
 #include "model/observers/tracing/known_accesses.h"
 
 namespace davsim::model {

@@ -1,4 +1,4 @@
-// What a check is given, and how it comes to watch a launch. registry.cpp lists the checks.
+// What a check is given, and how it comes to watch a launch. check_registry.cpp lists the checks.
 #pragma once
 
 #include <memory>

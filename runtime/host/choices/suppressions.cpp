@@ -67,7 +67,8 @@ Suppression parse_suppression(std::string_view text, std::string_view origin) {
 Suppressions parse_suppressions(std::string_view lines, std::string_view origin) {
     Suppressions suppressions;
     size_t number = 0;
-    for (const std::string_view line : split(without_byte_order_mark(lines), '\n')) {
+    for (const std::string_view line :
+         split(without_byte_order_mark(lines), lines.find('\n') == lines.npos ? '\r' : '\n')) {
         ++number;
         const std::string_view text = trimmed(without_comment(line));
         if (!text.empty()) suppressions.push_back(parse_suppression(text, fmt::format("{}:{}", origin, number)));

@@ -6,7 +6,7 @@
 #include <new>
 #include <string_view>
 
-#include "model/observers/checks/registry.h"
+#include "model/observers/check_registry.h"
 #include "runtime/host/device/events.h"
 #include "runtime/host/device/host_checks.h"
 #include "runtime/host/device/scheduler.h"

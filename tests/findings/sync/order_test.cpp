@@ -1,7 +1,7 @@
 // Races between blocks that take turns on a core, writes of equal bytes, and stores to one cache line.
 #include <random>
 
-#include "model/observers/checks/vector_clock.h"
+#include "model/observers/checks/sync/vector_clock.h"
 #include "tests/findings/sync/program.h"
 
 namespace davsim::test {

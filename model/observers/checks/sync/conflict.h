@@ -3,7 +3,7 @@
 
 #include "davsim/site.h"
 #include "model/observers/checks/memory_id.h"
-#include "model/observers/checks/vector_clock.h"
+#include "model/observers/checks/sync/vector_clock.h"
 
 namespace davsim::model {
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "model/observers/checks/findings.h"
-#include "model/observers/checks/race.h"
 #include "model/observers/checks/sync/conflict.h"
+#include "model/observers/checks/sync/race.h"
 
 namespace davsim::model {
 

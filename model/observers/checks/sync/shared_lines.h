@@ -6,7 +6,7 @@
 
 #include "model/base/chip/global_memory.h"
 #include "model/observers/checks/findings.h"
-#include "model/observers/checks/ordering.h"
+#include "model/observers/checks/sync/ordering.h"
 
 namespace davsim::model {
 

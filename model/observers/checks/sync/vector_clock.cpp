@@ -1,4 +1,4 @@
-#include "model/observers/checks/vector_clock.h"
+#include "model/observers/checks/sync/vector_clock.h"
 
 #include <algorithm>
 #include <functional>

@@ -1,4 +1,4 @@
-#include "model/observers/checks/ordering.h"
+#include "model/observers/checks/sync/ordering.h"
 
 #include <utility>
 

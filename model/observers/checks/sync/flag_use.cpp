@@ -1,4 +1,4 @@
-#include "model/observers/checks/flag_use.h"
+#include "model/observers/checks/sync/flag_use.h"
 
 #include <utility>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/observers/checks/check.h"
-#include "model/observers/checks/races.h"
+#include "model/observers/checks/sync/races.h"
 
 namespace davsim::model {
 

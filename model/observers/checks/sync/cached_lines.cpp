@@ -1,4 +1,4 @@
-#include "model/observers/checks/cached_lines.h"
+#include "model/observers/checks/sync/cached_lines.h"
 
 #include <algorithm>
 

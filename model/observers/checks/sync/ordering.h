@@ -9,7 +9,7 @@
 #include "model/base/containers/fifo.h"
 #include "model/base/containers/range_map.h"
 #include "model/base/events/signal.h"
-#include "model/observers/checks/vector_clock.h"
+#include "model/observers/checks/sync/vector_clock.h"
 
 namespace davsim::model {
 

@@ -1,4 +1,4 @@
-#include "model/observers/checks/races.h"
+#include "model/observers/checks/sync/races.h"
 
 #include <algorithm>
 #include <functional>

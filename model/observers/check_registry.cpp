@@ -1,16 +1,16 @@
-#include "model/observers/checks/registry.h"
+#include "model/observers/check_registry.h"
 
 #include "model/observers/checks/buffers/copy_arguments.h"
 #include "model/observers/checks/buffers/extents.h"
 #include "model/observers/checks/buffers/queues.h"
-#include "model/observers/checks/flag_use.h"
-#include "model/observers/checks/race_check.h"
 #include "model/observers/checks/reserved_bytes.h"
 #include "model/observers/checks/state/mask_use.h"
 #include "model/observers/checks/state/overridden_saturation.h"
 #include "model/observers/checks/state/stale_state.h"
 #include "model/observers/checks/sync/cross_core_use.h"
+#include "model/observers/checks/sync/flag_use.h"
 #include "model/observers/checks/sync/lock_use.h"
+#include "model/observers/checks/sync/race_check.h"
 #include "model/observers/checks/uninitialized.h"
 #include "model/observers/checks/values/value_check.h"
 
@@ -29,8 +29,9 @@ std::vector<RegisteredCheck> make_checks() {
     all.push_back({&Checks::flag_misuse, std::make_unique<EachLaunch<CrossCoreUseCheck>>()});
     all.push_back({&Checks::ignored_argument, std::make_unique<EachLaunch<OverriddenSaturationCheck>>()});
     all.push_back({&Checks::stale_state, std::make_unique<LeftState>()});
-    all.push_back({&Checks::stale_state, std::make_unique<EachLaunch<MaskUseCheck>>()});
     all.push_back({&Checks::overflow, std::make_unique<EachLaunch<ValueCheck>>(), &Checks::uninitialized});
+    // Last, since it reads what the others have found.
+    all.push_back({&Checks::stale_state, std::make_unique<EachLaunch<MaskUseCheck>>()});
     return all;
 }
 

@@ -4,9 +4,9 @@
 #include <boost/container/small_vector.hpp>
 #include <unordered_map>
 
-#include "model/observers/checks/cached_lines.h"
 #include "model/observers/checks/check.h"
-#include "model/observers/checks/ordering.h"
+#include "model/observers/checks/sync/cached_lines.h"
+#include "model/observers/checks/sync/ordering.h"
 #include "model/observers/checks/sync/write_comparison.h"
 
 namespace davsim::model {

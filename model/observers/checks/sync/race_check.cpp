@@ -1,4 +1,4 @@
-#include "model/observers/checks/race_check.h"
+#include "model/observers/checks/sync/race_check.h"
 
 #include <utility>
 
