@@ -12,6 +12,7 @@ class CoreSupply : public virtual sc_core::sc_interface {
 public:
     using Teams = std::vector<std::vector<Core*>>;
 
+    virtual bool is_free_for(const Launch& launch) const = 0;
     // The cores that would run each block here. None if they are taken.
     virtual Teams take_for(const Task& task) = 0;
     virtual void give_back(const Task& task) = 0;
@@ -22,6 +23,7 @@ public:
     Cluster(const sc_core::sc_module_name& name, uint32_t index, GmTiming& gm, CrossCoreRouting& network,
             DataWorker& data);
 
+    bool is_free_for(const Launch& launch) const override;
     Teams take_for(const Task& task) override;
     void give_back(const Task& task) override;
 

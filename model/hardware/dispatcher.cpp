@@ -37,8 +37,19 @@ void Dispatcher::dispatch() {
     sc_core::sc_pause();
 }
 
+// For all its blocks at once, or for as many as the chip holds.
+bool Dispatcher::has_room_for(const Task& task) const {
+    uint32_t teams = 0;
+    for (uint32_t cluster = 0; cluster < task.settings.clusters; ++cluster) {
+        if (clusters[static_cast<int>(cluster)]->is_free_for(task.launch))
+            teams += task.launch.uses_cubes() ? 1 : kVectorsPerCluster;
+    }
+    return teams >= std::min(task.launch.blocks, task.resident_blocks());
+}
+
 void Dispatcher::place(Job& job) {
     Task& task = *job.task;
+    if (task.launch.batch_mode && job.clusters == 0 && !has_room_for(task)) return;
     for (uint32_t cluster = 0; cluster < task.settings.clusters && task.has_blocks_left() && !task.fault(); ++cluster) {
         const CoreSupply::Teams teams = clusters[static_cast<int>(cluster)]->take_for(task);
         if (teams.empty()) continue;

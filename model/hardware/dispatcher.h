@@ -41,6 +41,7 @@ private:
     };
 
     void dispatch();
+    bool has_room_for(const Task& task) const;
     void place(Job& job);
     void start(Job& job);
     void retire(Job& job);

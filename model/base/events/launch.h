@@ -30,7 +30,9 @@ struct Launch {
     const isa::Site* definition = nullptr;
     // Host memory that the programs may reach, since their arguments are there.
     std::span<const std::byte> arguments = {};
-    bool unmixed = false;  // declared __vector__ or __cube__, for which a card runs no scheduler of cross-core flags
+    bool unmixed = false;     // declared __vector__ or __cube__, for which a card runs no scheduler of cross-core flags
+    bool batch_mode = false;  // it starts only once all the cores that it can use are free
+    uint32_t released_ub_bytes = 0;  // of the reserve at the top of UB
 
     // Whether each block has a cube core, and so a cluster to itself.
     bool uses_cubes() const { return cube_program != nullptr; }

@@ -9,6 +9,7 @@ ReservedBytesCheck::ReservedBytesCheck(const CheckContext& context)
       reserved_bytes_(std::min<uint64_t>(context.settings.reserved_ub_bytes, ub_bytes_)),
       gm_(context.gm),
       findings_(context.findings) {
+    reserved_bytes_ -= std::min<uint64_t>(context.launch.released_ub_bytes, reserved_bytes_);
     context.tracer.enable();
 }
 
@@ -60,7 +61,7 @@ void ReservedBytesCheck::check(PipeId pipe, const isa::Site* issuer, const isa::
         warn("reserved UB", [&] {
             return fmt::format(
                 "{} {} UB up to {:#x}, but the {} bytes from {:#x} are reserved for the compiler's spills and the "
-                "libraries; if the build releases them, lower memory.ub_reserved",
+                "libraries; --cce-disable-vf-stack-reserved-ubuf and --cce-disable-asc-reserved-ubuf release them",
                 name_of(pipe.pipe), verb, end, reserved_bytes_, ub_bytes_ - reserved_bytes_);
         });
     }

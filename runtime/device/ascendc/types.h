@@ -25,8 +25,10 @@ inline constexpr int32_t AIV = 2;
 // The type of core that this pass of the compiler is for.
 #ifdef __DAV_CUBE__
 inline constexpr int32_t g_coreType = AscendC::AIC;
-#else
+#elif defined(__DAV_VEC__)
 inline constexpr int32_t g_coreType = AscendC::AIV;
+#else
+inline constexpr int32_t g_coreType = AscendC::MIX;
 #endif
 
 // Written as `if ASCEND_IS_AIC { ... }`.
@@ -48,8 +50,7 @@ inline constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256;
 inline constexpr uint8_t MAX_REPEAT_TIMES = 255;
 inline constexpr uint32_t VECTOR_REG_WIDTH = 256;
 
-// Of UB's 256 KiB, the vendor's compiler keeps the last 8 for itself.
-inline constexpr uint32_t TOTAL_UB_SIZE = 248 * 1024;
+inline constexpr uint32_t TOTAL_UB_SIZE = davsim::kUsableUbBytes;
 inline constexpr uint32_t TOTAL_L1_SIZE = 512 * 1024;
 inline constexpr uint32_t TOTAL_L0A_SIZE = 64 * 1024;
 inline constexpr uint32_t TOTAL_L0B_SIZE = 64 * 1024;

@@ -63,7 +63,9 @@ KernelRun::KernelRun(Device& device, const Kernel& kernel, uint32_t blocks, aclr
                .effects = effects_of(device.settings.skip),
                .definition = kernel.site,
                .arguments = arguments,
-               .unmixed = is_unmixed(kernel)};
+               .unmixed = is_unmixed(kernel),
+               .batch_mode = is_in_batch_mode(kernel),
+               .released_ub_bytes = released_ub_bytes(kernel)};
 }
 
 bool KernelRun::advance() {

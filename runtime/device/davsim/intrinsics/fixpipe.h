@@ -131,6 +131,8 @@ DAVSIM_INTRINSIC void copy_cbuf_to_fbuf(__fbuf__ void* to, const __cbuf__ void* 
 }
 
 DAVSIM_INTRINSIC void set_loop3_para(uint64_t bits) { davsim::write(davsim::Special::FixpipeLoop, bits); }
+// The previous chip's name, which the vendor's PTO also uses on this one. Inferred from their equal fields.
+DAVSIM_INTRINSIC void set_nd_para(uint64_t bits) { set_loop3_para(bits); }
 DAVSIM_INTRINSIC void set_channel_para(uint64_t bits) { davsim::write(davsim::Special::FixpipeChannel, bits); }
 DAVSIM_INTRINSIC void set_fpc(uint64_t bits) { davsim::write(davsim::Special::FixpipeConfig, bits); }
 DAVSIM_INTRINSIC void set_quant_pre(uint64_t bits) { davsim::write(davsim::Special::QuantPre, bits); }

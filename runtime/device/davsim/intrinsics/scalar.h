@@ -116,14 +116,17 @@ DAVSIM_INTRINSIC constexpr uint32_t get_repeat_ceiling(uint32_t count, uint32_t 
     return count / per_repeat + (count % per_repeat != 0 ? 1 : 0);
 }
 
-template <typename A, typename B, typename = std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>>>
-DAVSIM_INTRINSIC constexpr std::common_type_t<A, B> min(A a, B b) {
+// The empty pack makes these give way to a library's own templates, which would otherwise be ambiguous.
+template <typename A, typename B, typename... None,
+          typename = std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B> && sizeof...(None) == 0>>
+DAVSIM_INTRINSIC constexpr std::common_type_t<A, B> min(A a, B b, None...) {
     using Common = std::common_type_t<A, B>;
     return static_cast<Common>(b) < static_cast<Common>(a) ? b : a;
 }
 
-template <typename A, typename B, typename = std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>>>
-DAVSIM_INTRINSIC constexpr std::common_type_t<A, B> max(A a, B b) {
+template <typename A, typename B, typename... None,
+          typename = std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B> && sizeof...(None) == 0>>
+DAVSIM_INTRINSIC constexpr std::common_type_t<A, B> max(A a, B b, None...) {
     using Common = std::common_type_t<A, B>;
     return static_cast<Common>(a) < static_cast<Common>(b) ? b : a;
 }
