@@ -26,10 +26,13 @@ block()
 
     # The runtime stands in for all of these. What is linked with one of them asks the loader for the runtime's own name.
     foreach(library acl_rt ascend_dump ascendalog ascendc_runtime ascendcl c_sec error_manager ge_common_base graph_base
-            mmpa nnopbase npu_drv_camodel platform profapi register runtime runtime_camodel tiling_api unified_dlog)
+            mmpa nnopbase npu_drv_camodel platform profapi register runtime runtime_camodel unified_dlog)
         davsim_ascend_link(lib64/lib${library}.so lib/libdavsim.so.1)
     endforeach()
     davsim_ascend_link(lib64/libdavsim.so.1 lib/libdavsim.so.1)
+    davsim_ascend_link(lib64/libdavsim_tiling.so.1 lib/libdavsim_tiling.so.1)
+    # A linker script, since the toolkit's tiling library also has the platform queries, which are in the runtime.
+    file(WRITE ${DAVSIM_ASCEND_HOME}/lib64/libtiling_api.so "INPUT(AS_NEEDED(libdavsim_tiling.so.1) libdavsim.so.1)\n")
 
     foreach(soc Ascend950PR_9599 Ascend950PR_9589 Ascend950PR_9579 Ascend910_9599 dav_3510)
         davsim_ascend_link(tools/simulator/${soc}/lib ascend/lib64)

@@ -50,3 +50,5 @@ endif()
 target_link_options(davsim_runtime PRIVATE LINKER:--as-needed LINKER:-Bsymbolic-functions)
 # The model's symbols stay private. nodelete keeps dlclose from running the hook that sets the exit status.
 target_link_options(davsim_runtime PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
+
+add_subdirectory(tiling)

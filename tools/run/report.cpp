@@ -202,12 +202,15 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
     Findings findings;
     Findings suppressed;
     std::vector<std::string> running;  // kernels of several streams and processes
+    std::set<std::string> tilings;
     size_t queued = 0;
     for (std::string line; std::getline(lines, line);) {
         Json record = Json::parse(line, nullptr, /*allow_exceptions=*/false);
         if (!record.is_object()) continue;  // the program was killed in the middle of a line
         queued += record.count("queued");
         if (record.contains("started")) running.push_back(record["started"]);
+        if (record.contains("tiling") && tilings.insert(record["tiling"].get<std::string>()).second)
+            summary.tilings.push_back(record["tiling"]);
 
         Json launch_index;
         if (record.contains("launch")) {
@@ -237,6 +240,7 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
 
     Json rest = {{"findings", findings.list()},
                  {"suppressed", suppressed.list()},
+                 {"tilings", outcome.summary.tilings},
                  {"checks", host::names_of(facts.checks)},
                  {"warnings_as_errors", facts.warnings_as_errors},
                  {"cut_short", outcome.summary.cut_short},

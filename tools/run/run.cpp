@@ -98,7 +98,8 @@ void print_summary(const Summary& summary, const Options& options, const RunFact
     const support::Ending& ending = facts.ending;
     std::string text;
     if (!summary.launches.empty() || summary.unfinished_kernel.empty()) {
-        text = describe_launches(summary.launches, options.config) + describe_tuning(summary.launches);
+        text = describe_launches(summary.launches, options.config) + describe_tilings(summary.tilings) +
+               describe_tuning(summary.launches);
     }
     const std::string during =
         summary.unfinished_kernel.empty() ? "" : " while running kernel " + summary.unfinished_kernel;

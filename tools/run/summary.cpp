@@ -14,6 +14,7 @@ namespace {
 
 constexpr size_t kMostRows = 16;
 constexpr size_t kMostTuned = 3;
+constexpr size_t kMostTilings = 3;
 constexpr size_t kLongestName = 48;
 
 using report::Row;
@@ -89,6 +90,15 @@ std::string describe_launches(const std::vector<LaunchSummary>& launches, const 
     text += report::align(rows);
     if (launches.size() > shown.size()) text += fmt::format("  ... and {} more\n", launches.size() - shown.size());
     return text + describe_libraries(launches);
+}
+
+std::string describe_tilings(const std::vector<std::string>& tilings) {
+    if (tilings.empty()) return "";
+    std::string text = "davsim: the tiling was chosen by davsim, and the vendor's library may choose another\n";
+    for (const std::string& tiling : std::span(tilings.data(), std::min(tilings.size(), kMostTilings)))
+        text += "  " + tiling + "\n";
+    if (tilings.size() > kMostTilings) text += fmt::format("  ... and {} more\n", tilings.size() - kMostTilings);
+    return text;
 }
 
 std::string describe_tuning(const std::vector<LaunchSummary>& launches) {

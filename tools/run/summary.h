@@ -36,10 +36,14 @@ struct Summary {
     std::string unfinished_kernel;           // one that had started, and not ended, when the program did
     bool cut_short = false;                  // so the checks may not have seen all that the program would have done
     std::vector<std::string> out_of_bounds;  // the messages of those findings
+    std::vector<std::string> tilings;        // what the bundled tiling library chose, each choice once
 };
 
 // A table of the launches. Its length is bounded, however many there are.
 std::string describe_launches(const std::vector<LaunchSummary>& launches, const std::string& config);
+
+// Says that the program's tilings were davsim's choice, since its cycles depend on them.
+std::string describe_tilings(const std::vector<std::string>& tilings);
 
 // What bounds the longest few of the launches that have a profile, and the best advice for each.
 std::string describe_tuning(const std::vector<LaunchSummary>& launches);

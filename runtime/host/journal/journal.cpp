@@ -11,6 +11,7 @@
 #include "runtime/host/choices/protocol.h"
 #include "runtime/host/journal/profile_json.h"
 #include "runtime/host/journal/results.h"
+#include "runtime/host/journal/tiling_choice.h"
 #include "runtime/host/process/process.h"
 
 namespace davsim::model {
@@ -95,6 +96,10 @@ void journal_queued(const std::string& kernel) {
 
 void journal_start(const std::string& kernel) {
     if (journal_path()) append({{"started", kernel}});
+}
+
+void journal_tiling_choice(const std::string& choice) {
+    if (journal_path()) append({{"tiling", choice}});
 }
 
 void journal_launch(const model::LaunchReport& launch, const Libraries& libraries, const Suppressions& suppressions) {

@@ -1,14 +1,7 @@
-// davsim lacks the host tiling library. Many programs include this only for the platform queries, and those build.
+// The host tiling library: the platform queries, the matmul tilers, and what the other high-level calls need.
 #pragma once
 
+#include "tiling/matmul/bmm_tiling.h"
+#include "tiling/matmul/matmul_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
-
-#define DAVSIM_NO_TILING __attribute__((unavailable("davsim lacks the host tiling library")))
-
-namespace matmul_tiling {
-class DAVSIM_NO_TILING MatmulApiTiling{};
-class DAVSIM_NO_TILING MultiCoreMatmulTiling{};
-class DAVSIM_NO_TILING BatchMatmulTiling{};
-}  // namespace matmul_tiling
-
-#undef DAVSIM_NO_TILING
+#include "tiling/tiling_calls.h"
