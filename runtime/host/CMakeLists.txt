@@ -23,6 +23,7 @@ add_library(davsim_runtime SHARED
     journal/profile_json.cpp
     journal/publish.cpp
     journal/results.cpp
+    launch/dump.cpp
     launch/kernel_calls.cpp
     launch/kernel_run.cpp
     launch/last_launch.cpp

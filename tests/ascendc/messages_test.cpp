@@ -52,7 +52,7 @@ TEST_CASE("printf takes widths from types, and DumpTensor waits for the data") {
                                  "DumpTensor: desc=5, addr=400, data_type=int32, position=UB, dump_size=3\n"
                                  "[-7, 4660, 1069547520]\n"
                                  "DumpTensor: desc=6, addr=404, data_type=float8_e5m2, position=UB, dump_size=2\n"
-                                 "[0x34, 0x12]\n"));
+                                 "[0.250000, 0.000732]\n"));
     CHECK_THAT(result.out,
                Catch::EndsWith("data_type=float32, position=GM, dump_size=1\n[1.500000]\nthe host prints 1\n"));
 }

@@ -51,11 +51,13 @@ public:
     std::string run() {
         for (size_t at = 0; at < tokens_.size(); ++at) {
             if (is(at, {"["})) rewrite_execution_space(at);
+            if (is(at, {"block_local", "workgroup_local"})) rewrite_storage(at);
             if (is(at, {"<<<"}) && !is(at - 1, {"operator"})) rewrite_launch(at);
             if (is(at, {"KERNEL_TASK_TYPE_DEFAULT"})) rewrite_task_type(at);
             if (is(at, {"const_cast"})) rewrite_literal_cast(at);
             if (is(at, {"__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__", "__biasbuf__", "__fbuf__"}))
                 rewrite_local_array(at);
+            if (is(at, {"__ubuf__"})) rewrite_literal_in_ub(at);
             if (is(at, {"asm", "__asm", "__asm__"})) rewrite_assembly(at);
         }
         std::string result;
@@ -104,6 +106,11 @@ private:
             take(open, open + 4);
             tokens_[open].output = " ";
         }
+    }
+
+    void rewrite_storage(size_t at) {
+        if (is(at - 2, {"["}) && is(at - 1, {"["}) && is(at + 1, {"]"}) && is(at + 2, {"]"}))
+            tokens_[at].output = R"(clang::annotate("davsim.block_local"))";
     }
 
     size_t start_of_template_arguments(size_t at) const {
@@ -178,6 +185,15 @@ private:
             tokens_[at + 1].output = "(";
             tokens_[at + 5].output = ")";
         }
+    }
+
+    // A vector function's printf takes its format as `__ubuf__ const char* name = "..."`. Literals stay on the host
+    // here.
+    void rewrite_literal_in_ub(size_t qualifier) {
+        size_t at = qualifier + 1;
+        while (is(at, {"const", "char", "*"})) ++at;
+        if (is(at + 1, {"="}) && is(at + 2, clang::tok::string_literal))
+            tokens_[qualifier].output.assign(tokens_[qualifier].text.size(), ' ');
     }
 
     // Clang gives no address space to an automatic variable, so `__ubuf__ T name[n]` becomes static.

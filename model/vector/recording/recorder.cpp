@@ -6,6 +6,15 @@
 #include "model/base/settings/settings.h"
 
 namespace davsim::model {
+namespace {
+
+isa::Fault outlived_register() {
+    return {isa::FaultKind::IllegalInstruction,
+            "a register was written in an earlier vector function, and none outlives its function; pass the data "
+            "through UB"};
+}
+
+}  // namespace
 
 void VectorRecorder::begin(const isa::Site* site) {
     if (depth_++ > 0) return;
@@ -40,11 +49,7 @@ void VectorRecorder::make_room_for(const InstructionWords& words) {
                                                               "does end, raise limits.vector_function_instructions",
                                                               most_instructions_));
     }
-    if (!are_own(words)) {
-        throw isa::Fault(isa::FaultKind::IllegalInstruction,
-                         "a register was written in an earlier vector function, and none outlives its function; pass "
-                         "the data through UB");
-    }
+    if (!are_own(words)) throw outlived_register();
     room_ = std::min(most_instructions_, 2 * room_ + 64);
     recording_.slots.resize(room_);
     recording_.sites.resize(room_);
@@ -56,6 +61,11 @@ void VectorRecorder::execute_so_far(std::span<std::byte> ub, isa::Ctrl ctrl, isa
     interpreter_->squeeze = squeeze;
     while (executed_ < recording_.count) interpreter_->step(recording_.slots[executed_++], ub, ctrl, watcher);
     squeeze = interpreter_->squeeze;
+}
+
+const isa::Register& VectorRecorder::contents(isa::Value handle) const {
+    if (!interpreter_ || (handle & foreign_) != 0) throw outlived_register();
+    return interpreter_->contents(handle & kValueMask);
 }
 
 }  // namespace davsim::model

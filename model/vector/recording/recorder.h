@@ -48,6 +48,8 @@ public:
     // Executes what has been recorded since the last call, for scalar code that needs the outcome to go on.
     void execute_so_far(std::span<std::byte> ub, isa::Ctrl ctrl, isa::SqueezeRegisters& squeeze,
                         isa::VectorWatcher* watcher);
+    // A register's bytes, after that. Throws isa::Fault.
+    const isa::Register& contents(isa::Value handle) const;
     bool partly_executed() const { return interpreter_.has_value(); }
 
 private:

@@ -58,13 +58,21 @@ __aicore__ inline void report_assertion(const char* file, int line, const char* 
 // Waits for all pipes, and prints the first `count` elements.
 template <typename T>
 __aicore__ inline void DumpTensor(const LocalTensor<T>& tensor, uint32_t label, uint32_t count) {
-    if constexpr (detail::kDumps)
-        davsim::dump<T>(detail::in_ub(tensor, "DumpTensor: a local tensor"), "UB", label, count);
+    if constexpr (detail::kDumps) {
+        const auto address = (uint64_t)detail::in_ub(tensor, "DumpTensor: a local tensor");
+        davsim::dump<T>(davsim::isa::Space::UB, address, label, count);
+    }
 }
 
 template <typename T>
 __aicore__ inline void DumpTensor(const GlobalTensor<T>& tensor, uint32_t label, uint32_t count) {
-    if constexpr (detail::kDumps) davsim::dump<T>(tensor.GetPhyAddr(), "GM", label, count);
+    if constexpr (detail::kDumps) davsim::dump<T>(davsim::isa::Space::GM, (uint64_t)tensor.GetPhyAddr(), label, count);
+}
+
+// Waits for all pipes, and then for `Cycles` more.
+template <int Cycles = 1>
+__aicore__ inline void Nop() {
+    davsim::pause(Cycles);
 }
 
 }  // namespace AscendC

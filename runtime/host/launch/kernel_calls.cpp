@@ -6,6 +6,7 @@
 
 #include "davsim/calls.h"
 #include "model/hardware/scalar/processor.h"
+#include "runtime/host/launch/dump.h"
 
 using davsim::isa::Fault;
 using davsim::isa::FaultKind;
@@ -74,6 +75,17 @@ uint64_t davsim_issue(const Site* site, davsim::isa::ScalarOp op, int count, ...
     const auto operands = words_of<32>(list, count);
     va_end(list);
     return processor_at(site).issue(op, operands);
+}
+
+void davsim_idle(const Site* site, uint64_t cycles) { processor_at(site).idle(cycles); }
+
+void davsim_dump(const Site* site, uint32_t space, uint64_t address, uint32_t type, uint32_t label, uint32_t count) {
+    davsim::host::dump_memory(processor_at(site), static_cast<Space>(space), address,
+                              {static_cast<davsim::isa::Type>(type), label, count});
+}
+
+void davsim_dump_register(const Site* site, davsim::isa::Value value, uint32_t type, uint32_t label, uint32_t count) {
+    davsim::host::dump_register(processor_at(site), value, {static_cast<davsim::isa::Type>(type), label, count});
 }
 
 void davsim_buffer_note(const Site* site, uint32_t note, int count, ...) {

@@ -146,8 +146,11 @@ TEST_CASE("a library that prints through its own runtime's buffer prints at once
         template <class... Values> void scalar_printf_impl(DumpType, __gm__ const char*, __gm__ const char*, Values&&...) {}
         }
         namespace AscendC {
-        template <typename T> class GlobalTensor { public: __gm__ T* data; __gm__ T* GetPhyAddr() const { return data; } };
-        template <typename T> void DumpTensorGM2GMImpl(const GlobalTensor<T>&, uint32_t, uint32_t, const uint32_t*, uint32_t) {}
+        enum class Hardware : uint8_t { GM };
+        template <int count = 1> void Nop() { trap(); }
+        }
+        namespace __asc_aicore {
+        template <AscendC::Hardware, class T, class U> void asc_dump_local_impl(U, uint32_t, uint32_t, const uint32_t*, uint32_t) {}
         })");
     folder.write("k.asc", R"(
         #include <acl/acl.h>
@@ -155,7 +158,15 @@ TEST_CASE("a library that prints through its own runtime's buffer prints at once
         __global__ __vector__ void say(__gm__ int* x) {
             x[0] = 7;
             scalar_printf_impl(DumpType::Text, "%s\n", "[%u] ", get_block_num(), "text");
-            DumpTensorGM2GMImpl(AscendC::GlobalTensor<int>{x}, 5U, 1U, nullptr, 0);
+            AscendC::Nop<3>();
+            __VEC_SCOPE__ {
+                __ubuf__ const char* format = "inside %d\n";
+                printf(format, 1);
+                vector_s32 lanes;
+                vci(lanes, 4);
+                asc_dump<int>(lanes, 6, 2);
+            }
+            asc_dump_local_impl<AscendC::Hardware::GM, int>(x, 5, 1, nullptr, 0);
         }
         int main() {
             void* x;
@@ -164,7 +175,9 @@ TEST_CASE("a library that prints through its own runtime's buffer prints at once
             say<<<1, nullptr, nullptr>>>((int*)x);
         })");
     CHECK_THAT(succeed(folder, "bisheng k.asc -o k; ./k", {"--ascend-c", "kit"}).out,
-               Catch::StartsWith("[1] text\nDumpTensor: desc=5") && Catch::EndsWith("[7]\n"));
+               Catch::StartsWith("[1] text\ninside 1\nDumpTensor: desc=6") &&
+                   Catch::Contains("position=REG, dump_size=2\n[4, 5]\nDumpTensor: desc=5") &&
+                   Catch::EndsWith("[7]\n"));
 }
 
 TEST_CASE("a folder that is no checkout is refused, and nothing is printed for the shell") {

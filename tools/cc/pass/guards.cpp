@@ -75,6 +75,10 @@ void guard_dead_ends(Function& function) {
         if (callee != nullptr && is_contained({"__assert_fail", "abort", "llvm.trap"}, callee->getName())) {
             call_scalar_error(builder, ScalarError::FailedAssertion);
             call->eraseFromParent();
+        } else if (assembly != nullptr && StringRef(assembly->getAsmString()).trim().equals_insensitive("nop")) {
+            call_runtime(builder, "davsim_idle", {builder.getInt64(1)});
+            call->replaceAllUsesWith(PoisonValue::get(call->getType()));
+            call->eraseFromParent();
         } else if (is_simt || (assembly != nullptr && !assembly->getAsmString().empty())) {
             call_unsupported(builder, is_simt ? "SIMT code" : "the assembly " + assembly->getAsmString());
             call->replaceAllUsesWith(PoisonValue::get(call->getType()));
