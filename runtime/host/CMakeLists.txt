@@ -7,10 +7,12 @@ add_library(davsim_runtime SHARED
     acl/device.cpp
     acl/events.cpp
     acl/float16.cpp
+    acl/graphs.cpp
     acl/memory.cpp
     acl/platform.cpp
     device/denials.cpp
     device/device.cpp
+    device/graphs.cpp
     device/host_checks.cpp
     device/out_of_memory.cpp
     device/pinned_memory.cpp

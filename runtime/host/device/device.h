@@ -8,6 +8,7 @@
 
 #include "model/observers/check_registry.h"
 #include "runtime/host/device/events.h"
+#include "runtime/host/device/graphs.h"
 #include "runtime/host/device/host_checks.h"
 #include "runtime/host/device/scheduler.h"
 #include "runtime/host/device/status.h"
@@ -77,6 +78,7 @@ public:
     HostChecks host_checks{checks, suppressions, gm, pinned};
     Streams streams{[this](aclrtStream stream) { close(stream); }};
     Events events;
+    Graphs graphs;
     Scheduler scheduler{settings, gm};
     Profiling profiling;
 

@@ -8,6 +8,7 @@
 
 #include "acl/acl_base.h"
 #include "model/observers/checks/hosts/stream_work.h"
+#include "runtime/host/device/graphs.h"
 
 namespace davsim::host {
 
@@ -19,10 +20,18 @@ struct Events {
         model::StreamClock after = {};  // all that is over once it has a cycle
     };
 
+    // A record in a graph, which each execution makes anew.
+    struct Captured {
+        std::weak_ptr<Graph> graph;
+        Graph::Progress after;
+        std::shared_ptr<Record> latest = nullptr;
+    };
+
     struct Event {
         uint32_t flags;
         bool waits_for_future_record;  // if there has been none yet
         std::shared_ptr<Record> latest = nullptr;
+        std::shared_ptr<Captured> captured = nullptr;  // if its latest record went into a graph
     };
 
     std::map<aclrtEvent, Event> live;

@@ -37,6 +37,7 @@ public:
     void destroy_stream(aclrtStream stream);
     // The stream that a handle stands for: null means the current context's default stream.
     aclrtStream resolve(aclrtStream stream) const;
+    bool is_live(aclrtStream stream) const { return streams_.contains(stream); }
 
     // A stream keeps its first failure until that is taken.
     void add_failure(aclrtStream stream, Failure failure);

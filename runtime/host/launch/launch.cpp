@@ -52,7 +52,8 @@ std::optional<model::Finding> check(const Device& device, const Kernel& kernel, 
             fmt::format("a launch needs 1 to {} blocks, not {}", device.settings.most_blocks, request->blocks));
     }
     try {
-        device.streams.resolve(request->stream);
+        if (device.graphs.capturing(device.streams.resolve(request->stream)) && !packs_whole_arguments(kernel))
+            return invalid("an older davsim compiled it, so no graph can keep its arguments; compile it again");
     } catch (const CallError& error) {
         return invalid(error.what());
     }
@@ -85,6 +86,21 @@ void submit(Device& device, const Kernel& kernel, const void* arguments, const R
     if (!packed) device.drain(stream);
 }
 
+// False unless the stream is being captured, and its graph now has the launch.
+bool capture(Device& device, const Kernel& kernel, const void* arguments, Request request) {
+    aclrtStream stream = device.streams.resolve(request.stream);
+    const std::shared_ptr<Graph> graph = device.graphs.capturing(stream);
+    if (!graph) return false;
+    const auto* first = static_cast<const std::byte*>(arguments);
+    const std::vector kept(first, first + kernel.argument_bytes);
+    graph->add_work(stream, kernel.name, [&device, kernel = &kernel, kept, request](aclrtStream queue) mutable {
+        request.stream = queue;
+        journal_queued(kernel->name);
+        submit(device, *kernel, kept.data(), request);
+    });
+    return true;
+}
+
 }  // namespace
 }  // namespace davsim::host
 
@@ -102,8 +118,10 @@ void davsim_launch(const davsim::Kernel* kernel, const void* arguments) {
 
     const Device::Lock lock;
     Device& device = Device::instance();
+    std::optional<davsim::model::Finding> problem = check(device, *kernel, request);
+    if (!problem && capture(device, *kernel, arguments, *request)) return;
     journal_queued(kernel->name);
-    if (std::optional<davsim::model::Finding> problem = check(device, *kernel, request)) {
+    if (problem) {
         KernelRun::refuse(device, *kernel, request ? request->stream : nullptr, std::move(*problem));
     } else {
         submit(device, *kernel, arguments, *request);

@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Pump, "the vendor's tables and the summary agree with the repor
     Record& row = cores.at("1vector1");
     CHECK(row["aiv_total_cycles"] == core["cycles"].dump());
     CHECK(std::stod(row["aiv_mte3_ratio"]) == Approx(busy / core["cycles"].get<double>()));
-    CHECK(std::stod(row["aiv_mte3_active_bw(GB/s)"]) == Approx(5 * 512 / busy * 1.65));
+    CHECK(std::stod(row["aiv_mte3_active_bw(GB/s)"]) == Approx(5 * 512 / busy * 1.65e9 / (1 << 30)));
     CHECK(row["aic_mte2_ratio"] == "NA");
     CHECK(std::stod(cores.at("1cube0")["aic_mte2_ratio"]) > 0);
 

@@ -20,8 +20,17 @@ function(ascendc_include_directories name)
     target_include_directories(${name} ${ARGN})
 endfunction()
 
-# Host and device code come from one parse, so the options of both apply to both.
+# One command compiles host and device code, so the options of both apply to both.
 function(ascendc_compile_options name)
     list(REMOVE_ITEM ARGN -forward-options-to-host-compiler)
     target_compile_options(${name} ${ARGN})
 endfunction()
+
+# Here only to say why a project that makes an operator package does not build.
+foreach(_asc_command package package_add code_gen library kernel_library kernel_sources kernel_options device_tiling_library)
+    function(npu_op_${_asc_command})
+        message(FATAL_ERROR "${CMAKE_CURRENT_FUNCTION}: davsim has no operator packages and no aclnn operators; "
+            "build the kernel as ASC, and launch it with <<<>>>")
+    endfunction()
+endforeach()
+unset(_asc_command)
