@@ -61,7 +61,7 @@ function(davsim_add_kernel name)
     add_custom_command(
         OUTPUT ${binary}
         COMMAND davsim::cc -shared ${objects} ${arg_OPTIONS} -o ${binary}
-        DEPENDS ${objects} davsim::cc davsim::runtime
+        DEPENDS ${objects} davsim::cc davsim::runtime davsim::tiling
         COMMENT "Linking kernel binary ${name}.so"
         COMMAND_EXPAND_LISTS VERBATIM)
     add_custom_target(${name} ALL DEPENDS ${binary})
@@ -73,6 +73,7 @@ function(davsim_add_executable name)
     _davsim_parse(davsim_add_executable "" "SOURCES;INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS")
     add_executable(${name})
     _davsim_compile_into(${name})
+    target_link_libraries(${name} PRIVATE davsim::tiling)
 endfunction()
 
 # davsim_add_test(NAME CASE file [KERNEL target] [OPTIONS option...])

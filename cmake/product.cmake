@@ -19,7 +19,9 @@ endfunction()
 set(DAVSIM_PROGRAMS "")
 davsim_find_programs(${PROJECT_SOURCE_DIR}/tools)
 add_custom_target(davsim_product)
-add_dependencies(davsim_product davsim_runtime ${DAVSIM_PROGRAMS})
+add_dependencies(davsim_product davsim_runtime davsim_tiling ${DAVSIM_PROGRAMS})
+# `davsim cc` names it on every link line.
+add_dependencies(davsim davsim_tiling)
 
 # The same and the examples. A project that holds this one may want the name for itself.
 if(PROJECT_IS_TOP_LEVEL OR DAVSIM_BUILD_EXAMPLES)

@@ -2,6 +2,7 @@
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/FrontendTool/Utils.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -33,7 +34,7 @@ bool generates_code(clang::frontend::ActionKind action) {
     return action == EmitObj || action == EmitAssembly || action == EmitLLVM || action == EmitBC;
 }
 
-// Parses one source, once for each core type that needs it.
+// Parses one source, once for each core type that needs it, and for the host if that sees something else.
 class Parser {
 public:
     Parser(llvm::ArrayRef<const char*> job, const clang::DependencyOutputOptions& dependencies, bool debug_info)
@@ -42,23 +43,25 @@ public:
             dependencies_ = std::make_shared<clang::DependencyFileGenerator>(dependencies);
     }
 
-    // Null after errors. The settings are always the same, so -O and -g cannot change what is counted or where it
-    // stands.
+    // These give null after errors.
     std::unique_ptr<llvm::Module> parse(Core core) {
         const bool again = first_core_.has_value();
-        std::vector<const char*> fixed = core_macros(core);
-        fixed.insert(fixed.end(), {"-O2", "-disable-llvm-passes"});
-        if (!debug_info_) fixed.push_back("-debug-info-kind=line-tables-only");
-        if (paired_) fixed.push_back(ratio_flag_.c_str());
-        if (again) fixed.push_back("-w");  // it would repeat the first parse's warnings
+        std::string messages;
+        llvm::raw_string_ostream held_back(messages);
         clang::CompilerInstance compiler;
-        if (!configure(compiler, job_, fixed, llvm::makeIntrusiveRefCnt<RewrittenFiles>())) return nullptr;
-        // One list for both parses, since a header may be read for only one core type.
-        compiler.getDependencyOutputOpts().OutputFile.clear();
-        if (dependencies_) compiler.addDependencyCollector(dependencies_);
+        if (!prepare(compiler, job_, core_macros(core))) return nullptr;
+        held_back.enable_colors(compiler.getDiagnosticOpts().ShowColors);
+        compiler.getDiagnostics().setClient(new clang::TextDiagnosticPrinter(held_back, &compiler.getDiagnosticOpts()));
+        compiler.setVerboseOutputStream(held_back);
 
         ParseAction action(&context_);
         const bool good = compiler.ExecuteAction(action);
+        if (!again && twins_.empty() && !action.sides().twins.empty()) {
+            twins_ = action.sides().twins;
+            return parse(core);
+        }
+        llvm::errs() << messages;
+        sides_differ_ |= action.sides().differ || !twins_.empty();
         depends_on_core_ = action.depends_on_core();
         misses_ratio_ = action.misses_ratio();
         if (!first_core_) first_core_ = core;
@@ -67,7 +70,12 @@ public:
             llvm::errs() << "note: those errors come with "
                          << (core == first_core_ ? ratio_flag_ : core_macros(core).front()) << '\n';
         }
-        if (!good) explain_missing_tiling(action.files());
+        if (good && !action.sides().twins.empty()) {
+            llvm::errs()
+                << "error: a device function has the signature of a host function, and davsim cannot tell them "
+                   "apart; rename one\n";
+            return nullptr;
+        }
         std::unique_ptr<llvm::Module> module = good ? action.takeModule() : nullptr;
         if (!module || !check_single_card(*module)) return nullptr;
         if (core == first_core_) record_libraries(*module, libraries_among(action.files()));
@@ -81,11 +89,42 @@ public:
         return paired_ ? parse(core) : std::move(module);
     }
 
+    std::unique_ptr<llvm::Module> parse_for_host(const Libraries& libraries) {
+        std::vector<const char*> job(job_.begin(), job_.end());
+        // A macro that the user defines comes again later, and stays.
+        for (const llvm::StringRef macro : kDeviceMacros) {
+            // Without this one, the vendor's PTO declares next to nothing.
+            if (macro.starts_with("-D__CCE_AICORE__") && libraries.pto.starts_with('/')) continue;
+            job.erase(llvm::find(job, macro));
+        }
+        clang::CompilerInstance compiler;
+        if (!prepare(compiler, job, {std::begin(kHostMacros), std::end(kHostMacros)})) return nullptr;
+        HostParseAction action(&context_);
+        if (compiler.ExecuteAction(action)) return action.takeModule();
+        llvm::errs() << "note: those errors come from the host's pass, which has no __NPU_ARCH__ or other macro of "
+                        "the device\n";
+        return nullptr;
+    }
+
     bool depends_on_core() const { return depends_on_core_; }
-    // From the first parse, like all host code.
+    bool sides_differ() const { return sides_differ_; }
+    // From the first parse.
     const Signatures& signatures() const { return signatures_; }
 
 private:
+    // The settings are always the same, so -O and -g cannot change what is counted or where it stands.
+    bool prepare(clang::CompilerInstance& compiler, llvm::ArrayRef<const char*> job, std::vector<const char*> fixed) {
+        fixed.insert(fixed.end(), {"-O2", "-disable-llvm-passes"});
+        if (!debug_info_) fixed.push_back("-debug-info-kind=line-tables-only");
+        if (paired_) fixed.push_back(ratio_flag_.c_str());
+        if (first_core_) fixed.push_back("-w");  // it would repeat the first parse's warnings
+        if (!configure(compiler, job, fixed, llvm::makeIntrusiveRefCnt<RewrittenFiles>(twins_))) return false;
+        // One list for all parses, since a header may be read in only one.
+        compiler.getDependencyOutputOpts().OutputFile.clear();
+        if (dependencies_) compiler.addDependencyCollector(dependencies_);
+        return true;
+    }
+
     llvm::ArrayRef<const char*> job_;
     bool debug_info_;
     std::shared_ptr<clang::DependencyFileGenerator> dependencies_;
@@ -96,6 +135,8 @@ private:
     bool misses_ratio_ = false;
     bool paired_ = false;
     bool depends_on_core_ = false;
+    bool sides_differ_ = false;
+    Twins twins_;
 };
 
 // Runs the user's own optimisation and output options on the lowered module.
@@ -112,18 +153,23 @@ bool generate(clang::CompilerInstance& compiler, const llvm::Module& module) {
 }  // namespace
 
 std::vector<std::string> kernel_flags() {
-    return {"-include", "davsim/prelude.h",
-            // Host code comes from a core's parse, so it sees these too.
-            "-D__CCE__=1", "-D__CCE_AICORE__=310", "-D__NPU_ARCH__=3510", "-D__NPU_DEVICE__=1", "-D__DAV_C310__=1",
-            "-D__DAVSIM__=1",
-            // Keeps __gm__ visible in the IR.
-            "-ffake-address-space-map",
-            // Libraries cast references between register types.
-            "-relaxed-aliasing",
-            // Scalar arithmetic must round the same way on every host.
-            "-ffp-contract=off", "-ffloat16-excess-precision=none", "-fbfloat16-excess-precision=none",
-            // The vendor's attributes only guide its optimiser.
-            "-Wno-unknown-attributes"};
+    std::vector<std::string> flags = {
+        "-include", "davsim/prelude.h", "-D__CCE__=1", "-D__DAVSIM__=1",
+        // Keeps __gm__ visible in the IR.
+        "-ffake-address-space-map",
+        // Libraries cast references between register types.
+        "-relaxed-aliasing",
+        // Scalar arithmetic must round the same way on every host.
+        "-ffp-contract=off", "-ffloat16-excess-precision=none", "-fbfloat16-excess-precision=none",
+        // The vendor's attributes only guide its optimiser.
+        "-Wno-unknown-attributes",
+        // bisheng is an older Clang, to which these are not yet errors.
+        "-Wno-missing-template-arg-list-after-template-kw", "-Wno-enum-constexpr-conversion",
+        "-Wno-c++11-narrowing-const-reference",
+        // Its string literals are in GM already. Here a function that returns one as __gm__ makes no constant.
+        "-Wno-invalid-constexpr"};
+    flags.insert(flags.end(), std::begin(kDeviceMacros), std::end(kDeviceMacros));
+    return flags;
 }
 
 bool compile_kernel_source(llvm::ArrayRef<const char*> job, const Flags& flags) {
@@ -136,10 +182,15 @@ bool compile_kernel_source(llvm::ArrayRef<const char*> job, const Flags& flags) 
 
     const bool debug_info = compiler.getCodeGenOpts().getDebugInfo() >= llvm::codegenoptions::DebugLineTablesOnly;
     Parser parser(job, compiler.getDependencyOutputOpts(), debug_info);
-    const std::unique_ptr<llvm::Module> module = parser.parse_first(first);
+    std::unique_ptr<llvm::Module> module = parser.parse_first(first);
     OtherParse other_parse;
     if (parser.depends_on_core()) other_parse = [&] { return parser.parse(other_than(first)); };
     if (!module || !lower_device_code(*module, parser.signatures(), flags.device, other_parse)) return false;
+    if (parser.sides_differ()) {
+        std::unique_ptr<llvm::Module> host = parser.parse_for_host(recorded_libraries(*module));
+        if (!host || !link_device_code(*host, std::move(module))) return false;
+        module = std::move(host);
+    }
     // Host code keeps its line tables, for findings about it. Device code has sites.
     for (llvm::Function& function : *module) {
         if (!debug_info && function.getName().contains(".davsim.")) llvm::stripDebugInfo(function);

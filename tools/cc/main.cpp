@@ -14,6 +14,7 @@
 
 #include <filesystem>
 
+#include "tools/cc/archive.h"
 #include "tools/cc/compile.h"
 #include "tools/cc/flags.h"
 #include "tools/cc/inputs.h"
@@ -36,6 +37,7 @@ It takes bisheng's flags and Clang's, among them:
   -xcce, -xasc    the sources that follow may hold kernels (the default for .asc and .cpp)
   -xc++           the sources that follow are plain host code
   -c, -shared     make an object file, or a kernel binary: a shared library that lists its kernels
+  -lib            make a static library
   -I FOLDER       searched before the bundled headers
   --tidy=PROGRAM  run this clang-tidy on the kernel sources instead of compiling
   --list-inputs=FILE  write each path that the build looked at, for a cache
@@ -64,16 +66,21 @@ void add_installation(Flags& flags) {
     flags.clang.insert(flags.clang.begin(),
                        {"-Xlinker", sanitizer, "-Xlinker", "-rpath", "-Xlinker", sanitizer.parent_path()});
 #endif
-    if (!flags.input_list.empty())
+    if (!flags.input_list.empty() && !flags.makes_archive)
         flags.clang.insert(flags.clang.end(), {"-Xlinker", "--dependency-file=" + flags.input_list});
     // The instruction selector that LLVM 19 uses at -O0 gets the low bits of some bfloat16 results wrong.
     flags.clang.insert(flags.clang.end(), {"-mllvm", "-fast-isel=false"});
-    flags.clang.insert(flags.clang.end(), {"-L", libraries, "-L", root / "ascend/lib64", "-ldavsim", "-Xlinker",
-                                           "-rpath", "-Xlinker", libraries, "-Xlinker", DAVSIM_BUILTINS});
+    flags.clang.insert(flags.clang.end(), {"-L", libraries, "-L", root / "ascend/lib64",
+                                           "-Wl,--push-state,--as-needed,-ldavsim_tiling,--pop-state", "-ldavsim",
+                                           "-Xlinker", "-rpath", "-Xlinker", libraries, "-Xlinker", DAVSIM_BUILTINS});
 }
 
 // Another program runs it, which watched_files() does not see.
 bool run_plain_job(const clang::driver::Compilation& plan, const clang::driver::Command& job, const Flags& flags) {
+    if (flags.makes_archive && job.getCreator().isLinkJob()) {
+        write_archive(job);
+        return true;
+    }
     const clang::driver::Command* failed = nullptr;
     if (plan.ExecuteCommand(job, failed) != 0) return false;
     if (flags.input_list.empty()) return true;

@@ -201,8 +201,6 @@ TEST_CASE("what davsim lacks gets a message that says so") {
         {"namespace AscendC { template <int> struct Hccl { void Init() {} }; }\n"
          "__global__ void k() { AscendC::Hccl<0>().Init(); }",
          "", "no multi-card communication"},
-        {"#include <tiling/tiling_api.h>\nmatmul_tiling::MatmulApiTiling tiling;", "-xc++", "lacks the host tiling"},
-        {"#include <tiling/tiling_api.h>\nint size = GetSoftMaxMinTmpSize();", "", "lacks the host tiling"},
     }));
     const ScratchFolder folder;
     folder.write("k.asc", source);

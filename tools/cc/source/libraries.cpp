@@ -79,12 +79,6 @@ Libraries recorded_libraries(const llvm::Module& module) {
     return {text(0), text(1)};
 }
 
-void explain_missing_tiling(const std::vector<std::string>& files) {
-    if (llvm::none_of(files, [](llvm::StringRef file) { return file.ends_with("/tiling/tiling_api.h"); })) return;
-    llvm::errs() << "note: davsim lacks the host tiling library, so tiling/tiling_api.h gives only the platform "
-                    "queries; fill in tiling data and sizes of temporary buffers yourself\n";
-}
-
 bool check_single_card(const llvm::Module& module) {
     const auto is_hccl = [](const llvm::Function& function) {
         return function.getName().starts_with("_ZN7AscendC4HcclI");

@@ -30,9 +30,6 @@ Libraries libraries_among(const std::vector<std::string>& files);
 void record_libraries(llvm::Module& module, const Libraries& libraries);
 Libraries recorded_libraries(const llvm::Module& module);
 
-// After errors: prints a note if `files` show that the source may want the host tiling library.
-void explain_missing_tiling(const std::vector<std::string>& files);
-
 // False, with an error printed, if the module has the vendor's device code for communication between cards.
 bool check_single_card(const llvm::Module& module);
 
