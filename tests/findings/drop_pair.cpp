@@ -44,6 +44,7 @@ std::string pair_of(const Site* site, ScalarOp op, const Operands& operands) {
             return "flag " + to_string(operands[2]) + " from " + pipe_name(operands[0]) + " to " +
                    pipe_name(operands[1]);
         case ScalarOp::GetBuffer:
+        case ScalarOp::ReleaseBuffer:
             return operands[2] == 0 ? "lock " + to_string(operands[1]) + " to " + pipe_name(operands[0]) : "";
         case ScalarOp::SetCrossCore: return "cross-core flag " + to_string(operands[2]);
         case ScalarOp::WaitCrossCore: return "cross-core flag " + to_string(operands[1]);
@@ -69,8 +70,8 @@ uint64_t davsim_issue(const Site* site, ScalarOp op, int count, ...) {
     if (const std::string pair = pair_of(site, op, operands); !pair.empty()) {
         if (seen.insert(pair).second) std::printf("pair: %s\n", pair.c_str());
         if (dropped != nullptr && std::string_view(dropped).find(pair + ";") != std::string_view::npos) {
-            if (op != ScalarOp::GetBuffer) return 0;
-            operands[2] = 1;  // it no longer waits, but its release still serves the other pipes
+            if (op != ScalarOp::GetBuffer && op != ScalarOp::ReleaseBuffer) return 0;
+            operands[2] = 1;  // the get no longer waits, but its release still serves the other pipes
         }
     }
     return pass_on(site, op, count, operands);

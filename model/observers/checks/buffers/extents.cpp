@@ -21,6 +21,13 @@ const Extent* neighbour_of(const Extent& extent, uint64_t reach, const std::vect
     return first;
 }
 
+// A kernel that places its own tensors may copy several at once through a bare pointer, but would not cut one.
+bool spans_on_purpose(const Extent& first, uint64_t end, const std::vector<Extent>& layout) {
+    if (first.kind == isa::ExtentKind::Buffer) return false;
+    const Extent* next = neighbour_of(first, end, layout);
+    return next == nullptr || next->end <= end;
+}
+
 const char* how_it_is_sized(const Extent& extent) {
     return extent.kind == isa::ExtentKind::Tile ? "assigns the tile" : "sizes it";
 }
@@ -121,8 +128,10 @@ void ExtentCheck::on(const WorkFinished& event) {
         for (const isa::Region& region : regions) {
             const std::optional<Operand> owner = issued.front().owner_of(region.memory.space, region.address);
             const uint64_t end = region.address + region.extent();
-            if (owner && end > owner->limit())
-                report({event.pipe, event.command.site, verb, region.address, end}, *owner, *issued.front().layout);
+            if (!owner || end <= owner->limit()) continue;
+            if (issued.front().has_bare_pointers && spans_on_purpose(owner->extent, end, *issued.front().layout))
+                continue;
+            report({event.pipe, event.command.site, verb, region.address, end}, *owner, *issued.front().layout);
         }
     };
     const isa::Footprint& touched = knows_accesses_ ? operation->touched() : operation->footprint;
