@@ -4,6 +4,7 @@ target_include_directories(davsim_rewriter SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(davsim_rewriter PUBLIC ${DAVSIM_CLANG_LIBRARY} LLVM)
 
 add_executable(davsim_cc
+    archive.cpp
     compile.cpp
     flags.cpp
     inputs.cpp
@@ -16,6 +17,7 @@ add_executable(davsim_cc
     pass/annotations.cpp
     pass/device_copies.cpp
     pass/guards.cpp
+    pass/host_code.cpp
     pass/inference.cpp
     pass/interceptors.cpp
     pass/loop_counters.cpp
@@ -40,7 +42,9 @@ add_executable(davsim_cc
     source/library_object.cpp
     source/narrowed_constants.cpp
     source/parameters.cpp
+    source/sides.cpp
     source/signatures.cpp)
 target_link_libraries(davsim_cc PRIVATE davsim_binary davsim_rewriter fmt::fmt)
 target_compile_definitions(davsim_cc PRIVATE DAVSIM_CLANG="${DAVSIM_CLANG}" DAVSIM_BUILTINS="${DAVSIM_BUILTINS}")
 set_target_properties(davsim_cc PROPERTIES OUTPUT_NAME davsim-cc RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+add_subdirectory(rules)

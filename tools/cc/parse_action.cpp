@@ -1,12 +1,14 @@
 #include "tools/cc/parse_action.h"
 
-#include <clang/AST/Attr.h>
+#include <clang/AST/DeclCXX.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/IR/Module.h>
 
 #include "tools/cc/pass/interceptors.h"
+#include "tools/cc/rules/rules.h"
 #include "tools/cc/source/kernel_type.h"
 #include "tools/cc/source/library_calls.h"
 #include "tools/cc/source/narrowed_constants.h"
@@ -14,33 +16,47 @@
 namespace davsim::cc {
 namespace {
 
-// SIMT functions have a language of their own, and libraries define many that no kernel calls.
-class SkipSimtBodies : public clang::MultiplexConsumer {
+class BodySkipper : public clang::MultiplexConsumer {
 public:
-    using MultiplexConsumer::MultiplexConsumer;
+    using Choice = bool (*)(const clang::Decl&);
 
-    bool shouldSkipFunctionBody(clang::Decl* declaration) override {
-        return llvm::any_of(declaration->getAsFunction()->specific_attrs<clang::AnnotateAttr>(),
-                            [](const clang::AnnotateAttr* note) { return note->getAnnotation() == "davsim.simt"; });
-    }
+    BodySkipper(std::vector<std::unique_ptr<clang::ASTConsumer>> consumers, Choice skips)
+        : MultiplexConsumer(std::move(consumers)), skips_(skips) {}
+
+    bool shouldSkipFunctionBody(clang::Decl* declaration) override { return skips_(*declaration->getAsFunction()); }
+
+private:
+    Choice skips_;
 };
+
+std::unique_ptr<clang::ASTConsumer> skip_bodies(clang::CompilerInstance& compiler,
+                                                std::unique_ptr<clang::ASTConsumer> generator,
+                                                BodySkipper::Choice skips) {
+    compiler.getFrontendOpts().SkipFunctionBodies = true;
+    compiler.getCodeGenOpts().ClearASTBeforeBackend = false;  // it is read afterwards
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::move(generator));
+    return std::make_unique<BodySkipper>(std::move(consumers), skips);
+}
 
 }  // namespace
 
+// SIMT functions have a language of their own, and libraries define many that no kernel calls.
 std::unique_ptr<clang::ASTConsumer> ParseAction::CreateASTConsumer(clang::CompilerInstance& compiler,
                                                                    llvm::StringRef file) {
-    compiler.getFrontendOpts().SkipFunctionBodies = true;
-    compiler.getCodeGenOpts().ClearASTBeforeBackend = false;  // the signatures are read afterwards
-    std::vector<std::unique_ptr<clang::ASTConsumer>> generator;
-    generator.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
-    return std::make_unique<SkipSimtBodies>(std::move(generator));
+    watch_side_names(compiler.getPreprocessor(), side_mentions_);
+    explain_missing_names(compiler.getDiagnostics());
+    return skip_bodies(compiler, EmitLLVMOnlyAction::CreateASTConsumer(compiler, file),
+                       [](const clang::Decl& function) { return has_annotation(function, "davsim.simt"); });
 }
 
 // Later, errors could no longer be printed with their lines.
 void ParseAction::ExecuteAction() {
     EmitLLVMOnlyAction::ExecuteAction();
     clang::CompilerInstance& compiler = getCompilerInstance();
-    if (compiler.getDiagnostics().hasErrorOccurred()) return;
+    sides_ = compare_sides(compiler.getSema(), side_mentions_);
+    if (compiler.getDiagnostics().hasErrorOccurred() || !sides_.twins.empty()) return;
+    check_device_code(*getCodeGenerator());
     signatures_ = read_signatures(compiler, *getCodeGenerator());
     record_narrowed_constants(*getCodeGenerator());
     intercept_library_calls(*getCodeGenerator()->GetModule(), read_library_calls(*getCodeGenerator()));
@@ -65,6 +81,30 @@ void ParseAction::EndSourceFileAction() {
     const auto ratio = names.find(kRatioMacro);
     misses_ratio_ = ratio != names.end() && preprocessor.getMacroInfo(ratio->second) == nullptr;
     EmitLLVMOnlyAction::EndSourceFileAction();
+}
+
+// Constructors and destructors stay, since the host runs those of global variables.
+std::unique_ptr<clang::ASTConsumer> HostParseAction::CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                                       llvm::StringRef file) {
+    const auto skips = [](const clang::Decl& function) {
+        return is_device_only(function) && !llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function);
+    };
+    return skip_bodies(compiler, EmitLLVMOnlyAction::CreateASTConsumer(compiler, file), skips);
+}
+
+void HostParseAction::ExecuteAction() {
+    EmitLLVMOnlyAction::ExecuteAction();
+    if (getCompilerInstance().getDiagnostics().hasErrorOccurred()) return;
+    clang::CodeGenerator& generator = *getCodeGenerator();
+    for (llvm::Function& code : *generator.GetModule()) {
+        const auto* function =
+            llvm::dyn_cast_or_null<clang::FunctionDecl>(generator.GetDeclForMangledName(code.getName()));
+        const clang::FunctionDecl* definition = function != nullptr ? function->getDefinition() : nullptr;
+        if (definition == nullptr || !definition->hasSkippedBody()) continue;
+        const clang::PresumedLoc at =
+            getCompilerInstance().getSourceManager().getPresumedLoc(definition->getLocation());
+        code.addFnAttr(kSkipped, std::string(at.getFilename()) + ":" + std::to_string(at.getLine()));
+    }
 }
 
 }  // namespace davsim::cc

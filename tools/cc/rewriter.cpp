@@ -94,7 +94,7 @@ private:
         return text;
     }
 
-    // [aicore] marks device code. [aicore, host] marks code for both sides, as no marking does here.
+    // [aicore] marks device code. [aicore, host] marks code for both sides.
     void rewrite_execution_space(size_t open) {
         if (is(open + 1, {"aicore"}) && is(open + 2, {"]"})) {
             take(open, open + 2);
@@ -104,7 +104,7 @@ private:
         } else if (is(open + 1, {"aicore", "host"}) && is(open + 2, {","}) && is(open + 3, {"aicore", "host"}) &&
                    is(open + 4, {"]"})) {
             take(open, open + 4);
-            tokens_[open].output = " ";
+            tokens_[open].output = " __both ";
         }
     }
 

@@ -22,7 +22,12 @@ TEST_CASE("[aicore] becomes a word of the same length") {
     CHECK(rewrite_source("#define AICORE [aicore]\ninline [aicore] void f();") ==
           "#define AICORE __aicore\ninline __aicore void f();");
     CHECK(rewrite_source("inline[aicore]void f();") == "inline __aicore void f();");
-    CHECK(rewritten("[aicore, host] int f();") == "intf();");
+    CHECK(rewritten("[aicore, host] int f();") == "__bothintf();");
+}
+
+TEST_CASE("a core's own variables keep a mark that the compiler can read") {
+    const std::string attribute = GENERATE("block_local", "workgroup_local");
+    CHECK(rewritten("[[" + attribute + "]] int x;") == R"([[clang::annotate("davsim.block_local")]]intx;)");
 }
 
 TEST_CASE("a launch takes in the whole of its kernel's name") {

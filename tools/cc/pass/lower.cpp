@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "tools/cc/pass/steps.h"
+#include "tools/cc/rules/rules.h"
 
 namespace davsim::cc {
 namespace {
@@ -71,22 +72,6 @@ void instrument(Function& function, Pipeline& pipeline, Sites& sites) {
     sites.fill_in(function);
 }
 
-// What only kernels used is of no use to the host, and may mention symbols that only the device has.
-void drop_unused_originals(Module& module) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (Function& function : make_early_inc_range(module)) {
-            const bool device_only = function.hasFnAttribute(kDevice) && !function.hasFnAttribute(kKernel) &&
-                                     !function.getName().contains(".davsim.");
-            function.removeDeadConstantUsers();
-            // Implicit constructors are inline, and have no qualifier.
-            if (!(device_only || function.hasLinkOnceLinkage()) || !function.use_empty()) continue;
-            function.eraseFromParent();
-            changed = true;
-        }
-    }
-}
-
 // A device function with one definition may be called from other files.
 bool is_exported(const Function& function) {
     return !function.isDeclaration() && function.hasFnAttribute(kDevice) && !function.hasFnAttribute(kKernel) &&
@@ -123,8 +108,10 @@ private:
             if (function.isDeclaration() || !function.hasFnAttribute(kKernel)) continue;
             const std::optional<KernelType> declared = declared_type(function);
             kernels_[&function] = declared ? declared : options_.default_type;
-            if (function.getReturnType()->isVoidTy()) continue;
-            print_error(location_of(function), "a __global__ function must return void");
+            const bool is_for_host = function.hasFnAttribute(kHost);
+            if (function.getReturnType()->isVoidTy() && !is_for_host) continue;
+            print_error(location_of(function),
+                        Twine("a __global__ function ") + (is_for_host ? "cannot be __host__" : "must return void"));
             good = false;
         }
         return good;
@@ -185,13 +172,25 @@ private:
             return false;
         supply_loop_counters(module_);
         Sites sites(module_);
-        for (const std::string& name : copies_) instrument(*module_.getFunction(name), pipeline_, sites);
+        for (const std::string& name : copies_) {
+            Function& copy = *module_.getFunction(name);
+            instrument(copy, pipeline_, sites);
+            if (const std::optional<FrameError> error = check_frame(copy)) {
+                print_error(error->location != nullptr ? error->location : location_of(copy), error->message);
+                return false;
+            }
+        }
         for (const auto& [kernel, type] : kernels_) {
             const Signature& signature = signatures_.at(kernel->getName().str());
             for (const Core core : {Core::Vector, Core::Cube}) {
                 if (type->uses(core)) attach_shadow(*copy_of(*kernel, core), signature, pipeline_, sites);
             }
-            make_host_side(*kernel, *type, signature, sites);
+            make_host_side(*kernel, *type, signature, options_, sites);
+        }
+        // Without -dc, each file's device code is a program of its own, so two files may define one function.
+        for (const std::string& name : copies_) {
+            Function& copy = *module_.getFunction(name);
+            if (!options_.links_across_files && copy.hasExternalLinkage()) copy.setLinkage(GlobalValue::WeakAnyLinkage);
         }
         drop_shadow_copies(module_);
         drop_unused_originals(module_);

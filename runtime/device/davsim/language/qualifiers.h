@@ -18,27 +18,45 @@
 // The source rewriter turns [aicore] into __aicore, which has its length and so moves no column.
 #define __aicore __attribute__((annotate("davsim.device")))
 #define __aicore__ __aicore
-#define __host__
+#define __callee__ __simd_callee__
+#define __host__ __attribute__((annotate("davsim.host")))
+// The source rewriter turns [host, aicore] into __both.
+#define __both __attribute__((annotate("davsim.both_sides")))
+#define __host_aicore__ __both
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
 // A kernel that its own file never launches may still be launched through the manifest.
 #define __global__ __attribute__((annotate("davsim.kernel"), used))
 #define __mix__(cubes, vectors) __attribute__((annotate("davsim.cores", cubes, vectors)))
 #define __vector__ __mix__(0, 1) __attribute__((annotate("davsim.unmixed")))
 #define __cube__ __mix__(1, 0) __attribute__((annotate("davsim.unmixed")))
+#define __schedmode__(mode) __attribute__((annotate("davsim.schedule", static_cast<unsigned>(mode))))
 #define __simd_vf__ __attribute__((annotate("davsim.vector_function"))) __aicore
-#define __simd_callee__ __aicore
+#define __simd_callee__ __attribute__((annotate("davsim.vector_callee"))) __aicore
 #define __simt_vf__ __attribute__((annotate("davsim.simt"))) __aicore
 #define __simt_callee__ __simt_vf__
+#define __aicpu__ _Pragma("GCC error \"__aicpu__: davsim does not simulate the AI CPUs\"")
+#define __sk__ _Pragma("GCC error \"__sk__: davsim does not fuse kernels into super kernels\"")
+
+// The compiler puts this on a device function that has a host function's signature. It makes the two overloads, of
+// which each side calls its own.
+#ifdef __NPU_HOST__
+#define DAVSIM_DEVICE_TWIN DAVSIM_ENABLED_IF(false)
+#else
+#define DAVSIM_DEVICE_TWIN DAVSIM_ENABLED_IF(true)
+#endif
+#define DAVSIM_ENABLED_IF(condition) __attribute__((enable_if(condition, "it is for the device")))
 
 // The source rewriter puts this in place of KERNEL_TASK_TYPE_DEFAULT, and the compiler reads and removes the call.
 #define DAVSIM_TASK_TYPE_DEFAULT(type) DAVSIM_TASK_TYPE_NAMED(type)
 #define DAVSIM_TASK_TYPE_NAMED(type) davsim_task_type(#type)
 extern "C" void davsim_task_type(const char* name) noexcept;
 
-// Marks the argument that the Matmul library passes its messages through.
-#define __kfc_workspace__
+// The kernel's parameter that becomes the system workspace, which the Matmul library passes its messages through.
+#define __kfc_workspace__ __attribute__((annotate("davsim.workspace")))
 
 // Every global is a core's own here.
-#define __BLOCK_LOCAL__
+#define __BLOCK_LOCAL__ __attribute__((annotate("davsim.block_local")))
 
 // These name the pipes that a library function uses. Those that say S get automatic synchronisation.
 #define __inout_pipe__(...) __attribute__((annotate("davsim.pipes." #__VA_ARGS__)))
@@ -54,6 +72,7 @@ extern "C" void davsim_task_type(const char* name) noexcept;
 #define __out__
 #define __no_simd_vf_fusion__
 #define __launch_bounds__(...)
+#define __maxnreg__(count)
 #define LAUNCH_BOUND(...)
 #define __cce_get_tile_ptr(tile) (tile)
 
