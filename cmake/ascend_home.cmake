@@ -25,8 +25,8 @@ block()
     davsim_ascend_link(pkg_inc include)
 
     # The runtime stands in for all of these. What is linked with one of them asks the loader for the runtime's own name.
-    foreach(library acl_rt ascend_dump ascendalog ascendc_runtime ascendcl c_sec error_manager ge_common_base graph_base
-            mmpa nnopbase npu_drv_camodel platform profapi register runtime runtime_camodel unified_dlog)
+    foreach(library acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager ge_common_base
+            graph_base mmpa nnopbase npu_drv_camodel platform profapi register runtime runtime_camodel unified_dlog)
         davsim_ascend_link(lib64/lib${library}.so lib/libdavsim.so.1)
     endforeach()
     davsim_ascend_link(lib64/libdavsim.so.1 lib/libdavsim.so.1)
