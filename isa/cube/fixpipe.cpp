@@ -30,7 +30,6 @@ bool unmarked(const std::byte* rows, size_t count, size_t stride) {
 
 void Fixpipe::add(const Part& part) {
     parts_.push_back(part);
-    const uint64_t size = bytes_of(how_.to);
     const auto add_to = [](std::vector<Region>& regions, Place start, uint64_t bytes,
                            std::initializer_list<std::pair<uint64_t, uint64_t>> repeats) {
         Region region{start.memory, start.address, bytes};
@@ -48,7 +47,7 @@ void Fixpipe::add(const Part& part) {
                 {layout_.matrices.count, layout_.matrices.from_stride}});
     };
     const auto write = [&](uint64_t first, uint64_t count, uint64_t elements) {
-        add_to(footprint.writes, part.to + first * layout_.stride, elements * size,
+        add_to(footprint.writes, part.to + first * layout_.stride, elements * bits_of(how_.to) / 8,
                {{count, layout_.stride}, {layout_.matrices.count, layout_.matrices.to_stride}});
     };
 
@@ -87,8 +86,28 @@ Move Fixpipe::placement(const Part& part, uint64_t first, uint64_t columns) cons
     return move;
 }
 
+// The same for 4-bit elements, which come a byte each. `to` is the start of the matrix.
+void Fixpipe::place_nibbles(const std::byte* from, uint64_t rows, uint64_t first, uint64_t columns, std::byte* to,
+                            Join join) const {
+    const auto at = [from](uint64_t row, uint64_t column) { return from[row * kColumns + column]; };
+    if (layout_.order == Dn) {
+        for (uint64_t column = 0; column < columns; ++column) {
+            for (uint64_t row = 0; row < rows; row += 2)
+                to[(first + column) * layout_.stride + row / 2] = join(at(row, column), at(row + 1, column));
+        }
+        return;
+    }
+    const uint64_t width = layout_.nz_width, pitch = layout_.order == Nd ? layout_.stride : width / 2;
+    to += layout_.order == Nd ? first / 2 : first / width * layout_.stride + first % width / 2;
+    for (uint64_t row = 0; row < rows; ++row) {
+        for (uint64_t column = 0; column < columns; column += 2)
+            to[row * pitch + column / 2] = join(at(row, column), at(row, column + 1));
+    }
+}
+
 template <class Convert>
-void Fixpipe::for_each_column_of_fractals(const Memories& memories, uint64_t parameter, Convert convert) const {
+void Fixpipe::for_each_column_of_fractals(const Memories& memories, uint64_t parameter, Join join,
+                                          Convert convert) const {
     QuantParameters parameters;
     parameters.fill(parameter);
     const std::byte* table = table_ ? memories.at(table_->memory, table_->address) : nullptr;
@@ -103,21 +122,29 @@ void Fixpipe::for_each_column_of_fractals(const Memories& memories, uint64_t par
             const Move move = placement(part, first, columns);
             for (uint64_t matrix = 0; matrix < layout_.matrices.count; ++matrix) {
                 convert(parameters, source + matrix * layout_.matrices.from_stride, part.rows, converted.data());
-                move.run(converted.data(), destination + matrix * layout_.matrices.to_stride + move.to.address);
+                std::byte* start = destination + matrix * layout_.matrices.to_stride;
+                if (how_.to == Type::S4) {
+                    place_nibbles(converted.data(), part.rows, first, columns, start, join);
+                } else {
+                    move.run(converted.data(), start + move.to.address);
+                }
             }
         }
     }
 }
 
 void Fixpipe::run(const Memories& memories) const {
-    for_each_column_of_fractals(memories, parameter_, [&](const auto& parameters, auto* from, size_t rows, auto* to) {
-        quantize(how_, parameters, from, rows, layout_.source_row_stride, to);
-    });
+    const Join pack = [](std::byte low, std::byte high) { return (low & std::byte{15}) | high << 4; };
+    for_each_column_of_fractals(memories, parameter_, pack,
+                                [&](const auto& parameters, auto* from, size_t rows, auto* to) {
+                                    quantize(how_, parameters, from, rows, layout_.source_row_stride, to);
+                                });
 }
 
 void Fixpipe::move_marks(const Memories& marks) const {
     const size_t size = bytes_of(how_.to), stride = layout_.source_row_stride;
-    for_each_column_of_fractals(marks, 0, [&](const auto& parameters, auto* from, size_t rows, auto* to) {
+    const Join greater = [](std::byte low, std::byte high) { return std::max(low, high); };
+    for_each_column_of_fractals(marks, 0, greater, [&](const auto& parameters, auto* from, size_t rows, auto* to) {
         if (parameters == QuantParameters{} && unmarked(from, rows, stride)) {
             std::memset(to, 0, rows * kColumns * size);
             return;

@@ -42,11 +42,16 @@ public:
     void move_marks(const Memories& marks) const override;
 
 private:
+    // Makes one byte of two 4-bit elements, or of their marks.
+    using Join = std::byte (*)(std::byte low, std::byte high);
+
     Move placement(const Part& part, uint64_t first, uint64_t columns) const;
+    void place_nibbles(const std::byte* from, uint64_t rows, uint64_t first, uint64_t columns, std::byte* to,
+                       Join join) const;
 
     // `convert` takes the parameters of 16 columns, their source and the number of rows, and fills the last argument.
     template <class Convert>
-    void for_each_column_of_fractals(const Memories& memories, uint64_t parameter, Convert convert) const;
+    void for_each_column_of_fractals(const Memories& memories, uint64_t parameter, Join join, Convert convert) const;
 
     Quantization how_;
     FixpipeLayout layout_;

@@ -37,9 +37,11 @@ constexpr auto kModes = std::to_array<Mode>({
     {"QF322HIF8_PRE", QF322HIF8_PRE, VQF322HIF8_PRE, F32, HiF8, Rounding::NearestAway},
     {"QF322HIF8_PRE_HYBRID", QF322HIF8_PRE_HYBRID, VQF322HIF8_PRE_HYBRID, F32, HiF8, Rounding::Hybrid},
     {"QF322B8_PRE", QF322B8_PRE, VQF322B8_PRE, F32, S8},
+    {"QF322S4_PRE", QF322S4_PRE, VQF322S4_PRE, F32, S4},
     {"DEQF16", DEQF16, VDEQF16, S32, F16},
     {"QS322BF16_PRE", QS322BF16_PRE, VQS322BF16_PRE, S32, BF16},
     {"REQ8", REQ8, VREQ8, S32, S8},
+    {"REQ4", REQ4, VREQ4, S32, S4},
 });
 
 bool is(uint64_t number, QuantMode_t mode) { return number == static_cast<uint64_t>(mode); }
@@ -97,22 +99,21 @@ Quantization quantization_of(const Operands& operands, const FixpipeOperands& fi
     return how;
 }
 
-FixpipeLayout layout_of(const Operands& operands, const FixpipeOperands& fields, uint64_t size,
+FixpipeLayout layout_of(const Operands& operands, const FixpipeOperands& fields, uint64_t bits,
                         const SpecialRegisters& registers) {
     operands.require(fields.to_nd == 0 || fields.to_dn == 0, "asks for both ND and DN output");
-    FixpipeLayout layout{.order = fields.to_nd != 0   ? Nd
-                                  : fields.to_dn != 0 ? Dn
-                                                      : Nz,
-                         .nz_width = fields.channel_split != 0 ? 8U
-                                     : size == 1               ? 32U
-                                                               : 16U,
-                         .source_row_stride = kRowBytes,
-                         .source_stride = fields.from_stride * kRowBytes,
-                         .stride = fields.to_stride * size};
+    FixpipeLayout layout{
+        .order = fields.to_nd != 0   ? Nd
+                 : fields.to_dn != 0 ? Dn
+                                     : Nz,
+        .nz_width = fields.channel_split != 0 ? 8 : std::max(kFractalRows, uint64_t{8} * kBlockBytes / bits),
+        .source_row_stride = kRowBytes,
+        .source_stride = fields.from_stride * kRowBytes,
+        .stride = fields.to_stride * bits / 8};
     // Libraries leave these registers stale for the layouts that have no use for them.
     const uint64_t loop = registers[SpecialRegister::FixpipeLoop];
     if (layout.order != Nz)
-        layout.matrices = {bit_field(loop, 0, 16), bit_field(loop, 16, 16) * kRowBytes, (loop >> 32) * size};
+        layout.matrices = {bit_field(loop, 0, 16), bit_field(loop, 16, 16) * kRowBytes, (loop >> 32) * bits / 8};
     if (layout.order == Dn) layout.source_row_stride *= registers[SpecialRegister::FixpipeChannel] >> 48;
     return layout;
 }
@@ -136,21 +137,30 @@ void check_options(const Operands& operands, const FixpipeOperands& fields, Spac
     if (fields.dual == 2) operands.multiple_of(fields.n, 2 * kFractalRows, "n for a split by columns");
 }
 
+// The documents do not say what becomes of the other half of a byte.
+void check_nibbles(const Operands& operands, const FixpipeOperands& fields, const FixpipeLayout& layout,
+                   uint64_t matrix_stride) {
+    if (layout.order == Nz) operands.multiple_of(fields.n, layout.nz_width, "n for 4-bit NZ output");
+    const uint64_t line = layout.order == Dn ? fields.m : fields.n;
+    if (line % 2 != 0 || fields.to_stride % 2 != 0 || (layout.matrices.count > 1 && matrix_stride % 2 != 0))
+        Operands::unsupported("4-bit output whose lines begin or end within a byte");
+}
+
 // A line is what the destination stride steps over.
-void check_lines(const Operands& operands, const Fixpipe::Part& part, const FixpipeLayout& layout, uint64_t size) {
+void check_lines(const Operands& operands, const Fixpipe::Part& part, const FixpipeLayout& layout, uint64_t bits) {
     uint64_t lines = part.rows, elements = part.columns;
     if (layout.order == Dn) std::swap(lines, elements);
     if (layout.order == Nz) {
         lines = ceil_div(part.columns, layout.nz_width);
         elements = part.rows * layout.nz_width;
     }
-    if (lines > 1 && layout.stride < elements * size) {
+    if (lines > 1 && layout.stride < elements * bits / 8) {
         operands.refuse(fmt::format(
             "would overwrite its own output: its destination stride is {} elements, and must be at least {}",
-            layout.stride / size, elements));
+            layout.stride * 8 / bits, elements));
     }
     if (part.to.memory.space != Space::UB) return;
-    if (layout.order != Nz) operands.aligned(elements * size, kBlockBytes, "UB row length in bytes");
+    if (layout.order != Nz) operands.aligned(elements * bits / 8, kBlockBytes, "UB row length in bytes");
     if (lines > 1) operands.aligned(layout.stride, kBlockBytes, "UB stride in bytes");
     if (layout.matrices.count > 1)
         operands.aligned(layout.matrices.to_stride, kBlockBytes, "UB matrix stride in bytes");
@@ -165,9 +175,9 @@ Decoded decode_fixpipe(Space to, const Operands& operands, const SpecialRegister
     operands.at_most(fields.from_stride, all_ones(16), "source stride");
     operands.at_most(fields.to_stride, all_ones(32), "destination stride");
     const Mode mode = mode_of(operands, fields);
-    const uint64_t size = bytes_of(mode.to);
+    const uint64_t bits = bits_of(mode.to);
     const Quantization how = quantization_of(operands, fields, mode, registers);
-    FixpipeLayout layout = layout_of(operands, fields, size, registers);
+    FixpipeLayout layout = layout_of(operands, fields, bits, registers);
     if (to == Space::GM) layout.atomic = AtomicUpdate::chosen_by(registers.ctrl(), operands);
 
     const uint64_t parameter = registers[SpecialRegister::QuantPre];
@@ -182,12 +192,13 @@ Decoded decode_fixpipe(Space to, const Operands& operands, const SpecialRegister
     if (fields.n == 0 || fields.m == 0 || layout.matrices.count == 0) return fixpipe;
 
     check_options(operands, fields, to, how, layout);
+    if (mode.to == S4) check_nibbles(operands, fields, layout, registers[SpecialRegister::FixpipeLoop] >> 32);
     if (how.scaled && !table) checked_scale(operands, parameter, "the quantization parameter");
     const Memory memory{to, static_cast<uint8_t>(fields.dual != 0 ? 0 : fields.sub_block)};
     Fixpipe::Part part{operands.place({Space::L0C}, fields.from, kRowBytes),
                        operands.place(memory, fields.to, to == Space::GM && layout.order != Nz ? 1 : kBlockBytes),
                        fields.dual == 1 ? fields.m / 2 : fields.m, fields.dual == 2 ? fields.n / 2 : fields.n};
-    check_lines(operands, part, layout, size);
+    check_lines(operands, part, layout, bits);
     fixpipe->add(part);
     if (layout.atomic) {
         if (bits_of(layout.atomic->type) != bits_of(mode.to)) {
@@ -215,7 +226,7 @@ Decoded decode_fixpipe(Space to, const Operands& operands, const SpecialRegister
     work.m = fields.m * matrices;
     work.n = fields.n;
     work.type = mode.to;
-    work.bytes = size * work.m * work.n;
+    work.bytes = bits * work.m * work.n / 8;
     const uint64_t lines = layout.order == Nd   ? fields.m
                            : layout.order == Dn ? fields.n
                                                 : ceil_div(fields.n, layout.nz_width);

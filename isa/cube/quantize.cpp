@@ -40,10 +40,12 @@ HWY_INLINE Floats activate_and_scale(const Quantization& how, Words bits, Floats
     return IfThenElse(Lt(sum, real(0)), how.relu == Relu::Leaky ? Mul(sum, real(how.negative_scale)) : real(0), value);
 }
 
-// Rounds to nine bits, adds the offset, and clamps to a byte.
-HWY_INLINE Words to_byte(Floats value, Ints offset, Ints least, Ints most) {
+// Rounds to one bit more than the output has, adds the offset, and clamps.
+template <int kBits>
+HWY_INLINE Words to_integer(Floats value, Ints offset, Ints least, Ints most) {
+    constexpr float kRange = 1 << kBits;
     const Floats number = IfThenZeroElse(mask_as<float>(is_nan(magnitude_of(value))), value);
-    const Ints rounded = NearestInt(Min(Max(number, real(-256)), real(255)));
+    const Ints rounded = NearestInt(Min(Max(number, real(-kRange)), real(kRange - 1)));
     return as<uint32_t>(Min(Max(Add(rounded, offset), least), most));
 }
 
@@ -63,7 +65,11 @@ void convert(const Quantization& how, const Columns& columns, const std::byte* f
             if constexpr (kTo == S32) {
                 if (how.relu != Relu::Off) bits = as<uint32_t>(Max(as<int32_t>(bits), splat<int32_t>(0)));
             } else if constexpr (kTo == S8) {
-                bits = to_byte(activate_and_scale(how, bits, scale), offset, least, most);
+                bits = to_integer<8>(activate_and_scale(how, bits, scale), offset, least, most);
+            } else if constexpr (kTo == S4) {
+                const Ints five_bits = ShiftRight<27>(ShiftLeft<27>(offset));
+                bits = to_integer<4>(activate_and_scale(how, bits, scale), five_bits, splat<int32_t>(-8),
+                                     splat<int32_t>(7));
             } else if constexpr (kTo == F16) {
                 const Floats value = activate_and_scale(how, bits, scale), ceiling = real(how.ceiling);
                 bits = narrow<kTo>(IfThenElse(Gt(value, ceiling), ceiling, value), how.narrowing);
@@ -86,6 +92,7 @@ void quantize_rows(const Quantization& how, const QuantParameters& parameters, c
     switch (how.to) {
         case S32: conversion = &convert<S32>; break;
         case S8: conversion = &convert<S8>; break;
+        case S4: conversion = &convert<S4>; break;
         case F16: conversion = &convert<F16>; break;
         case BF16: conversion = &convert<BF16>; break;
         case E4M3: conversion = &convert<E4M3>; break;

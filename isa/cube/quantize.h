@@ -28,7 +28,7 @@ inline constexpr uint32_t kScaleMask = 0xFFFFE000;
 // One for each column of a fractal.
 using QuantParameters = std::array<uint64_t, 16>;
 
-// Converts rows of 16 values, `stride` bytes apart, into contiguous rows of the output type.
+// Converts rows of 16 values, `stride` bytes apart, into contiguous rows of the output type. S4 takes a byte each.
 void quantize(const Quantization& how, const QuantParameters& parameters, const std::byte* from, size_t rows,
               size_t stride, std::byte* to);
 

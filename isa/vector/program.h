@@ -74,6 +74,9 @@ public:
     void step(const VectorInstruction& instruction, std::span<std::byte> ub, Ctrl ctrl,
               VectorWatcher* watcher = nullptr);
 
+    // Of a step so far, or zeros for kUnwritten.
+    const Register& contents(Value value) const { return registers_[slots_.at(value)]; }
+
     SqueezeRegisters squeeze;
 
 private:

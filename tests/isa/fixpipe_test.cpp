@@ -81,6 +81,12 @@ struct Case {
         if (relu != 0 && sum < 0) value = relu == 1 ? 0 : sum / 4;
         if (is_float(to))
             return code_of(to, value, to == HiF8 ? Rounding::NearestAway : Rounding::NearestEven, to != F32);
+        if (to == S4) {
+            const int small_offset = static_cast<int>(word >> 37 & 15) - static_cast<int>(word >> 37 & 16);
+            return std::clamp(static_cast<int>(std::clamp(std::nearbyint(value), -16.0F, 15.0F)) + small_offset, -8,
+                              7) &
+                   15;
+        }
         const int offset = static_cast<int>(word >> 37 & 0xFF) - static_cast<int>(word >> 37 & 0x100);
         const int total = static_cast<int>(std::clamp(std::nearbyint(value), -256.0F, 255.0F)) + offset;
         return (word >> 46 & 1) != 0 ? std::clamp(total, -128, 127) : std::clamp(total, 0, 255);
@@ -88,23 +94,32 @@ struct Case {
 
     uint64_t position(uint64_t row, uint64_t column) const {
         if (order != Order::Nz) return order == Order::Nd ? row * stride + column : column * stride + row;
-        const uint64_t width = split ? 8 : bytes_of(to) == 1 ? 32 : 16;
+        const uint64_t width = split ? 8 : std::max(16U, 256 / bits_of(to));
         const bool odd_last = column / width == n / width;
         return column / width * stride + row * (odd_last ? 16 : width) + column % width;
     }
 
     void describe(Naive& naive, uint64_t scalar) const {
         const uint64_t rows = dual == 1 ? m / 2 : m, columns = dual == 2 ? n / 2 : n;
+        uint32_t low_nibble = 0;
         for (uint64_t i = 0; i < matrices * m * n; ++i) {
-            const uint64_t matrix = i / (m * n), row = i / n % m, column = i % n;
+            // Neighbours in the destination follow each other.
+            const uint64_t matrix = i / (m * n), row = order == Order::Dn ? i % m : i / n % m,
+                           column = order == Order::Dn ? i / m % n : i % n;
             const uint64_t line = matrix * kSourceMatrix + column / 16 * kSourceStride + row * step;
             const uint32_t held = naive.read(kL0C, kFrom + 4 * (16 * line + column % 16), 4);
             const uint64_t word =
                 parameters == Parameter::PerColumn ? naive.read(kParameters, kTable + 8 * column, 8) : scalar;
             const bool second = sub_block != 0 || row >= rows || column >= columns;
             const Memory memory = op == FixpipeToGm ? kGm : op == FixpipeToL1 ? kL1 : second ? kSecondUb : kUb;
-            naive.write(memory, kTo + bytes_of(to) * (matrix * kMatrix + position(row % rows, column % columns)),
-                        convert(held, word), bytes_of(to));
+            const uint64_t element = matrix * kMatrix + position(row % rows, column % columns);
+            if (to != S4) {
+                naive.write(memory, kTo + bytes_of(to) * element, convert(held, word), bytes_of(to));
+            } else if (element % 2 == 0) {
+                low_nibble = convert(held, word);
+            } else {
+                naive.write(memory, kTo + element / 2, low_nibble | convert(held, word) << 4);
+            }
         }
     }
 
@@ -205,6 +220,43 @@ TEST_CASE("Fixpipe lays out elements of every width as ND, DN and NZ") {
         test.n = n;
         CHECK(test.compare() == "same");
     }
+}
+
+TEST_CASE("Fixpipe packs 4-bit output in pairs, with 64 columns to a fractal") {
+    Case test =
+        GENERATE(Case{REQ4, S32, S4, Parameter::Scalar}, Case{VREQ4, S32, S4, Parameter::PerColumn},
+                 Case{QF322S4_PRE, F32, S4, Parameter::Scalar}, Case{VQF322S4_PRE, F32, S4, Parameter::PerColumn});
+    test.relu = GENERATE(0, 2);
+    CAPTURE(test.mode, test.relu);
+    test.matrices = 2;
+    CHECK_THAT(test.fault(), StartsWith("unsupported") && Contains("within a byte"));
+    test.n = 42;
+    CHECK(test.compare() == "same");
+    test.order = Order::Dn;
+    test.m = 18;
+    CHECK(test.compare() == "same");
+    test.order = Order::Nz;
+    test.matrices = 1;
+    test.n = 96;
+    test.stride = 1280;
+    CHECK_THAT(test.fault(), Contains("n for 4-bit NZ output"));
+    test.n = test.parameters == Parameter::Scalar ? 128 : 64;
+    test.op = FixpipeToUb;
+    CHECK(test.compare() == "same");
+}
+
+TEST_CASE("4-bit output is rounded to five bits before its offset") {
+    const auto nibble = [](float sum, int offset) {
+        const Case test{.mode = QF322S4_PRE, .to = S4, .m = 1, .n = 2};
+        Core core = test.core();
+        core.registers[Special::QuantPre] = parameter(1, offset);
+        core.memory.set(kL0C, kFrom, 4, bits(sum));
+        core.run(FixpipeToGm, test.operands());
+        return core.memory.get(kGm, kTo, 1) & 15;
+    };
+    CHECK(nibble(2.5F, 1) == 3);
+    CHECK(nibble(100, -10) == 5);
+    CHECK(nibble(-100, 0) == 8);
 }
 
 TEST_CASE("channel split makes fractals of eight columns") {

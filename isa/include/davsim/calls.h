@@ -21,6 +21,15 @@ davsim::isa::Value davsim_vector(const davsim::isa::Site* site, uint64_t form, u
                                  uint64_t scalar, uint64_t address);
 void davsim_vector_end(const davsim::isa::Site* site);
 
+// The scalar unit does nothing for this long.
+void davsim_idle(const davsim::isa::Site* site, uint64_t cycles);
+
+// Print `count` elements of an isa::Type, or of f64 for None, once earlier work has finished. No check sees the read.
+void davsim_dump(const davsim::isa::Site* site, uint32_t space, uint64_t address, uint32_t type, uint32_t label,
+                 uint32_t count);
+void davsim_dump_register(const davsim::isa::Site* site, davsim::isa::Value value, uint32_t type, uint32_t label,
+                          uint32_t count);
+
 // Tell the checks what instructions do not show, and take no time. `count` words follow, each a uint64_t.
 void davsim_buffer_note(const davsim::isa::Site* site, uint32_t note, int count, ...);
 void davsim_value_note(const davsim::isa::Site* site, uint32_t note, int count, ...);

@@ -38,6 +38,19 @@ void* LoadStoreUnit::atomic(ScalarAddress at, uint64_t bytes) {
     return reach(at, bytes, AccessKind::Atomic);
 }
 
+std::span<const std::byte> LoadStoreUnit::inspect(ScalarAddress at, uint64_t bytes) {
+    const CoreId core = issue_.core();
+    if (at.space == Space::GM) {
+        at.address = isa::without_hint(at.address);
+    } else if ((at.space == Space::UB) == core.is_cube) {
+        throw isa::Fault(isa::FaultKind::IllegalInstruction,
+                         fmt::format("a {} core cannot dump {}", core.kind(), name_of(at.space)));
+    }
+    if (bytes == 0) return {};
+    memory_.check({at.space}, at.address, bytes, {"the dump", AccessKind::Read});
+    return {memory_.settled({at.space}, at.address), bytes};
+}
+
 bool LoadStoreUnit::is_local(ScalarAddress at, uint64_t bytes) const {
     if (at.space == Space::Local || local_.on_stack(at.address, bytes)) return true;
     return at.space == Space::Unknown && issue_.task().gm.find(isa::without_hint(at.address)) == nullptr &&

@@ -25,6 +25,8 @@ public:
     void move(ScalarAddress to, ScalarAddress from, uint64_t bytes);
     void fill(ScalarAddress to, std::byte value, uint64_t bytes);
     void* atomic(ScalarAddress at, uint64_t bytes);
+    // Of any memory of the core, in no time.
+    std::span<const std::byte> inspect(ScalarAddress at, uint64_t bytes);
 
     // The next read, a scalar one or a copy, is one with which the program waits for another core.
     void poll() { polling_ = true; }

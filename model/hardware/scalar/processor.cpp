@@ -149,6 +149,15 @@ void Processor::begin_vector_function() {
     return vector_.record({form, a_and_b, c_and_mask, scalar, address});
 }
 
+std::span<const std::byte> Processor::inspect(isa::Space space, uint64_t address, uint64_t bytes) {
+    if (vector_.recording()) {
+        vector_.execute_recording();
+    } else {
+        issue(ScalarOp::PipeBarrier, std::array{static_cast<uint64_t>(Pipe::All)});
+    }
+    return accesses_.inspect({space, address}, bytes);
+}
+
 void Processor::enter() {
     if (local_.stack_room() < kLeastStackRoom) {
         issue_.go_to(calls_.outermost());

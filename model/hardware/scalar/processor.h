@@ -55,6 +55,12 @@ public:
         issue_.task().tell(Noted{{issue_.core(), calls_.complete(site), which, words}});
     }
 
+    void idle(Cycles cycles) { issue_.spend(cycles); }
+
+    // For dumps: what is there once all earlier work has finished. Observers are not told of the read.
+    std::span<const std::byte> inspect(isa::Space space, uint64_t address, uint64_t bytes);
+    const isa::Register& inspect_register(isa::Value handle) { return vector_.inspect(handle); }
+
     LoadStoreUnit& loads_and_stores() { return accesses_; }
     void* global(const void* variable, uint64_t bytes) { return local_.global(variable, bytes); }
     void enter();

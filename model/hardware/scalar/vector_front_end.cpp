@@ -50,6 +50,13 @@ void VectorFrontEnd::execute_recording() {
     }
 }
 
+const isa::Register& VectorFrontEnd::inspect(isa::Value handle) {
+    if (!recording())
+        throw isa::Fault(isa::FaultKind::IllegalInstruction, "only a vector function can dump a register");
+    execute_recording();
+    return recorder_.contents(handle);
+}
+
 uint64_t VectorFrontEnd::read_ar() {
     recording() ? execute_recording() : issue_.drain(isa::Pipe::V);
     return unit_->read_ar();

@@ -39,6 +39,7 @@ public:
     // Brings UB up to date with the function that is being recorded, once all before it on V is done.
     void execute_recording();
     uint64_t read_ar();
+    const isa::Register& inspect(isa::Value handle);
 
 private:
     IssueStage& issue_;

@@ -44,7 +44,8 @@ DAVSIM_INTRINSIC void copy_gm_to_ubuf_align_v2(__ubuf__ T* to, const __gm__ void
                                                   .constant_pad = constant_pad});
 }
 
-DAVSIM_INTRINSIC void copy_ubuf_to_gm_align_v2(__gm__ void* to, const __ubuf__ void* from, uint8_t /*sid*/,
+// The destination may be const, as the address that a GlobalTensor gives is.
+DAVSIM_INTRINSIC void copy_ubuf_to_gm_align_v2(const __gm__ void* to, const __ubuf__ void* from, uint8_t /*sid*/,
                                                uint32_t bursts, uint32_t burst_bytes, uint8_t l2_hint,
                                                uint64_t gm_stride, uint32_t ub_stride) {
     davsim::issue(davsim::isa::ScalarOp::CopyUbToGm, davsim::isa::BurstOperands{.chip = (uint64_t)from,
@@ -63,7 +64,7 @@ DAVSIM_INTRINSIC void copy_gm_to_ubuf(__ubuf__ void* to, const __gm__ void* from
                              uint64_t{kBlock} * (blocks + from_gap), (blocks + to_gap) * kBlock);
 }
 
-DAVSIM_INTRINSIC void copy_ubuf_to_gm(__gm__ void* to, const __ubuf__ void* from, uint8_t sid, uint16_t bursts,
+DAVSIM_INTRINSIC void copy_ubuf_to_gm(const __gm__ void* to, const __ubuf__ void* from, uint8_t sid, uint16_t bursts,
                                       uint16_t blocks, uint16_t from_gap, uint16_t to_gap) {
     constexpr uint32_t kBlock = davsim::isa::kBlockBytes;
     copy_ubuf_to_gm_align_v2(to, from, sid, bursts, blocks * kBlock, 0, uint64_t{kBlock} * (blocks + to_gap),
@@ -230,4 +231,9 @@ DAVSIM_INTRINSIC void set_loop2_stride_outtol1(uint64_t bits) { davsim::write(da
 DAVSIM_INTRINSIC void set_mte2_nz_para(uint64_t bits) { davsim::write(davsim::Special::NzLayout, bits); }
 DAVSIM_INTRINSIC void set_mte2_src_para(uint64_t bits) { davsim::write(davsim::Special::FractalStride, bits); }
 
-enum pad_t : int { PAD_NONE };
+// The padding modes of copy_gm_to_cbuf_v2.
+enum pad_t : int { PAD_NONE, PAD_MODE1, PAD_MODE2, PAD_MODE3, PAD_MODE4, PAD_MODE5, PAD_MODE6, PAD_MODE7, PAD_MODE8 };
+
+namespace __cce_scalar {
+using ::copy_ubuf_to_ubuf;
+}

@@ -11,6 +11,8 @@ enum addr_cal_mode_t { inc, dec };
 using addr_cal_mode_t = davsim::address_modes::addr_cal_mode_t;
 inline constexpr addr_cal_mode_t inc = addr_cal_mode_t::inc;
 
+enum unit_flag_t : int { UFMode0, UFMode2 = 2, UFMode3 };
+
 namespace davsim {
 
 // None for void.

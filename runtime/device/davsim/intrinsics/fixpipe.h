@@ -92,6 +92,20 @@ DAVSIM_INTRINSIC void copy_matrix_cc_to_ub(__ubuf__ To* to, __cc__ From* from, u
                     n, m, to_stride, from_stride, stages...);
 }
 
+// The same three, for 4-bit output.
+template <typename... Operands>
+DAVSIM_INTRINSIC void copy_matrix_cc_to_gm_s4(const __gm__ void* to, Operands... operands) {
+    copy_matrix_cc_to_gm((__gm__ int4x2_t*)to, operands...);
+}
+template <typename... Operands>
+DAVSIM_INTRINSIC void copy_matrix_cc_to_cbuf_s4(__cbuf__ void* to, Operands... operands) {
+    copy_matrix_cc_to_cbuf((__cbuf__ int4x2_t*)to, operands...);
+}
+template <typename... Operands>
+DAVSIM_INTRINSIC void copy_matrix_cc_to_ub_s4(__ubuf__ void* to, Operands... operands) {
+    copy_matrix_cc_to_ub((__ubuf__ int4x2_t*)to, operands...);
+}
+
 // The fields packed as the instruction holds them.
 template <typename To, typename From>
 DAVSIM_INTRINSIC void copy_matrix_cc_to_gm(__gm__ To* to, __cc__ From* from, uint64_t sizes, uint64_t options) {

@@ -26,6 +26,8 @@ DAVSIM_INTRINSIC int64_t get_subblockid() { return davsim::read(davsim::Special:
 DAVSIM_INTRINSIC int64_t get_subblockdim() { return davsim::read(davsim::Special::SubBlockCount); }
 DAVSIM_INTRINSIC int64_t get_coreid() { return davsim::read(davsim::Special::CoreId); }
 DAVSIM_INTRINSIC int64_t get_sys_cnt() { return davsim::read(davsim::Special::SystemCounter); }
+// The counter starts with the launch.
+DAVSIM_INTRINSIC int64_t __get_entry_sys_cnt() { return 0; }
 DAVSIM_INTRINSIC int64_t get_ctrl() { return davsim::read(davsim::Special::Ctrl); }
 DAVSIM_INTRINSIC void set_ctrl(uint64_t bits) { davsim::write(davsim::Special::Ctrl, bits); }
 DAVSIM_INTRINSIC void set_st_atomic_cfg(uint64_t bits) { davsim::write(davsim::Special::StoreAtomicConfig, bits); }
@@ -37,6 +39,16 @@ DAVSIM_INTRINSIC int64_t get_shmem_sz() { return davsim::read(davsim::Special::U
 DAVSIM_INTRINSIC int64_t get_arch_ver() { return int64_t{0x310} << 32; }
 // Kernels run as code of the host, and have no addresses on the device.
 DAVSIM_INTRINSIC int64_t get_pc() { return 0; }
+DAVSIM_INTRINSIC int64_t get_stack_phy_base() { return 0; }
+DAVSIM_INTRINSIC int64_t get_sys_va_base() { return 0; }
+// No unit translates addresses here, so none has a version.
+DAVSIM_INTRINSIC int64_t get_smmu_tag_ver() { return 0; }
+
+// Tells the vendor's optimiser how far a buffer reaches, and gives its address back.
+template <typename Address>
+DAVSIM_INTRINSIC constexpr Address set_ub_addr_upper_bound(Address address, uint64_t /*bytes*/) {
+    return address;
+}
 
 DAVSIM_INTRINSIC void set_atomic_none() { davsim::write_ctrl_field(6, 3, 0); }
 DAVSIM_INTRINSIC void set_mask_norm() { davsim::write_ctrl_field(56, 1, 0); }

@@ -49,6 +49,17 @@ DAVSIM_INTRINSIC void pipe_barrier(pipe_t pipe) {
     davsim::issue(davsim::isa::ScalarOp::PipeBarrier, davsim::isa::PipeBarrierOperands{.pipe = (uint64_t)pipe});
 }
 
+namespace davsim {
+
+// Ascend C's Nop: the whole core stands still.
+DAVSIM_INTRINSIC void pause(int cycles) {
+    if (cycles <= 0) return;
+    pipe_barrier(PIPE_ALL);
+    davsim_idle(nullptr, cycles);
+}
+
+}  // namespace davsim
+
 DAVSIM_INTRINSIC void get_buf(pipe_t pipe, uint64_t id, bool non_blocking) {
     davsim::issue(davsim::isa::ScalarOp::GetBuffer,
                   davsim::isa::BufferLockOperands{.pipe = (uint64_t)pipe, .id = id, .non_blocking = non_blocking});
