@@ -64,7 +64,8 @@ void Flags::set(const Set& what, SignalHandle signal) {
 
 std::optional<Signals> Flags::try_wait(const Wait& wait) {
     if (const auto* flag = std::get_if<Flag>(&wait)) return flags_[*flag].take();
-    if (const auto* counter = std::get_if<Counter>(&wait)) return counters_[*counter].take();
+    if (const auto* counter = std::get_if<Counter>(&wait))
+        return stops_on_overrun(*counter) ? std::nullopt : counters_[*counter].take();
     return locks_.try_get(std::get<BufferTicket>(wait));
 }
 
@@ -90,16 +91,25 @@ Blockage Flags::explain(isa::Pipe waiter, const isa::Site* site, const Wait& wai
     return blockage;
 }
 
+// An overrun harms only a counter that its core waits for. Mode 2 raises one on both vector cores, and the vendor's
+// Matmul, which means only one of them, lets the other's run over.
 void Flags::raise(Counter counter, const Signals& sets) {
     Counts& counts = counters_[counter];
-    if (counts.pending.size() == task_->settings.most_counts) {
-        throw isa::Fault(
-            isa::FaultKind::FlagMisuse,
-            fmt::format("{} is set again on {} with {} counts not yet waited for, which is all that it holds",
-                        name_of(counter), core_.name(), counts.pending.size()));
-    }
-    counts.pending.push_back(sets);
-    tell_all_pipes();
+    if (counts.pending.size() <= task_->settings.most_counts) counts.pending.push_back(sets);
+    if (counts.waits == 0 || !stops_on_overrun(counter)) tell_all_pipes();
+}
+
+bool Flags::stops_on_overrun(Counter counter) {
+    const Fifo<Signals>& pending = counters_[counter].pending;
+    const uint32_t most = task_->settings.most_counts;
+    if (pending.size() <= most) return false;
+    const Signal& set = *std::prev(pending.end())->back();
+    task_->stop(isa::Fault(isa::FaultKind::FlagMisuse,
+                           fmt::format("{} is set again on {} with {} counts not yet waited for, which is all that it "
+                                       "holds",
+                                       name_of(counter), core_.name(), most)),
+                set.from, set.site);
+    return true;
 }
 
 void Flags::tell_all_pipes() {

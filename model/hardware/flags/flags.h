@@ -59,6 +59,7 @@ private:
     };
 
     void raise(Counter counter, const Signals& sets) override;
+    bool stops_on_overrun(Counter counter);
     void tell_all_pipes();
 
     CoreId core_;

@@ -2,6 +2,7 @@
 
 #include DAVSIM_BACKTRACE_HEADER
 #include <dlfcn.h>
+#include <gnu/libc-version.h>
 
 #include <algorithm>
 #include <boost/core/demangle.hpp>
@@ -66,8 +67,11 @@ CallStack::CallStack() {
 model::Frames CallStack::frames() const {
     model::Frames frames;
     const void* const own_image = image_of(&kMostFrames);
+    // Its start-up code may have line tables where the program has none.
+    const void* const c_library = image_of(gnu_get_libc_version());
     for (const uintptr_t address : addresses_) {
-        if (image_of(reinterpret_cast<const void*>(address)) != own_image) add_frames(address, frames);
+        const void* const image = image_of(reinterpret_cast<const void*>(address));
+        if (image != own_image && image != c_library) add_frames(address, frames);
         if (!frames.empty() && frames.back().function == "main") break;
     }
     return frames;
