@@ -1,0 +1,11 @@
+target_sources(davsim_tiling PRIVATE
+    answer.cpp
+    elementwise.cpp
+    layer_norm.cpp
+    layout.cpp
+    normalization.cpp
+    quantization.cpp
+    reduce.cpp
+    softmax.cpp
+    sort.cpp
+    transpose.cpp)
