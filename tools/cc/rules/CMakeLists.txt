@@ -1,0 +1,8 @@
+target_sources(davsim_cc PRIVATE
+    doubles.cpp
+    features.cpp
+    frame.cpp
+    missing_names.cpp
+    reach.cpp
+    reporter.cpp
+    vector_functions.cpp)

@@ -1,0 +1,32 @@
+// What the vendor's compiler refuses in device code, though Clang could compile it. See docs/device-code.md.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace clang {
+class CodeGenerator;
+class DiagnosticsEngine;
+}  // namespace clang
+namespace llvm {
+class DILocation;
+class Function;
+}  // namespace llvm
+
+namespace davsim::cc {
+
+// Reports, as Clang's own diagnostics, what is wrong in the user's code that the generated kernels reach.
+void check_device_code(clang::CodeGenerator& generator);
+
+struct FrameError {
+    const llvm::DILocation* location;  // of the largest variable, or null
+    std::string message;
+};
+
+// Takes a device copy after optimisation, when only the variables that need memory are left.
+std::optional<FrameError> check_frame(const llvm::Function& function);
+
+// Has errors about missing names and headers followed by a note on what davsim lacks, and on what to do.
+void explain_missing_names(clang::DiagnosticsEngine& diagnostics);
+
+}  // namespace davsim::cc
