@@ -1,6 +1,7 @@
 // The basic API of the bundled Ascend C. See docs/ascend-c.md.
 #pragma once
 
+#include <ascendc/atomic.h>
 #include <ascendc/copy.h>
 #include <ascendc/cube/fixpipe.h>
 #include <ascendc/cube/load.h>
@@ -13,3 +14,4 @@
 #include <ascendc/system.h>
 #include <ascendc/tensor.h>
 #include <ascendc/vector/vector.h>
+#include <ascendc/workspace.h>

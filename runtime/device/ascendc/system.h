@@ -67,9 +67,6 @@ __aicore__ inline void InitSocState() {
     }
 }
 
-__aicore__ inline void DisableDmaAtomic() { set_atomic_none(); }
-__aicore__ inline void SetAtomicNone() { set_atomic_none(); }
-
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 

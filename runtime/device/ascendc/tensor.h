@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ascendc/require.h>
+#include <ascendc/shape.h>
 #include <ascendc/types.h>
 
 namespace AscendC {
@@ -23,6 +24,8 @@ public:
     __aicore__ uint32_t GetLength() const { return static_cast<int32_t>(bytes_) < 0 ? 0 : bytes_; }
     __aicore__ void SetSize(uint32_t count) { bytes_ = detail::bytes_of<T>(count); }
     __aicore__ void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
+    __aicore__ ShapeInfo GetShapeInfo() const { return shape_.get(); }
+    __aicore__ void SetShapeInfo(const ShapeInfo& shape) { shape_.set(shape); }
 
     __aicore__ __inout_pipe__(S) T GetValue(uint32_t index) const { return *element(index); }
     __aicore__ __inout_pipe__(S) __ubuf__ T& operator()(uint32_t index) const { return *element(index); }
@@ -73,6 +76,7 @@ private:
     uint32_t bytes_ = 0;  // wraps below 0 past the end, so that the checks can still tell where that is
     TPosition position_ = TPosition::MAX;
     Hardware memory_ = Hardware::MAX;
+    detail::OptionalShape shape_;
 };
 
 enum class CacheMode : uint8_t { CACHE_MODE_DISABLE = 0, CACHE_MODE_NORMAL = 1, CACHE_MODE_PERSISTENT = 4 };
@@ -91,6 +95,8 @@ public:
     __aicore__ const __gm__ T* GetPhyAddr() const { return data_; }
     __aicore__ __gm__ T* GetPhyAddr(uint64_t offset) const { return data_ + (detail::kIsFp4<T> ? offset / 2 : offset); }
     __aicore__ uint64_t GetSize() const { return count_; }
+    __aicore__ ShapeInfo GetShapeInfo() const { return shape_.get(); }
+    __aicore__ void SetShapeInfo(const ShapeInfo& shape) { shape_.set(shape); }
 
     __aicore__ __inout_pipe__(S) T GetValue(uint64_t index) const { return *GetPhyAddr(index); }
     __aicore__ __inout_pipe__(S) __gm__ T& operator()(uint64_t index) const { return *GetPhyAddr(index); }
@@ -122,6 +128,7 @@ private:
     __gm__ T* data_ = nullptr;
     uint64_t count_ = 0;
     CacheMode cache_ = CacheMode::CACHE_MODE_NORMAL;
+    detail::OptionalShape shape_;
 };
 
 namespace detail {

@@ -1,6 +1,6 @@
 davsim_test(ascendc_vector_tests
     SOURCES refusals_test.cpp ${PROJECT_SOURCE_DIR}/examples/support/float_format.cpp
-    KERNELS convert_test.asc elementwise_test.asc reduce_test.asc reg_test.asc
+    KERNELS convert_test.asc elementwise_test.asc fused_test.asc reduce_test.asc reg_test.asc
     LIBRARIES davsim_test_support)
 add_dependencies(ascendc_vector_tests davsim)
 

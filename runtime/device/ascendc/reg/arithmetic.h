@@ -133,6 +133,24 @@ __simd_callee__ inline void ShiftRights(R& dst, R& src, Scalar by, MaskReg mask)
     vshrs(dst, src, static_cast<int16_t>(by), mask, detail::kMode<Merge>);
 }
 
+// dst = a * b + dst
+template <typename = DefaultType, MaskMergeMode Merge = MaskMergeMode::ZEROING, typename R>
+__simd_callee__ inline void MulAddDst(R& dst, R& a, R& b, MaskReg mask) {
+    vmula(dst, a, b, mask, detail::kMode<Merge>);
+}
+
+// dst = a * dst + b
+template <typename = DefaultType, MaskMergeMode Merge = MaskMergeMode::ZEROING, typename R>
+__simd_callee__ inline void MulDstAdd(R& dst, R& a, R& b, MaskReg mask) {
+    vmadd(dst, a, b, mask, detail::kMode<Merge>);
+}
+
+// dst = src * scalar + dst
+template <typename = DefaultType, typename Scalar, MaskMergeMode Merge = MaskMergeMode::ZEROING, typename R>
+__simd_callee__ inline void Axpy(R& dst, R& src, Scalar scalar, MaskReg mask) {
+    vaxpy(dst, src, static_cast<typename R::ActualT>(scalar), mask, detail::kMode<Merge>);
+}
+
 // The chip has one instruction for each of the rest. These take two or three that davsim has.
 
 template <typename = DefaultType, MaskMergeMode Merge = MaskMergeMode::ZEROING, typename R>

@@ -15,7 +15,25 @@ __simd_callee__ inline void cast_lanes(Reg::RegTensor<To>& dst, Reg::RegTensor<F
     }
 }
 
+// The compiler gives each core its own.
+inline float dequantization_scale = 1;
+
 }  // namespace detail
+
+__aicore__ inline void SetDeqScale(half scale) { detail::dequantization_scale = scale; }
+
+// This pair multiplies by the scale of SetDeqScale, and always rounds to nearest even.
+template <typename To = half, typename From = int32_t, bool SetMask = true, typename Repeats = detail::CountForm>
+__aicore__ inline void Cast(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src, RoundMode /*mode*/,
+                            detail::Extent extent, Repeats repeats = {}, const UnaryRepeatParams& strides = {}) {
+    const float scale = detail::dequantization_scale;
+    detail::unary<SetMask>(dst, src, extent, repeats, strides, [scale](auto& result, auto& sums, auto& active) {
+        Reg::RegTensor<float> scaled;
+        detail::convert<RoundMode::CAST_RINT>(scaled, sums, active);
+        Reg::Muls(scaled, scaled, scale, active);
+        detail::convert<RoundMode::CAST_RINT>(result, scaled, active);
+    });
+}
 
 // A mask counts lanes of the wider type. A rounding that the pair lacks is an error when the instruction runs.
 template <typename To, typename From, bool SetMask = true, typename Repeats = detail::CountForm>

@@ -5,6 +5,7 @@
 #include <ascendc/vector/elementwise.h>
 #include <ascendc/vector/fill.h>
 #include <ascendc/vector/mask.h>
+#include <ascendc/vector/multiply_add.h>
 #include <ascendc/vector/reduce.h>
 #include <ascendc/vector/reduce_repeats.h>
 #include <ascendc/vector/with_scalar.h>
