@@ -9,7 +9,7 @@ davsim_test(runtime_test
 target_compile_definitions(runtime_test PRIVATE SCRIPTED_HOST="$<TARGET_FILE:scripted_host>")
 add_dependencies(runtime_test scripted_host)
 
-davsim_test(acl_test SOURCES acl_test.cpp toolkit_test.cpp LIBRARIES davsim_runtime)
+davsim_test(acl_test SOURCES acl_test.cpp opdev_test.cpp toolkit_test.cpp LIBRARIES davsim_runtime)
 
 add_executable(acl_from_c from_c.c)
 set_target_properties(acl_from_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)

@@ -54,13 +54,38 @@ TEST_CASE_METHOD(OpenDevice, "a 2-D copy moves rows, and one that is refused mov
     REQUIRE(aclrtMemsetAsync(device, 32, 9, 32, nullptr) == ACL_SUCCESS);
     const Word rows = {1, 2, 3, 4, 5, 6, 7, 8};
     CHECK(aclrtMemcpy2dAsync(device, 4, rows.data(), 3, 2, 2, ACL_MEMCPY_HOST_TO_DEVICE, nullptr) == ACL_SUCCESS);
-    for (const auto [pitch, width] : {std::array<size_t, 2>{32, 3}, {2, 3}, {SIZE_MAX, 3}}) {
+    for (const auto [pitch, width] : {std::array<size_t, 2>{32, 3}, {SIZE_MAX, 3}}) {
         CHECK(aclrtMemcpy2d(device, pitch, rows.data(), 4, width, 2, ACL_MEMCPY_HOST_TO_DEVICE) ==
               ACL_ERROR_RT_PARAM_INVALID);
     }
     Word back{};
     CHECK(aclrtMemcpy2d(back.data(), 4, device, 4, 4, 2, ACL_MEMCPY_DEVICE_TO_HOST) == ACL_SUCCESS);
     CHECK(back == Word{1, 2, 9, 9, 4, 5, 9, 9});
+}
+
+TEST_CASE_METHOD(OpenDevice, "a 2-D copy refuses the kinds and sizes that a card's does") {
+    constexpr size_t kTooWide = 5'000'001;
+    uint8_t* device = nullptr;
+    REQUIRE(aclrtMalloc(reinterpret_cast<void**>(&device), kTooWide, ACL_MEM_MALLOC_HUGE_FIRST) == ACL_SUCCESS);
+    std::vector<uint8_t> host(kTooWide);
+    CHECK(aclrtMemcpy2d(device, 2, host.data(), 4, 3, 2, ACL_MEMCPY_HOST_TO_DEVICE) == 100000);
+    CHECK(aclrtMemcpy2d(&host[8], 4, host.data(), 4, 4, 2, ACL_MEMCPY_HOST_TO_HOST) == 100000);
+    CHECK(aclrtMemcpy2dAsync(&host[8], 4, host.data(), 4, 4, 2, ACL_MEMCPY_HOST_TO_HOST, nullptr) == 100000);
+    CHECK(aclrtMemcpy2d(&host[8], 4, host.data(), 4, 4, 2, ACL_MEMCPY_DEFAULT) == 107000);
+    CHECK(aclrtMemcpy2d(device + 8, 4, device, 4, 4, 2, ACL_MEMCPY_DEVICE_TO_DEVICE) == 207000);
+    CHECK(aclrtMemcpy2d(device + 8, 4, device, 4, 4, 2, ACL_MEMCPY_DEFAULT) == 107000);
+    CHECK(aclrtMemcpy2d(device, kTooWide, host.data(), kTooWide, kTooWide, 1, ACL_MEMCPY_HOST_TO_DEVICE) == 107000);
+    CHECK(aclrtMemcpy2dAsync(device + 8, 4, device, 4, 4, 2, ACL_MEMCPY_DEVICE_TO_DEVICE, nullptr) == ACL_SUCCESS);
+    CHECK(aclrtSynchronizeDevice() == ACL_SUCCESS);
+}
+
+TEST_CASE_METHOD(OpenDevice, "a cache operation needs device memory, and this chip has no synchronisation address") {
+    void* device = nullptr;
+    REQUIRE(aclrtMalloc(&device, 64, ACL_MEM_MALLOC_HUGE_FIRST) == ACL_SUCCESS);
+    CHECK(aclrtCmoAsync(device, 64, ACL_RT_CMO_TYPE_PREFETCH, nullptr) == ACL_SUCCESS);
+    CHECK(aclrtCmoAsync(device, 0, ACL_RT_CMO_TYPE_INVALID, nullptr) == ACL_ERROR_INVALID_PARAM);
+    CHECK(aclrtCmoAsync(device, 4096, ACL_RT_CMO_TYPE_FLUSH, nullptr) == ACL_ERROR_RT_PARAM_INVALID);
+    CHECK(aclrtGetHardwareSyncAddr(&device) == ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
 }
 
 TEST_CASE_METHOD(OpenDevice, "free memory follows allocations") {

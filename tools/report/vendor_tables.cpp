@@ -13,6 +13,7 @@ namespace davsim::report {
 namespace {
 
 constexpr const char* kAbsent = "NA";
+constexpr double kVendorGigabyte = 1 << 30;  // what the vendor's profiler means by GB
 
 struct Unit {
     bool on_cube;
@@ -81,7 +82,8 @@ std::vector<std::pair<std::string, std::string>> cells_of(const Json& core, bool
             add(name + "_time(us)", decimal(time_us));
             add(name + "_ratio", decimal(use.cycles / static_cast<double>(std::max<uint64_t>(1, cycles))));
             if (unit.moves_data)
-                add(name + "_active_bw(GB/s)", time_us > 0 ? decimal(use.bytes / time_us / 1000) : kAbsent);
+                add(name + "_active_bw(GB/s)",
+                    time_us > 0 ? decimal(use.bytes / (time_us * 1e-6) / kVendorGigabyte) : kAbsent);
         }
         add("icache_miss_rate", kAbsent);
     }

@@ -81,19 +81,40 @@ Transfer copy(const Device& device, void* to, size_t room, const void* from, siz
 
 // The bytes from the start of the first row to the end of the last.
 size_t extent_of(size_t pitch, size_t width, size_t height) {
-    if (width > pitch) refuse(fmt::format("the width of {} bytes exceeds a pitch of {}", width, pitch));
     if (height - 1 > (SIZE_MAX - width) / pitch)
         refuse(fmt::format("no memory holds {} rows of {} bytes", height, pitch));
     return (height - 1) * pitch + width;
 }
 
+void require_rows(size_t pitch, size_t width, size_t height, aclrtMemcpyKind kind) {
+    constexpr size_t kWidestRow = 5'000'000, kMostRows = 5 << 20;
+    if (width > pitch) {
+        throw CallError(ACL_ERROR_INVALID_PARAM,
+                        fmt::format("the width of {} bytes exceeds a pitch of {}", width, pitch));
+    }
+    if (kind != ACL_MEMCPY_HOST_TO_DEVICE && kind != ACL_MEMCPY_DEVICE_TO_HOST && kind != ACL_MEMCPY_DEVICE_TO_DEVICE &&
+        kind != ACL_MEMCPY_DEFAULT)
+        throw CallError(ACL_ERROR_INVALID_PARAM,
+                        fmt::format("a 2-D copy cannot be of kind {}", static_cast<int>(kind)));
+    if (width > kWidestRow || height > kMostRows)
+        refuse(fmt::format("a 2-D copy has at most {} rows of {} bytes", kMostRows, kWidestRow));
+}
+
 // Both ends are checked whole, so a refused copy changes nothing.
 Transfer copy_rows(const Device& device, void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
-                   size_t height, aclrtMemcpyKind kind, bool kind_is_binding) {
+                   size_t height, aclrtMemcpyKind kind, bool on_stream) {
+    constexpr const char* kNeedsStream = "only aclrtMemcpy2dAsync copies rows within the device";
     if (width == 0 || height == 0) return {.from = Transfer::End{}};
-    locate(device, "the destination", to, extent_of(to_pitch, width, height));
-    locate(device, "the source", from, extent_of(from_pitch, width, height));
-    Transfer rows = copy(device, to, width, from, width, kind, kind_is_binding);
+    require_pointer(to, "the destination");
+    require_pointer(from, "the source");
+    require_rows(std::min(to_pitch, from_pitch), width, height, kind);
+    if (!on_stream && kind == ACL_MEMCPY_DEVICE_TO_DEVICE)
+        throw CallError(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, kNeedsStream);
+    const bool to_device = locate(device, "the destination", to, extent_of(to_pitch, width, height)).is_on_device();
+    const bool from_device = locate(device, "the source", from, extent_of(from_pitch, width, height)).is_on_device();
+    if (!to_device && !from_device) refuse("neither end of the 2-D copy is in a device allocation");
+    if (!on_stream && to_device && from_device) refuse(kNeedsStream);
+    Transfer rows = copy(device, to, width, from, width, kind, /*kind_is_binding=*/on_stream);
     rows.to.pitch = to_pitch;
     rows.from->pitch = from_pitch;
     rows.height = height;
@@ -114,15 +135,27 @@ template <typename Check>
 aclError transfer_now(std::string_view call, const Check& check) {
     return device_call(call, Refusal::LosesData, [&](Device& device) {
         device.streams.require_current_context();
+        device.graphs.refuse_synchronous_transfer();
         check(device).perform_now(device, call);
     });
+}
+
+void capture_transfer(Device& device, Graph& graph, aclrtStream stream, const Transfer& transfer, std::string call) {
+    if (transfer.height == 0) return;
+    if (!transfer.to.buffer || (transfer.from && !transfer.from->buffer))
+        refuse("a copy that is captured needs host memory from aclrtMallocHost");
+    Graph::Submit submit = [&device, transfer, call](aclrtStream queue) { transfer.perform_on(device, queue, call); };
+    graph.add_work(stream, std::move(call), std::move(submit));
 }
 
 template <typename Check>
 aclError transfer_on(std::string_view call, aclrtStream stream, const Check& check) {
     return device_call(call, Refusal::LosesData, [&](Device& device) {
-        device.streams.resolve(stream);
-        check(device).perform_on(device, stream, call);
+        if (const auto graph = device.graphs.capturing(device.streams.resolve(stream))) {
+            capture_transfer(device, *graph, device.streams.resolve(stream), check(device), std::string(call));
+        } else {
+            check(device).perform_on(device, stream, call);
+        }
     });
 }
 
@@ -158,14 +191,28 @@ aclError aclrtMemsetAsync(void* to, size_t room, int32_t value, size_t count, ac
 aclError aclrtMemcpy2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                        aclrtMemcpyKind kind) {
     return transfer_now(__func__, [&](const Device& device) {
-        return copy_rows(device, to, to_pitch, from, from_pitch, width, height, kind, /*kind_is_binding=*/false);
+        return copy_rows(device, to, to_pitch, from, from_pitch, width, height, kind, /*on_stream=*/false);
     });
 }
 
 aclError aclrtMemcpy2dAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                             aclrtMemcpyKind kind, aclrtStream stream) {
     return transfer_on(__func__, stream, [&](const Device& device) {
-        require_stream_copy(kind);
-        return copy_rows(device, to, to_pitch, from, from_pitch, width, height, kind, /*kind_is_binding=*/true);
+        return copy_rows(device, to, to_pitch, from, from_pitch, width, height, kind, /*on_stream=*/true);
+    });
+}
+
+aclError aclrtCmoAsync(void* memory, size_t size, aclrtCmoType operation, aclrtStream stream) {
+    return device_call(__func__, [&](Device& device) {
+        if (size == 0) throw CallError(ACL_ERROR_INVALID_PARAM, "the size is 0");
+        if (!locate(device, "the memory", memory, size).is_on_device())
+            refuse(fmt::format("the memory {} is in no device allocation", memory));
+        if (static_cast<unsigned>(operation) > ACL_RT_CMO_TYPE_FLUSH) {
+            throw CallError(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+                            fmt::format("{} is no operation on the cache", static_cast<int>(operation)));
+        }
+        device.log.stream_info(
+            fmt::format("{} skips an operation on {} bytes of L2, which a launch on an idle chip finds cold",
+                        device.streams.resolve(stream), size));
     });
 }

@@ -20,6 +20,7 @@ void release_memory_if_unused(Device& device) {
     if (device.streams.has_contexts()) return;
     device.release_all();
     device.events.live.clear();
+    device.graphs.clear();
 }
 
 // A kernel's failure has been shown as a finding already, so it gets no warning here.
@@ -81,6 +82,7 @@ aclError aclrtGetDevice(int32_t* device) {
 aclError aclrtSynchronizeDevice() {
     return synchronize(__func__, [](Device& device) {
         device.streams.require_current_context();
+        device.graphs.refuse_to_wait(nullptr);
         require_finished(device.scheduler.finish_all());
         device.host_checks.host_waited_for_all();
         return device.streams.take_any_failure();
@@ -126,6 +128,7 @@ aclError aclrtDestroyStream(aclrtStream stream) {
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
     return synchronize(__func__, [&](Device& device) {
+        device.graphs.refuse_to_wait(device.streams.resolve(stream));
         require_finished(device.wait_for(device.streams.resolve(stream)));
         return device.streams.take_failure(stream);
     });
@@ -146,6 +149,7 @@ aclError aclrtSynchronizeDeviceWithTimeout(int32_t /*milliseconds*/) { return ac
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
     return device_call(__func__, [&](Device& device) {
         require_pointer(status, "the place for the status");
+        device.graphs.refuse_to_wait(device.streams.resolve(stream));
         // The chip runs only while the host waits, so a program that polls must be taken to wait.
         const bool finished = device.wait_for(device.streams.resolve(stream));
         *status = finished ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
@@ -160,7 +164,11 @@ rtError_t rtStreamDestroy(rtStream_t stream) { return aclrtDestroyStream(stream)
 
 rtError_t rtStreamSynchronize(rtStream_t stream) { return aclrtSynchronizeStream(stream); }
 
-// Programs for several chips ask and go on, so this is not worth a warning.
+// Programs for several chips ask and go on, so these two are not worth a warning.
+aclError aclrtGetHardwareSyncAddr(void** /*address*/) {
+    return remember(__func__, ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the Ascend 950 needs no address to synchronise cores");
+}
+
 rtError_t rtGetC2cCtrlAddr(uint64_t* /*address*/, uint32_t* /*bytes*/) {
     return remember(__func__, ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the Ascend 950 needs no FFTS base address");
 }

@@ -26,6 +26,7 @@ aclError create(std::string_view call, aclrtEvent* event, const Events::Event& s
 
 // False if the event's record waits for another that is yet to be submitted.
 bool reach(Device& device, const Events::Event& event) {
+    if (event.captured) throw CallError(ACL_ERROR_RT_EVENT_CAPTURED, "the event's latest record is part of a graph");
     const std::shared_ptr<const Events::Record> record = event.latest;
     return !record || !record->submitted || device.scheduler.run_until([&] { return record->cycle.has_value(); });
 }
@@ -45,6 +46,45 @@ uint64_t cycle_of(Device& device, const Events::Event& event, std::string_view r
     require_finished(reach(device, event));
     if (event.latest && event.latest->cycle) return *event.latest->cycle;
     throw CallError(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, fmt::format("the {} event has not been recorded", role));
+}
+
+void queue_record(Device& device, aclrtStream queue, std::shared_ptr<Events::Record>& record) {
+    if (!record || record->submitted) record = std::make_shared<Events::Record>();
+    record->submitted = true;
+    const HostChecks::Work work = device.host_checks.submit(queue, {.kind = davsim::model::StreamWork::Kind::Event});
+    device.enqueue(queue, [record, work, &device] {
+        device.host_checks.start(work);
+        device.host_checks.finish(work);
+        record->after = work->after;
+        record->cycle = device.scheduler.now();
+        return true;
+    });
+}
+
+void queue_wait(Device& device, aclrtStream queue, const std::shared_ptr<Events::Record>& record) {
+    device.enqueue(queue, [record, queue, &device] {
+        if (record->cycle) device.host_checks.stream_waited(queue, record->after);
+        return record->cycle.has_value();
+    });
+}
+
+void capture_record(Device& device, const std::shared_ptr<Graph>& graph, aclrtStream stream, Events::Event& event) {
+    const auto captured = std::make_shared<Events::Captured>(Events::Captured{graph, graph->capturing.at(stream)});
+    graph->tasks.push_back({stream, "aclrtRecordEvent",
+                            [&device, captured](aclrtStream queue) { queue_record(device, queue, captured->latest); }});
+    event.captured = captured;
+}
+
+void capture_wait(Device& device, aclrtStream stream, const std::shared_ptr<Events::Captured>& captured) {
+    const std::shared_ptr<Graph> graph = captured ? captured->graph.lock() : nullptr;
+    const std::shared_ptr<Graph> own = device.graphs.capturing(stream);
+    if (!graph || graph->capturing.empty() || (own && own != graph)) {
+        throw CallError(ACL_ERROR_RT_CAPTURE_DEPENDENCY,
+                        "the record of an event and the wait for it must be in one capture, or both in none");
+    }
+    graph->order_after(stream, captured->after);
+    graph->tasks.push_back({stream, "aclrtStreamWaitEvent",
+                            [&device, captured](aclrtStream queue) { queue_wait(device, queue, captured->latest); }});
 }
 
 }  // namespace
@@ -71,19 +111,11 @@ aclError aclrtDestroyEvent(aclrtEvent event) {
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
     return device_call(__func__, [&](Device& device) {
         aclrtStream queue = device.streams.resolve(stream);
-        std::shared_ptr<Events::Record>& record = find(device, event).latest;
-        if (!record || record->submitted) record = std::make_shared<Events::Record>();
-        record->submitted = true;
+        Events::Event& recorded = find(device, event);
+        if (const auto graph = device.graphs.capturing(queue)) return capture_record(device, graph, queue, recorded);
+        recorded.captured = nullptr;
         device.log.stream_debug(fmt::format("{} queues a record of event {}", queue, event));
-        const HostChecks::Work work =
-            device.host_checks.submit(queue, {.kind = davsim::model::StreamWork::Kind::Event});
-        device.enqueue(queue, [record, work, &device] {
-            device.host_checks.start(work);
-            device.host_checks.finish(work);
-            record->after = work->after;
-            record->cycle = device.scheduler.now();
-            return true;
-        });
+        queue_record(device, queue, recorded.latest);
     });
 }
 
@@ -115,13 +147,11 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
     return device_call(__func__, [&](Device& device) {
         aclrtStream queue = device.streams.resolve(stream);
         Events::Event& awaited = find(device, event);
-        if (!awaited.latest && !awaited.waits_for_future_record) return;
+        if (!awaited.latest && !awaited.captured && !awaited.waits_for_future_record) return;
+        if (awaited.captured || device.graphs.capturing(queue)) return capture_wait(device, queue, awaited.captured);
         if (!awaited.latest) awaited.latest = std::make_shared<Events::Record>();
         device.log.stream_debug(fmt::format("{} queues a wait for event {}", queue, event));
-        device.enqueue(queue, [record = awaited.latest, queue, &device] {
-            if (record->cycle) device.host_checks.stream_waited(queue, record->after);
-            return record->cycle.has_value();
-        });
+        queue_wait(device, queue, awaited.latest);
     });
 }
 

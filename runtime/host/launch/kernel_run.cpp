@@ -22,15 +22,21 @@ model::Effects effects_of(model::Skip skip) {
     return skip == model::Skip::Mmad ? model::Effects::AllButMmad : model::Effects::All;
 }
 
+aclError status_of(const model::Finding& error) {
+    const bool hangs = error.kind == model::FindingKind::Deadlock || error.kind == model::FindingKind::Runaway;
+    const auto is_cube = [](const model::FindingSite& site) { return site.core.find("cubecore") != std::string::npos; };
+    if (std::ranges::any_of(error.sites, is_cube))
+        return hangs ? ACL_ERROR_RT_AICORE_TIMEOUT : ACL_ERROR_RT_AICORE_EXCEPTION;
+    return hangs ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
+}
+
 // What only a check saw leaves no status, as on a card, so choosing checks changes nothing for the program.
 void leave_on_stream(Streams& streams, aclrtStream stream, const model::LaunchResult& result) {
     const model::Finding* error = fatal_finding(result.findings);
     if (!error) return;
-    const bool hangs = error->kind == model::FindingKind::Deadlock || error->kind == model::FindingKind::Runaway;
     try {
-        streams.add_failure(stream,
-                            {hangs ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION,
-                             fmt::format("{} in kernel {}: {}", name_of(error->kind), result.kernel, error->message)});
+        streams.add_failure(stream, {status_of(*error), fmt::format("{} in kernel {}: {}", name_of(error->kind),
+                                                                    result.kernel, error->message)});
     } catch (const CallError& missing) {
         remember("the launch of " + result.kernel, missing.status, missing.what());
     }

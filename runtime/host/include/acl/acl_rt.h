@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "acl/acl_base.h"
+#include "acl/acl_rt_graph.h"
 
 // NOLINTBEGIN(modernize-use-using): C programs include this too.
 typedef enum aclrtMemcpyKind {
@@ -54,6 +55,13 @@ typedef enum aclrtDevAttr {
     ACL_DEV_ATTR_L2_CACHE_SIZE = 302
 } aclrtDevAttr;
 
+typedef enum aclrtCmoType {
+    ACL_RT_CMO_TYPE_PREFETCH,
+    ACL_RT_CMO_TYPE_WRITEBACK,
+    ACL_RT_CMO_TYPE_INVALID,
+    ACL_RT_CMO_TYPE_FLUSH
+} aclrtCmoType;
+
 typedef enum aclrtDevResLimitType { ACL_RT_DEV_RES_CUBE_CORE, ACL_RT_DEV_RES_VECTOR_CORE } aclrtDevResLimitType;
 typedef enum aclrtRunMode { ACL_DEVICE, ACL_HOST } aclrtRunMode;
 typedef enum aclrtLastErrLevel { ACL_RT_THREAD_LEVEL } aclrtLastErrLevel;
@@ -98,6 +106,8 @@ aclError aclrtSetDevice(int32_t device);
 aclError aclrtResetDevice(int32_t device);
 aclError aclrtGetDevice(int32_t* device);
 aclError aclrtSynchronizeDevice(void);
+// Fails, as it does on an Ascend 950, whose cores need no such address.
+aclError aclrtGetHardwareSyncAddr(void** address);
 
 // The new context becomes current on this thread.
 aclError aclrtCreateContext(aclrtContext* context, int32_t device);
@@ -144,11 +154,15 @@ aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t count,
 aclError aclrtMemset(void* to, size_t room, int32_t value, size_t count);
 aclError aclrtMemsetAsync(void* to, size_t room, int32_t value, size_t count, aclrtStream stream);
 
-// `height` rows of `width` bytes. A pitch runs from the start of one row to the start of the next.
+// `height` rows of `width` bytes. A pitch runs from the start of one row to the start of the next. Only the
+// asynchronous call copies within the device, and neither within the host.
 aclError aclrtMemcpy2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                        aclrtMemcpyKind kind);
 aclError aclrtMemcpy2dAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                             aclrtMemcpyKind kind, aclrtStream stream);
+
+// Checks its arguments, and changes neither bytes nor cycles: a launch on an idle chip always finds L2 cold.
+aclError aclrtCmoAsync(void* memory, size_t size, aclrtCmoType operation, aclrtStream stream);
 
 #ifdef __cplusplus
 }
