@@ -92,13 +92,12 @@ public:
     std::unique_ptr<llvm::Module> parse_for_host(const Libraries& libraries) {
         std::vector<const char*> job(job_.begin(), job_.end());
         // A macro that the user defines comes again later, and stays.
-        for (const llvm::StringRef macro : kDeviceMacros) {
-            // Without this one, the vendor's PTO declares next to nothing.
-            if (macro.starts_with("-D__CCE_AICORE__") && libraries.pto.starts_with('/')) continue;
-            job.erase(llvm::find(job, macro));
-        }
+        for (const llvm::StringRef macro : kDeviceMacros) job.erase(llvm::find(job, macro));
+        std::vector<const char*> macros(std::begin(kHostMacros), std::end(kHostMacros));
+        // The vendor's PTO declares its types only with these.
+        if (libraries.pto.starts_with('/')) macros.insert(macros.end(), {"-D__CCE_AICORE__=310", "-DPTO_NPU_ARCH_A5="});
         clang::CompilerInstance compiler;
-        if (!prepare(compiler, job, {std::begin(kHostMacros), std::end(kHostMacros)})) return nullptr;
+        if (!prepare(compiler, job, macros)) return nullptr;
         HostParseAction action(&context_);
         if (compiler.ExecuteAction(action)) return action.takeModule();
         llvm::errs() << "note: those errors come from the host's pass, which has no __NPU_ARCH__ or other macro of "

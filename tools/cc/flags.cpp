@@ -19,8 +19,7 @@ bool is_ignored(llvm::StringRef flag) {
     const llvm::StringRef name = flag.split('=').first;
     return llvm::is_contained(
         {"-Xhost-start", "-Xhost-end", "-Xaicore-start", "-Xaicore-end", "--cce-fatobj-link", "--cce-pto-enable",
-         "--cce-enable-print", "--cce-res-usage", "--cce-simd-vf-fusion", "--cce-aicore-only",
-         "--cce-disable-vf-stack-reserved-ubuf", "--cce-disable-asc-reserved-ubuf", "--cce-auto-sync-log",
+         "--cce-enable-print", "--cce-res-usage", "--cce-simd-vf-fusion", "--cce-aicore-only", "--cce-auto-sync-log",
          "--cce-no-dcache-flush", "--run-mode", "--sanitizer"},
         name);
 }
@@ -30,7 +29,6 @@ const char* refusal_of(llvm::StringRef flag) {
     if (flag == "--cce-pto-auto-enable") return "davsim lacks PTO's auto mode; use TASSIGN and flags";
     if (flag == "--enable-simt") return "davsim does not simulate SIMT code";
     if (flag == "-lhccl" || flag == "-lhcomm") return "davsim simulates one card, and has no multi-card communication";
-    if (flag == "-lib" || flag == "--cce-build-static-lib") return "compile with -c, and make the library with ar";
     if (flag.starts_with("--cce-aicpu") || flag == "-xaicpu") return "davsim does not simulate the AI CPUs";
     return nullptr;
 }
@@ -79,9 +77,18 @@ std::vector<const char*> take_vendor_flags(const std::vector<std::string>& argum
             flags.tidy = flag;
         } else if (flag.consume_front("--list-inputs=")) {
             flags.input_list = flag;
-        } else if (flag == "--help" || flag == "-h") {
+        } else if (flag == "--help" || flag == "-help" || flag == "-h") {
             flags.help = true;
+        } else if (flag == "--cce-disable-vf-stack-reserved-ubuf") {
+            flags.device.releases_vector_stack = true;
+            rest.push_back("-D__ASC_DISABLE_VF_STACK_RESERVED__");
+        } else if (flag == "--cce-disable-asc-reserved-ubuf") {
+            flags.device.releases_library_scratch = true;
+            rest.push_back("-D__ASC_DISABLE_RESERVED_UBUF__");
+        } else if (flag == "-lib" || flag == "--cce-build-static-lib") {
+            flags.makes_archive = true;
         } else if (flag == "-dc") {
+            flags.device.links_across_files = true;
             rest.push_back("-c");
         } else if (!is_ignored(flag)) {
             rest.push_back(arguments[at].c_str());

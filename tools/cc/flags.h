@@ -20,6 +20,7 @@ struct Flags {
     DeviceOptions device;
     bool has_inputs = false;
     bool help = false;
+    bool makes_archive = false;
     std::string tidy;        // the clang-tidy to run instead of compiling
     std::string input_list;  // the file of --list-inputs
 };

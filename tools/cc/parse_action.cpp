@@ -44,7 +44,7 @@ std::unique_ptr<clang::ASTConsumer> skip_bodies(clang::CompilerInstance& compile
 // SIMT functions have a language of their own, and libraries define many that no kernel calls.
 std::unique_ptr<clang::ASTConsumer> ParseAction::CreateASTConsumer(clang::CompilerInstance& compiler,
                                                                    llvm::StringRef file) {
-    watch_side_names(compiler.getPreprocessor(), side_mentions_);
+    watch_side_names(compiler.getPreprocessor(), side_names_);
     explain_missing_names(compiler.getDiagnostics());
     return skip_bodies(compiler, EmitLLVMOnlyAction::CreateASTConsumer(compiler, file),
                        [](const clang::Decl& function) { return has_annotation(function, "davsim.simt"); });
@@ -54,7 +54,7 @@ std::unique_ptr<clang::ASTConsumer> ParseAction::CreateASTConsumer(clang::Compil
 void ParseAction::ExecuteAction() {
     EmitLLVMOnlyAction::ExecuteAction();
     clang::CompilerInstance& compiler = getCompilerInstance();
-    sides_ = compare_sides(compiler.getSema(), side_mentions_);
+    sides_ = compare_sides(compiler.getSema(), side_names_);
     if (compiler.getDiagnostics().hasErrorOccurred() || !sides_.twins.empty()) return;
     check_device_code(*getCodeGenerator());
     signatures_ = read_signatures(compiler, *getCodeGenerator());

@@ -1,12 +1,14 @@
-// Clang's action that makes IR, with what kernel sources need besides.
+// Clang's actions that make IR, with what kernel sources need besides.
 #pragma once
 
 #include <clang/CodeGen/CodeGenAction.h>
 
+#include "tools/cc/source/sides.h"
 #include "tools/cc/source/signatures.h"
 
 namespace davsim::cc {
 
+// For one type of core.
 class ParseAction : public clang::EmitLLVMOnlyAction {
 public:
     using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
@@ -16,6 +18,7 @@ public:
     const std::vector<std::string>& files() const { return files_; }
     // Afterwards: whether it asked for kRatioMacro, and found none.
     bool misses_ratio() const { return misses_ratio_; }
+    const Sides& sides() const { return sides_; }
     Signatures take_signatures() { return std::move(signatures_); }
 
 private:
@@ -28,6 +31,19 @@ private:
     std::vector<std::string> files_;  // all that were read, sorted
     bool misses_ratio_ = false;
     Signatures signatures_;
+    SideNames side_names_;
+    Sides sides_;
+};
+
+// For the host. It leaves device functions without their bodies, and gives them the attribute kSkipped.
+class HostParseAction : public clang::EmitLLVMOnlyAction {
+public:
+    using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+
+private:
+    std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                          llvm::StringRef file) override;
+    void ExecuteAction() override;
 };
 
 }  // namespace davsim::cc

@@ -1,5 +1,7 @@
 #include "tools/cc/rewritten_files.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <optional>
 
 #include "tools/cc/rewriter.h"
@@ -53,9 +55,16 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> RewrittenFiles::openFileForRead(
         found = known.emplace(original->getUniqueID(), std::nullopt).first;
         if (after != before) found->second = std::move(after);
     }
-    if (!found->second) return file;
-    changed_[path.str()] = *found->second;
-    return std::make_unique<TextFile>(*original, *found->second);
+    std::optional<std::string> text = found->second;
+    if (const auto twins = twins_.find(original->getUniqueID()); twins != twins_.end()) {
+        const auto buffer = (*file)->getBuffer(path);
+        if (!buffer) return buffer.getError();
+        if (!text) text = (*buffer)->getBuffer().str();
+        for (const unsigned offset : llvm::reverse(twins->second)) text->insert(offset, "DAVSIM_DEVICE_TWIN ");
+    }
+    if (!text) return file;
+    changed_[path.str()] = *text;
+    return std::make_unique<TextFile>(*original, std::move(*text));
 }
 
 }  // namespace davsim::cc

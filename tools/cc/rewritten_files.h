@@ -5,15 +5,19 @@
 #include <llvm/Support/VirtualFileSystem.h>
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "tools/cc/inputs.h"
 
 namespace davsim::cc {
 
+// Where declarations that need DAVSIM_DEVICE_TWIN start, in the rewritten text of each file.
+using Twins = std::map<llvm::sys::fs::UniqueID, std::set<unsigned>>;
+
 class RewrittenFiles : public llvm::vfs::ProxyFileSystem {
 public:
-    RewrittenFiles() : ProxyFileSystem(watched_files()) {}
+    explicit RewrittenFiles(Twins twins = {}) : ProxyFileSystem(watched_files()), twins_(std::move(twins)) {}
 
     llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
     llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
@@ -22,6 +26,7 @@ public:
     const std::map<std::string, std::string>& changed() const { return changed_; }
 
 private:
+    Twins twins_;
     std::map<std::string, std::string> changed_;
 };
 

@@ -26,12 +26,18 @@ struct Kernel {
     const char* ascend_c = "";
     // From version 3.
     uint64_t argument_bytes = 0;
-    bool unmixed = false;  // declared __vector__ or __cube__, and not with __mix__
+    bool unmixed = false;            // declared __vector__ or __cube__, and not with __mix__
+    bool batch_mode = false;         // __schedmode__(1)
+    uint32_t released_ub_bytes = 0;  // of the reserve at the top of UB
 };
 
 // If not, its arguments may point into its launcher's frame, and so it cannot wait in a queue.
 constexpr bool packs_whole_arguments(const Kernel& kernel) { return kernel.abi_version >= 3; }
 constexpr bool is_unmixed(const Kernel& kernel) { return kernel.abi_version >= 3 && kernel.unmixed; }
+constexpr bool is_in_batch_mode(const Kernel& kernel) { return kernel.abi_version >= 3 && kernel.batch_mode; }
+constexpr uint32_t released_ub_bytes(const Kernel& kernel) {
+    return kernel.abi_version >= 3 ? kernel.released_ub_bytes : 0;
+}
 
 }  // namespace davsim
 

@@ -22,6 +22,7 @@
 #include <davsim/intrinsics/sort_transpose.h>
 #include <davsim/intrinsics/sync.h>
 #include <davsim/intrinsics/unimplemented.h>
+#include <davsim/language/sizes.h>
 #include <davsim/launch.h>
 
 // The vendor's library declares its debugging calls here, and relies on the compiler to make them visible.
@@ -30,4 +31,10 @@ using namespace __asc_aicore;
 
 #if __has_include(<impl/utils/debug/asc_aicore_printf_impl.h>)
 #include <davsim/vendor_debug.h>
+
+// In the host's pass, its assertions use these with no header. <signal.h> would take names such as `pipe`.
+#ifdef __NPU_HOST__
+extern "C" int raise(int) noexcept;
+#define SIGABRT 6
+#endif
 #endif

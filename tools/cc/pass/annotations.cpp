@@ -1,4 +1,4 @@
-// Reads what the source says about its functions: the qualifiers, and each kernel's type.
+// Reads what the source says about its functions and variables: the qualifiers, and each kernel's type.
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -19,13 +19,53 @@ void declare_type(Function& kernel, KernelType type) {
     kernel.addFnAttr(kVectors, std::to_string(type.vectors));
 }
 
-// `arguments` points to the two counts of cores.
-KernelType counted_type(const Value& arguments) {
-    const Constant* counts = cast<GlobalVariable>(arguments).getInitializer();
-    const auto count = [&](unsigned index) {
-        return static_cast<uint32_t>(cast<ConstantInt>(counts->getAggregateElement(index))->getZExtValue());
-    };
-    return {count(0), count(1)};
+// `arguments` points to those of an annotation.
+uint32_t number_among(const Value& arguments, unsigned index) {
+    const Constant* number = cast<GlobalVariable>(arguments).getInitializer()->getAggregateElement(index);
+    return static_cast<uint32_t>(cast<ConstantInt>(number)->getZExtValue());
+}
+
+KernelType counted_type(const Value& arguments) { return {number_among(arguments, 0), number_among(arguments, 1)}; }
+
+bool read_schedule(Function& kernel, const Value& arguments) {
+    const uint32_t mode = number_among(arguments, 0);
+    if (mode == 1) kernel.addFnAttr(kBatchMode);
+    if (mode > 1) print_error(location_of(kernel), "__schedmode__ takes 0 or 1");
+    return mode <= 1;
+}
+
+// `mark` follows the store of a parameter into its variable. The workspace is davsim::system_workspace.
+bool read_workspace(CallBase& mark) {
+    auto* parameter = dyn_cast<AllocaInst>(mark.getArgOperand(0)->stripPointerCasts());
+    Function& kernel = *mark.getFunction();
+    if (!kernel.hasFnAttribute(kKernel)) return true;  // it only passes the pointer on
+    if (parameter == nullptr || !parameter->getAllocatedType()->isPointerTy()) {
+        print_error(location_of(kernel), "a __kfc_workspace__ parameter must be a pointer to GM");
+        return false;
+    }
+    Module& module = *kernel.getParent();
+    Type* type = parameter->getAllocatedType();
+    constexpr const char* kName = "_ZN6davsim16system_workspaceE";
+    Constant* workspace = module.getOrInsertGlobal(kName, type, [&] {
+        return new GlobalVariable(module, type, /*isConstant=*/false, GlobalValue::LinkOnceODRLinkage,
+                                  Constant::getNullValue(type), kName);
+    });
+    IRBuilder<> builder(&mark);
+    builder.SetCurrentDebugLocation(location_of(kernel));
+    builder.CreateStore(builder.CreateLoad(type, parameter), workspace);
+    return true;
+}
+
+bool read_parameter_marks(Function& intrinsic) {
+    bool good = true;
+    for (User* user : make_early_inc_range(intrinsic.users())) {
+        auto& mark = *cast<CallBase>(user);
+        StringRef text;
+        if (!getConstantStringInfo(mark.getArgOperand(1), text) || text != "davsim.workspace") continue;
+        good &= read_workspace(mark);
+        mark.eraseFromParent();
+    }
+    return good;
 }
 
 bool read_cores(Function& kernel, const Value& arguments) {
@@ -80,11 +120,18 @@ bool read_annotations(Module& module) {
     if (GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations")) {
         for (const Use& use : annotations->getInitializer()->operands()) {
             const auto& entry = *cast<User>(use);
-            auto* function = dyn_cast<Function>(entry.getOperand(0)->stripPointerCasts());
+            auto* subject = dyn_cast<GlobalValue>(entry.getOperand(0)->stripPointerCasts());
             StringRef text;
-            if (function == nullptr || !getConstantStringInfo(entry.getOperand(1), text)) continue;
+            if (subject == nullptr || !getConstantStringInfo(entry.getOperand(1), text)) continue;
+            // Each core has its own, so a header may define one for every file.
+            if (text == "davsim.block_local" && subject->hasExternalLinkage() && !subject->isDeclaration())
+                subject->setLinkage(GlobalValue::WeakODRLinkage);
+            auto* function = dyn_cast<Function>(subject);
+            if (function == nullptr) continue;
             if (text == "davsim.cores") {
                 good &= read_cores(*function, *entry.getOperand(4)->stripPointerCasts());
+            } else if (text == "davsim.schedule") {
+                good &= read_schedule(*function, *entry.getOperand(4)->stripPointerCasts());
             } else if (!text.consume_front("davsim.pipes.")) {
                 function->addFnAttr(text);
             } else if (names_scalar_pipe(text)) {
@@ -98,6 +145,9 @@ bool read_annotations(Module& module) {
             good &= read_task_type(*cast<CallBase>(user));
             cast<CallBase>(user)->eraseFromParent();
         }
+    }
+    for (Function& function : module) {
+        if (function.getIntrinsicID() == Intrinsic::var_annotation) good &= read_parameter_marks(function);
     }
     return good;
 }

@@ -1,5 +1,6 @@
 // Device code is a copy of all that kernels reach, so a function that the host also calls stays as it is for the host.
 #include <llvm/ADT/MapVector.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Linker/IRMover.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -20,6 +21,21 @@ void remove_exceptions(Function& function) {
     removeUnreachableBlocks(function);
     function.setPersonalityFn(nullptr);
     function.setUWTableKind(UWTableKind::Default);
+}
+
+// Once a register's variable is split, the part that only gives it its size need not be copied about.
+void drop_register_filler(Function& function) {
+    for (AllocaInst* variable : instructions_of<AllocaInst>(function)) {
+        const auto* type = dyn_cast<StructType>(variable->getAllocatedType());
+        if (type == nullptr || !type->hasName() || !type->getName().starts_with("struct.davsim::RegisterFiller"))
+            continue;
+        const auto only_moves = [](const User* user) {
+            return llvm::isa<MemIntrinsic>(user) || cast<Instruction>(user)->isLifetimeStartOrEnd();
+        };
+        if (!all_of(variable->users(), only_moves)) continue;
+        while (!variable->use_empty()) variable->user_back()->eraseFromParent();
+        variable->eraseFromParent();
+    }
 }
 
 void bracket_vector_function(Function& function) {
@@ -113,6 +129,7 @@ private:
         // Cleaning up can turn a call through a pointer into a direct one.
         do {
             pipeline_.run(copy, kCleanUp);
+            drop_register_filler(copy);
         } while (inline_calls(copy));
         open_.erase(&copy);
         if (auto_sync_ && core_ == Core::Vector && copy.hasFnAttribute(kAccessor)) mark_accessor_pointers(copy);

@@ -24,4 +24,8 @@ bool pairs_cores(const llvm::Module& module);
 bool lower_device_code(llvm::Module& module, const Signatures& signatures, const DeviceOptions& options,
                        const OtherParse& other_parse);
 
+// Gives `host`, which the host's own parse made, the kernels and device code of a lowered module. False after printing
+// errors.
+bool link_device_code(llvm::Module& host, std::unique_ptr<llvm::Module> device);
+
 }  // namespace davsim::cc

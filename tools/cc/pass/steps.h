@@ -17,7 +17,9 @@ namespace davsim::cc {
 
 // The annotations of qualifiers.h, which become function attributes.
 inline constexpr const char* kDevice = "davsim.device";
+inline constexpr const char* kHost = "davsim.host";
 inline constexpr const char* kKernel = "davsim.kernel";
+inline constexpr const char* kBatchMode = "davsim.batch_mode";
 inline constexpr const char* kAccessor = "davsim.accessor";
 inline constexpr const char* kVectorFunction = "davsim.vector_function";
 inline constexpr const char* kSimt = "davsim.simt";
@@ -85,6 +87,10 @@ void attach_shadow(llvm::Function& kernel, const Signature& signature, Pipeline&
 void drop_shadow_copies(llvm::Module& module);
 
 // stubs.cpp. Gives `kernel` a host body that launches its device copies, a launcher and a record in the manifest.
-void make_host_side(llvm::Function& kernel, KernelType type, const Signature& signature, Sites& sites);
+void make_host_side(llvm::Function& kernel, KernelType type, const Signature& signature, const DeviceOptions& options,
+                    Sites& sites);
+
+// host_code.cpp. What only kernels used is of no use to the host, and may mention symbols that only the device has.
+void drop_unused_originals(llvm::Module& module);
 
 }  // namespace davsim::cc

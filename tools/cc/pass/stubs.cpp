@@ -59,7 +59,8 @@ Function* make_entry(Function& device_copy, const Signature& signature) {
 }
 
 // Makes a davsim::Kernel.
-Constant* make_descriptor(Function& kernel, KernelType type, const Signature& signature, Sites& sites) {
+Constant* make_descriptor(Function& kernel, KernelType type, const Signature& signature, const DeviceOptions& options,
+                          Sites& sites) {
     IRBuilder<> builder(kernel.getContext());
     const auto entry = [&](Core core) -> Constant* {
         if (!type.uses(core)) return ConstantPointerNull::get(builder.getPtrTy());
@@ -67,11 +68,12 @@ Constant* make_descriptor(Function& kernel, KernelType type, const Signature& si
     };
     const uint64_t argument_bytes = kernel.getDataLayout().getTypeAllocSize(packed_type(kernel, signature));
     const Libraries libraries = recorded_libraries(*kernel.getParent());
-    Constant* fields = ConstantStruct::getAnon({builder.getInt32(kAbiVersion), sites.text(name_of(kernel)),
-                                                sites.site(location_of(kernel)), entry(Core::Vector), entry(Core::Cube),
-                                                builder.getInt32(type.vectors), sites.text(libraries.pto),
-                                                sites.text(libraries.ascend_c), builder.getInt64(argument_bytes),
-                                                builder.getInt8(kernel.hasFnAttribute(kUnmixed))});
+    Constant* fields = ConstantStruct::getAnon(
+        {builder.getInt32(kAbiVersion), sites.text(name_of(kernel)), sites.site(location_of(kernel)),
+         entry(Core::Vector), entry(Core::Cube), builder.getInt32(type.vectors), sites.text(libraries.pto),
+         sites.text(libraries.ascend_c), builder.getInt64(argument_bytes),
+         builder.getInt8(kernel.hasFnAttribute(kUnmixed)), builder.getInt8(kernel.hasFnAttribute(kBatchMode)),
+         builder.getInt32(options.released_ub_bytes())});
     return sites.constant(fields, "davsim.kernel");
 }
 
@@ -166,7 +168,8 @@ void add_to_manifest(Module& module, const binary::KernelInfo& info, Sites& site
 
 }  // namespace
 
-void make_host_side(Function& kernel, KernelType type, const Signature& signature, Sites& sites) {
+void make_host_side(Function& kernel, KernelType type, const Signature& signature, const DeviceOptions& options,
+                    Sites& sites) {
     const DILocation* location = location_of(kernel);
     const binary::KernelInfo info{name_of(kernel).str(),
                                   type.cubes,
@@ -175,7 +178,7 @@ void make_host_side(Function& kernel, KernelType type, const Signature& signatur
                                   signature.launcher,
                                   location != nullptr ? path_of(*location) : "",
                                   location != nullptr ? location->getLine() : 0};
-    Constant* descriptor = make_descriptor(kernel, type, signature, sites);
+    Constant* descriptor = make_descriptor(kernel, type, signature, options, sites);
     replace_body(kernel, descriptor, signature);
     make_launcher(kernel, descriptor, signature, info, sites);
     add_to_manifest(*kernel.getParent(), info, sites);

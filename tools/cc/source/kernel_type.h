@@ -22,6 +22,9 @@ inline constexpr const char* kRatioMacro = "__MIX_CORE_AIC_RATION__";
 // The attribute of a kernel that is declared __vector__ or __cube__, and not __mix__(0, 1) or __mix__(1, 0).
 inline constexpr const char* kUnmixed = "davsim.unmixed";
 
+// The attribute of a function whose body the host's parse left out. Its value is the function's file and line.
+inline constexpr const char* kSkipped = "davsim.skipped";
+
 struct KernelType {
     uint32_t cubes;
     uint32_t vectors;
@@ -35,8 +38,15 @@ inline constexpr KernelType kVectorOnly{0, 1}, kCubeOnly{1, 0}, kMixed{1, 2};
 struct DeviceOptions {
     std::optional<KernelType> default_type;  // without one, a kernel's type follows from what it does
     bool auto_sync = true;
+    bool links_across_files = false;  // -dc
+    // The two reserves at the top of UB.
+    bool releases_vector_stack = false;
+    bool releases_library_scratch = false;
 
-    // Host code comes from the parse for this core.
+    uint32_t released_ub_bytes() const {
+        return (releases_vector_stack ? 6 * 1024 : 0) + (releases_library_scratch ? 2 * 1024 : 0);
+    }
+    // Kernels' signatures come from the parse for this core, and so does host code that needs no parse of its own.
     Core first_core() const { return default_type && !default_type->uses(Core::Vector) ? Core::Cube : Core::Vector; }
 };
 

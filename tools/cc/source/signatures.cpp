@@ -1,7 +1,6 @@
 #include "tools/cc/source/signatures.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/Attr.h>
 #include <clang/CodeGen/CGFunctionInfo.h>
 #include <clang/CodeGen/CodeGenABITypes.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -12,16 +11,12 @@
 #include <llvm/Support/xxhash.h>
 
 #include "tools/cc/source/parameters.h"
+#include "tools/cc/source/sides.h"
 
 namespace davsim::cc {
 namespace {
 
 using clang::CodeGen::ABIArgInfo;
-
-bool is_kernel(const clang::FunctionDecl& function) {
-    return llvm::any_of(function.specific_attrs<clang::AnnotateAttr>(),
-                        [](const clang::AnnotateAttr* note) { return note->getAnnotation() == "davsim.kernel"; });
-}
 
 void report(const clang::Decl& at, llvm::StringRef message) {
     clang::DiagnosticsEngine& diagnostics = at.getASTContext().getDiagnostics();
@@ -92,7 +87,7 @@ Signatures read_signatures(clang::CompilerInstance& compiler, clang::CodeGenerat
         if (code.isDeclaration()) continue;
         const auto* kernel =
             llvm::dyn_cast_or_null<clang::FunctionDecl>(generator.GetDeclForMangledName(code.getName()));
-        if (kernel == nullptr || !is_kernel(*kernel->getMostRecentDecl())) continue;
+        if (kernel == nullptr || !has_annotation(*kernel->getMostRecentDecl(), "davsim.kernel")) continue;
         if (kernel->isVariadic() || kernel->isCXXInstanceMember()) {
             report(*kernel, "a __global__ function can be neither variadic nor a non-static member");
             continue;

@@ -26,20 +26,36 @@ enum int4x2_t : uint8_t {};
 
 namespace davsim {
 
-// A register names a value that the V pipe computes later. Libraries cast references between register types, so all
-// have this one layout.
+struct PredicateTag;
+struct AlignTag;
+
+// A predicate has a bit for each byte of a vector, and an unaligned access holds back one block.
+template <typename T>
+inline constexpr size_t kRegisterSize = isa::kRegisterBytes;
+template <>
+inline constexpr size_t kRegisterSize<PredicateTag> = isa::kRegisterBytes / 8;
+template <>
+inline constexpr size_t kRegisterSize<AlignTag> = isa::kBlockBytes;
+
+// Never used. The compiler drops copies of it by its name, which the optimiser would not keep with a single member.
+template <size_t Bytes>
+struct RegisterFiller {
+    uint32_t first;
+    uint8_t rest[Bytes - sizeof(uint32_t)];
+};
+
+// A register names a value that the V pipe computes later, and has the size of the chip's. Libraries cast references
+// between register types, so all begin alike.
 template <typename T>
 struct Register {
-    Register() = default;
+    DAVSIM_INTRINSIC Register() {}  // `= default` would have Register{} clear the filler
     // A cast keeps the bits.
     template <typename U>
     DAVSIM_INTRINSIC explicit Register(Register<U> other) : value(other.value) {}
 
     isa::Value value = isa::kUnwritten;
+    RegisterFiller<kRegisterSize<T> - sizeof(isa::Value)> filler;
 };
-
-struct PredicateTag;
-struct AlignTag;
 
 template <typename T>
 constexpr isa::Type type_of() {
