@@ -33,7 +33,6 @@ END_TILING_DATA_DEF;
 
 namespace AscendC {
 namespace tiling {
-using optiling::BatchNormTiling;
 using optiling::ConfusionTransposeTiling;
 using optiling::Conv3DBackpropFilterTilingData;
 using optiling::Conv3DBackpropInputTilingData;
@@ -50,14 +49,16 @@ using optiling::Mc2HcommCfg;
 using optiling::Mc2InitTiling;
 using optiling::Mc2ServerCfg;
 using optiling::PadTiling;
-using optiling::RmsNormTiling;
-using optiling::SoftMaxTiling;
 using optiling::TConv3DApiTiling;
 using optiling::TConv3DBackpropInputTiling;
 using optiling::TConv3DBpFilterBasicBlockTiling;
 using optiling::TConv3DBpFilterTiling;
 using optiling::TopkTiling;
 using optiling::UnPadTiling;
+// The host's headers declare a function with default arguments for each form of these, so the forms must differ.
+struct BatchNormTiling : optiling::BatchNormTiling {};
+struct RmsNormTiling : optiling::RmsNormTiling {};
+struct SoftMaxTiling : optiling::SoftMaxTiling {};
 }  // namespace tiling
 }  // namespace AscendC
 #endif
