@@ -29,6 +29,7 @@ add_executable(davsim_cc
     pass/pipeline.cpp
     pass/polling.cpp
     pass/progress.cpp
+    pass/scalar_buffer.cpp
     pass/shadow.cpp
     pass/shadow_inputs.cpp
     pass/shadow_marks.cpp

@@ -132,6 +132,7 @@ private:
             drop_register_filler(copy);
         } while (inline_calls(copy));
         open_.erase(&copy);
+        tell_null_from_scalar_buffer(copy);
         if (auto_sync_ && core_ == Core::Vector && copy.hasFnAttribute(kAccessor)) mark_accessor_pointers(copy);
     }
 

@@ -58,6 +58,9 @@ void supply_loop_counters(llvm::Module& module);
 void guard_dead_ends(llvm::Function& function);
 void guard_operations(llvm::Function& function);
 
+// scalar_buffer.cpp
+void tell_null_from_scalar_buffer(llvm::Function& function);
+
 // memory.cpp
 void place_on_chip_arrays(llvm::Function& function);
 void route_device_accesses(llvm::Function& function);
