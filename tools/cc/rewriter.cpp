@@ -58,6 +58,7 @@ public:
             if (is(at, {"__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__", "__biasbuf__", "__fbuf__"}))
                 rewrite_local_array(at);
             if (is(at, {"__ubuf__"})) rewrite_literal_in_ub(at);
+            if (is(at, {"include"}) && is(at - 1, {"#"})) refuse_simt_header(at);
             if (is(at, {"asm", "__asm", "__asm__"})) rewrite_assembly(at);
         }
         std::string result;
@@ -194,6 +195,14 @@ private:
         while (is(at, {"const", "char", "*"})) ++at;
         if (is(at + 1, {"="}) && is(at + 2, clang::tok::string_literal))
             tokens_[qualifier].output.assign(tokens_[qualifier].text.size(), ' ');
+    }
+
+    // The vendor's copy wins over davsim's, and would fail on dozens of missing types without saying why.
+    void refuse_simt_header(size_t include) {
+        const bool quoted = is(include + 1, {R"("simt_api/asc_simt.h")"});
+        if (!quoted && !(is(include + 2, {"simt_api"}) && is(include + 4, {"asc_simt"}))) return;
+        take(include + 1, include + (quoted ? 1 : 7));
+        tokens_[include].output = R"(error "davsim does not simulate SIMT code")";
     }
 
     // Clang gives no address space to an automatic variable, so `__ubuf__ T name[n]` becomes static.

@@ -180,6 +180,14 @@ TEST_CASE("a library that prints through its own runtime's buffer prints at once
                    Catch::EndsWith("[7]\n"));
 }
 
+TEST_CASE("a library's own SIMT header is refused like davsim's") {
+    const ScratchFolder folder;
+    folder.write("kit/simt_api/asc_simt.h", "");
+    folder.write("k.asc", GENERATE("#include <simt_api/asc_simt.h>\n", "#include \"simt_api/asc_simt.h\"\n"));
+    CHECK_THAT(run_command({davsim_command(), "cc", "-Ikit", "-c", "k.asc"}, folder).err,
+               Catch::Contains("does not simulate SIMT"));
+}
+
 TEST_CASE("a folder that is no checkout is refused, and nothing is printed for the shell") {
     const CommandResult result = run_command({davsim_command(), "env", "--pto", "."}, ScratchFolder());
     CHECK(result.status == 2);
