@@ -52,7 +52,11 @@ bool read_workspace(CallBase& mark) {
     });
     IRBuilder<> builder(&mark);
     builder.SetCurrentDebugLocation(location_of(kernel));
-    builder.CreateStore(builder.CreateLoad(type, parameter), workspace);
+    Value* start = builder.CreateLoad(type, parameter);
+    builder.CreateStore(start, workspace);
+    // Inferred: the vendor's examples keep their own data at the parameter, beside a Matmul's messages.
+    constexpr uint64_t kSystemBytes = 16 << 20;
+    builder.CreateStore(builder.CreateConstGEP1_64(builder.getInt8Ty(), start, kSystemBytes), parameter);
     return true;
 }
 

@@ -9,17 +9,6 @@ Finding misuse(Severity severity, std::string message, std::vector<FindingSite> 
     return {FindingKind::FlagMisuse, severity, std::move(message), 1, std::move(sites)};
 }
 
-// The vendor's Matmul answers a vector core with a flag of mode 2, which also reaches the other one. That one never
-// waits for it, and a user cannot change this.
-bool is_high_level_calls_broadcast(const CountLeft& event) {
-    const Signal& set = *event.signals.front();
-    if (event.counter.intra_block || !set.from.core.is_cube) return false;
-    for (const isa::Site* site = set.site; site != nullptr; site = site->caller) {
-        if (std::string_view(site->file).find("/adv_api/") != std::string_view::npos) return true;
-    }
-    return false;
-}
-
 }  // namespace
 
 void FlagUseCheck::on(const SyncDecoded& event) {
@@ -75,7 +64,6 @@ void FlagUseCheck::on(const BlockEnded& event) {
 }
 
 void FlagUseCheck::on(const CountLeft& event) {
-    if (is_high_level_calls_broadcast(event)) return;
     const Signal& set = *event.signals.front();
     if (library_.keeps_own_state(set.site)) return;
     if (++counts_left_[{event.core.index(), event.counter}] > most_counts_) {
