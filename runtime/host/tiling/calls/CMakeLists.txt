@@ -1,6 +1,7 @@
 target_sources(davsim_tiling PRIVATE
     answer.cpp
     elementwise.cpp
+    kernel_forms.cpp
     layer_norm.cpp
     layout.cpp
     normalization.cpp

@@ -44,11 +44,15 @@ bool GetRmsNormMaxMinTmpSize(const TensorShape& shape, uint32_t type_size, uint3
                              bool basic_block = false);
 bool GetRmsNormTilingInfo(const TensorShape& shape, const TensorShape& unpadded, uint32_t space, uint32_t type_size,
                           optiling::RmsNormTiling& tiling, bool basic_block = false);
+bool GetRmsNormTilingInfo(const TensorShape& shape, const TensorShape& unpadded, uint32_t space, uint32_t type_size,
+                          tiling::RmsNormTiling& tiling, bool basic_block = false);
 
 bool GetBatchNormMaxMinTmpSize(const TensorShape& shape, const TensorShape& unpadded, uint32_t type_size,
                                bool reuse_source, uint32_t& max, uint32_t& min, bool basic_block = false);
 bool GetBatchNormNDTilingInfo(const TensorShape& shape, const TensorShape& unpadded, uint32_t space, uint32_t type_size,
                               bool reuse_source, optiling::BatchNormTiling& tiling, bool basic_block = false);
+bool GetBatchNormNDTilingInfo(const TensorShape& shape, const TensorShape& unpadded, uint32_t space, uint32_t type_size,
+                              bool reuse_source, tiling::BatchNormTiling& tiling, bool basic_block = false);
 #endif
 
 }  // namespace AscendC

@@ -358,7 +358,6 @@ END_TILING_DATA_DEF;
 }  // namespace optiling
 
 namespace AscendC::tiling {
-using optiling::BatchNormTiling;
 using optiling::ConfusionTransposeTiling;
 using optiling::DeepNormTiling;
 using optiling::GroupNormTiling;
@@ -368,8 +367,10 @@ using optiling::LayerNormSeparateTiling;
 using optiling::LayerNormTiling;
 using optiling::LogSoftMaxTiling;
 using optiling::PadTiling;
-using optiling::RmsNormTiling;
-using optiling::SoftMaxTiling;
 using optiling::TopkTiling;
 using optiling::UnPadTiling;
+// As in kernel_tiling.h, these are types of their own.
+struct BatchNormTiling : optiling::BatchNormTiling {};
+struct RmsNormTiling : optiling::RmsNormTiling {};
+struct SoftMaxTiling : optiling::SoftMaxTiling {};
 }  // namespace AscendC::tiling
