@@ -16,6 +16,9 @@ DAVSIM_INTRINSIC int printf(const char* format, First first, Rest... rest) {
     return cce::printf(format, first, rest...);
 }
 
+// A vector function's format is a variable, which C's printf would be warned of.
+DAVSIM_INTRINSIC int printf(const char* format) DAVSIM_PREFERRED { return cce::printf(format); }
+
 namespace AscendC {
 
 enum class Hardware : uint8_t;
@@ -73,6 +76,15 @@ __aicore__ inline void scalar_printf_impl(DumpType /*kind*/, const __gm__ char* 
     if (length >= static_cast<int>(sizeof joined)) davsim_unsupported(nullptr, "a format of 1,000 characters or more");
     cce::printf(joined, first, rest...);
 }
+
+#ifndef __NPU_HOST__
+// Behind an assertion with no message, where C's function would be a better match than the library's.
+[[noreturn]] DAVSIM_INTRINSIC void __assert_fail(const char* condition, const char* file, unsigned line,
+                                                 const char* function) DAVSIM_PREFERRED {
+    cce::printf("[ASSERT] %s:%u: %s: Assertion `%s' failed.\n", file, line, function, condition);
+    __builtin_abort();
+}
+#endif
 
 // Behind the asc_dump calls, and DumpTensor of GM. Elements are printed in one row, whatever the shape.
 template <AscendC::Hardware Memory, typename T, typename Pointer>
