@@ -19,6 +19,15 @@ public:
         return entry->second;
     }
 
+    // The high-level API and GroupBarrier keep flags and buffers of their own, which the kernel cannot tidy.
+    bool keeps_own_state(const isa::Site* site) {
+        for (; holds(site); site = site->caller) {
+            if (std::strstr(site->file, "/adv_api/") != nullptr || std::strstr(site->file, "/core_mng/") != nullptr)
+                return true;
+        }
+        return false;
+    }
+
 private:
     std::unordered_map<const char*, bool> files_;
 };

@@ -196,6 +196,7 @@ void Poison::report_store(PipeId id, const isa::Site* site, const isa::Operation
         });
     }
     const bool computed = worst >= kComputed, all_unwritten = written == 0;
+    if (!computed && !all_unwritten && library_.keeps_own_state(site)) return;
     const char* rule = computed ? "computed" : all_unwritten ? "nothing written" : "copied";
     const char* remark = computed        ? ""
                          : all_unwritten ? "; none of the bytes that it stores was written"

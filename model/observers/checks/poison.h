@@ -7,6 +7,7 @@
 #include "model/base/containers/range_map.h"
 #include "model/base/settings/settings.h"
 #include "model/observers/checks/findings.h"
+#include "model/observers/checks/library_sites.h"
 #include "model/observers/checks/memory_id.h"
 #include "model/observers/tracing/vector_trace.h"
 
@@ -56,6 +57,7 @@ private:
     std::vector<RangeMap<uint8_t>> memories_;
     std::vector<Origin> origins_, stale_origins_;
     std::map<std::pair<const isa::Site*, std::optional<isa::Space>>, uint8_t> origin_marks_;
+    LibrarySites library_;
 };
 
 }  // namespace davsim::model

@@ -96,3 +96,9 @@ TEST_CASE("a kernel that sets the state it needs, or whose values do not overflo
     CHECK_FALSE(report["launches"].empty());
     CHECK(report["findings"] == json::array());
 }
+
+TEST_CASE("the mask is not blamed for an input that was never written") {
+    const json findings = report_of("unwritten_input", "faulty")["findings"];
+    REQUIRE(findings.size() == 1);
+    CHECK(findings[0]["kind"] == "uninitialized");
+}

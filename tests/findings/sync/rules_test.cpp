@@ -107,6 +107,42 @@ TEST_CASE("mode 4 with one vector core is a warning where the user calls CrossCo
     CHECK(bench.run_together({{"k", 1, [] { Bench::await(4, S, 0); }, cube, 1}})[0].findings.size() == warnings);
 }
 
+TEST_CASE("counts that nothing waits for are reported, unless the high-level API leaves them") {
+    const auto [file, sets, expected] = GENERATE(table<const char*, int, Verdicts>({
+        {"kernel.asc", 15, {"warning flag-misuse 1"}},
+        {"kernel.asc", 16, {"warning flag-misuse 1", "error flag-misuse 1"}},
+        {"devkit/impl/adv_api/matmul.h", 40, {}},
+    }));
+    const isa::Site caller{file, "caller", nullptr, 2, 1}, call{"impl/basic_api/sync.h", "NotifyEvent", &caller, 1, 1};
+    // Both vector cores get each count, and only the first takes it.
+    const auto cube = [&] {
+        Bench::go_to(&call);
+        for (int set = 0; set < sets; ++set) Bench::signal(2, FIX, 0), Bench::work(100);
+    };
+    const auto vector = [&] {
+        for (int set = 0; set < sets && Bench::sub_block() == 0; ++set) Bench::await(2, S, 0);
+    };
+    Ruled bench;
+    CHECK(verdicts(bench.run_mixed(cube, vector)) == expected);
+}
+
+TEST_CASE("a library's own padding is not reported, though a store of nothing else is") {
+    const auto [file, writes, findings] = GENERATE(table<const char*, bool, size_t>({
+        {"impl/basic_api/core_mng/group_barrier.h", true, 0},
+        {"impl/basic_api/core_mng/group_barrier.h", false, 1},
+        {"impl/basic_api/data_copy.h", true, 1},
+    }));
+    const isa::Site site{file, "store", nullptr, 1, 1};
+    Bench bench;
+    bench.checks.uninitialized = true;
+    const auto program = [&] {
+        Bench::go_to(&site);
+        if (writes) Bench::write_ub(0, std::byte{1});
+        bench.store(0, 32);
+    };
+    CHECK(bench.run(program).findings.size() == findings);
+}
+
 TEST_CASE("an id may change its mode only once its sets have been waited for") {
     Ruled bench;
     CHECK(verdicts(bench.run([] { meet_in_mode(0), meet_in_mode(1), meet_in_mode(0); }, 4)).empty());

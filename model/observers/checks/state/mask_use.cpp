@@ -31,6 +31,9 @@ bool is_overrun(const Finding& finding) {
            (finding.kind == FindingKind::OutOfBounds || finding.kind == FindingKind::Runaway);
 }
 
+// No mask is to blame for what a load brought in from GM.
+bool starts_on_chip(const Finding& unwritten) { return unwritten.sites.back().pipe != name_of(isa::Pipe::MTE2); }
+
 }  // namespace
 
 MaskUseCheck::MaskUseCheck(const CheckContext& context)
@@ -192,7 +195,7 @@ void MaskUseCheck::on(const LaunchEnded& event) {
     found.insert(found.end(), faults.begin(), faults.end());
     for (const Suspect& suspect : suspects_) {
         for (const Finding& finding : found) {
-            const bool unwritten = finding.kind == FindingKind::Uninitialized;
+            const bool unwritten = finding.kind == FindingKind::Uninitialized && starts_on_chip(finding);
             if ((is_overrun(finding) || (unwritten && suspect.use.counts)) && names_any(finding, suspect.own)) {
                 warn(suspect.use, "goes too far");
             } else if (unwritten && names_any(finding, suspect.readers)) {
