@@ -42,6 +42,10 @@ TEST_CASE("a stream reports its first failure, once") {
     CHECK_THAT(run_steps({"open", "stray", "sync", "why"}).out, Contains("507035: out-of-bounds in kernel stray"));
 }
 
+TEST_CASE("a cube core's fault or hang gives the AI Core's status") {
+    CHECK(run_steps({"open", "cube-stray", "sync", "cube-spin", "sync"}).out == "sync 507015\nsync 507014\n");
+}
+
 TEST_CASE("a launch that cannot start is an error at its line") {
     const auto [steps, message, line] = GENERATE(table<std::vector<std::string>, std::string, std::string>({
         {{"open", "store=0"}, "blocks, not 0", "main.asc:40"},

@@ -8,6 +8,7 @@
 #include <map>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "acl/acl.h"
@@ -58,16 +59,26 @@ Kernel kernel(const char* name, void (*entry)(const void*), uint32_t version = k
             .argument_bytes = sizeof(void*)};
 }
 
+Kernel on_cube(Kernel kernel) {
+    kernel.cube_entry = std::exchange(kernel.vector_entry, nullptr);
+    return kernel;
+}
+
+void stray(const void* /*arguments*/) { store_at(0x100); }
+
+void spin(const void* /*arguments*/) {
+    for (;;) davsim_long_loop(&kIntrinsic, INT64_MAX);
+}
+
 const std::map<std::string, Kernel> kKernels = {
     {"store", kernel("store", store_in_own_line)},
     {"collide", kernel("collide", store_own_index)},
     {"odd", kernel("量化\"\n\xFF", store)},
     {"newer", kernel("newer", store, kAbiVersion + 1)},
-    {"stray", kernel("stray", [](const void*) { store_at(0x100); })},
-    {"spin", kernel("spin",
-                    [](const void*) {
-                        for (;;) davsim_long_loop(&kIntrinsic, INT64_MAX);
-                    })},
+    {"stray", kernel("stray", stray)},
+    {"spin", kernel("spin", spin)},
+    {"cube-stray", on_cube(kernel("stray", stray))},
+    {"cube-spin", on_cube(kernel("spin", spin))},
     {"die", kernel("die", [](const void*) { std::raise(SIGKILL); })},
 };
 

@@ -88,6 +88,28 @@ TEST_CASE_METHOD(OpenDevice, "a cache operation needs device memory, and this ch
     CHECK(aclrtGetHardwareSyncAddr(&device) == ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
 }
 
+TEST_CASE_METHOD(OpenDevice, "a capture refuses waits, synchronous and pageable copies, and a stream left unjoined") {
+    aclrtStream first = nullptr, second = nullptr;
+    aclrtEvent fork = nullptr;
+    aclmdlRI graph = nullptr;
+    void* device = nullptr;
+    uint32_t pageable = 0;
+    aclrtCreateStream(&first);
+    aclrtCreateStream(&second);
+    aclrtCreateEvent(&fork);
+    aclrtMalloc(&device, 4, ACL_MEM_MALLOC_HUGE_FIRST);
+    REQUIRE(aclmdlRICaptureBegin(first, ACL_MODEL_RI_CAPTURE_MODE_GLOBAL) == ACL_SUCCESS);
+    CHECK(aclrtSynchronizeStream(first) == ACL_ERROR_RT_STREAM_CAPTURED);
+    CHECK(aclrtMemset(device, 4, 0, 4) == ACL_ERROR_RT_CAPTURE_MODE_NOT_SUPPORT);
+    CHECK(aclrtMemcpyAsync(&pageable, 4, device, 4, ACL_MEMCPY_DEVICE_TO_HOST, first) == ACL_ERROR_RT_PARAM_INVALID);
+    aclrtRecordEvent(fork, first);
+    aclrtStreamWaitEvent(second, fork);
+    aclrtMemsetAsync(device, 4, 1, 4, second);
+    CHECK(aclmdlRICaptureEnd(second, &graph) == ACL_ERROR_RT_STREAM_CAPTURE_UNMATCHED);
+    CHECK(aclmdlRICaptureEnd(first, &graph) == ACL_ERROR_RT_STREAM_UNJOINED);
+    CHECK(aclrtSynchronizeDevice() == ACL_SUCCESS);
+}
+
 TEST_CASE_METHOD(OpenDevice, "free memory follows allocations") {
     const auto used = [] {
         size_t free_bytes = 0, total = 0;

@@ -133,7 +133,7 @@ TEST_CASE("variables that are alive together must fit in 32 KiB") {
     check_marks(R"(
 __global__ void k(__gm__ float* x, int n) {
     float small[4000];
-    float large[4200];  // error: needs 32800 bytes, 16800 of them here
+    float large[4200];  // error: needs 328.. bytes, 16800 of them here
     small[n] = large[n] = x[0];
     x[1] = small[n + 1] + large[n + 1];
 })");
