@@ -110,4 +110,28 @@ void guard_operations(Function& function) {
     }
 }
 
+void zero_unset_values(Function& function) {
+    for (Instruction* instruction : instructions_of(function)) {
+        for (Use& operand : instruction->operands()) {
+            if (llvm::isa<UndefValue>(operand)) operand = Constant::getNullValue(operand->getType());
+        }
+        auto* variable = dyn_cast<AllocaInst>(instruction);
+        if (variable == nullptr) continue;
+        // The optimiser forgets what a variable held before its life begins.
+        std::vector<Instruction*> births;
+        for (User* user : variable->users()) {
+            auto* marker = dyn_cast<IntrinsicInst>(user);
+            if (marker != nullptr && marker->getIntrinsicID() == Intrinsic::lifetime_start) births.push_back(marker);
+        }
+        if (births.empty()) births.push_back(variable);
+        const uint64_t element = function.getDataLayout().getTypeAllocSize(variable->getAllocatedType());
+        for (Instruction* birth : births) {
+            IRBuilder<> builder(birth->getNextNode());
+            Value* count = builder.CreateZExtOrTrunc(variable->getArraySize(), builder.getInt64Ty());
+            Value* bytes = builder.CreateMul(count, builder.getInt64(element));
+            builder.CreateMemSet(variable, builder.getInt8(0), bytes, variable->getAlign());
+        }
+    }
+}
+
 }  // namespace davsim::cc

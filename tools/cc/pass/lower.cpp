@@ -69,6 +69,7 @@ void instrument(Function& function, Pipeline& pipeline, Sites& sites) {
     note_register_uses(function);
     localise_globals(function);
     bracket_calls(function);
+    zero_unset_values(function);
     sites.fill_in(function);
 }
 

@@ -57,6 +57,8 @@ void supply_loop_counters(llvm::Module& module);
 // guards.cpp. Puts findings in place of what would crash the host.
 void guard_dead_ends(llvm::Function& function);
 void guard_operations(llvm::Function& function);
+// What the host's stack and registers happen to hold would differ from run to run.
+void zero_unset_values(llvm::Function& function);
 
 // scalar_buffer.cpp
 void tell_null_from_scalar_buffer(llvm::Function& function);
