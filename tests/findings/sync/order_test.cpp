@@ -50,6 +50,7 @@ TEST_CASE("a clock knows of each block what it has been told, and no more") {
     std::mt19937 random(1);
     std::vector<model::VectorClock> clocks;
     std::vector<std::array<model::Epoch, kBlocks>> expected(kBlocks);
+    clocks.reserve(kBlocks);
     for (uint32_t block = 0; block < kBlocks; ++block) clocks.emplace_back(block);
     for (model::Epoch epoch = 1; epoch < 1000; ++epoch) {
         const uint32_t from = random() % kBlocks, to = random() % kBlocks;
