@@ -101,7 +101,7 @@ aclError aclmdlRIDebugJsonPrint(aclmdlRI graph, const char* path, uint32_t flags
         if (flags != ACL_MDLRI_DEBUG_JSON_PRINT_SUMMARY)
             throw CallError(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "davsim writes only the summary of a graph");
         const nlohmann::json trace = trace_of(*device.graphs.find(graph));
-        if (!(std::ofstream(path) << trace.dump(1) << std::endl))
+        if (!(std::ofstream(path) << trace.dump(1) << '\n' << std::flush))
             throw CallError(ACL_ERROR_RT_PARAM_INVALID, fmt::format("cannot write '{}'", path));
     });
 }
