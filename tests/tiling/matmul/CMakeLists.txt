@@ -1,0 +1,2 @@
+davsim_test(matmul_tiling_test SOURCES programs_test.cpp tilers_test.cpp LIBRARIES davsim_test_support davsim_tiling)
+add_dependencies(matmul_tiling_test davsim davsim_cc)
