@@ -103,6 +103,16 @@ inline constexpr isa::Type kTypeOf = type_of<ElementOf<R>>();
 
 }  // namespace davsim
 
+// Makes a constant of a struct from its bytes, as for tiling data that is known when the kernel is compiled.
+template <typename T>
+DAVSIM_INTRINSIC constexpr T convert_from_bytes(const uint8_t* bytes) {
+    struct {
+        uint8_t bytes[sizeof(T)];
+    } copy{};
+    __builtin_memcpy(copy.bytes, bytes, sizeof(T));
+    return __builtin_bit_cast(T, copy);
+}
+
 inline constexpr uint32_t CCE_VL = davsim::isa::kRegisterBytes;
 inline constexpr uint32_t ELE_CNT_B8 = CCE_VL;
 inline constexpr uint32_t ELE_CNT_B16 = CCE_VL / 2;
