@@ -84,6 +84,7 @@ __global__ void k(int n) { takes(n, nullptr, nullptr, nullptr); start<gives>(); 
 TEST_CASE("what the manual leaves in doubt is a warning, which -w hides and -Werror leaves alone") {
     const std::string source = R"(#include <algorithm>
 int unmarked(int n) { return n; }
+struct Plain { Plain() {} };
 __simd_vf__ inline void loops(uint16_t n) {
     while (n > 9) --n;  // warning: only 'for' and 'if'
     for (uint16_t a = 0; a < n; ++a) for (uint16_t b = 0; b < n; ++b) for (uint16_t c = 0; c < n; ++c)
@@ -93,6 +94,7 @@ __simd_vf__ inline void loops(uint16_t n) {
 __global__ void k(__gm__ float* x, int n, double wide) {
     x[0] = x[0] * 0.1;  // warning: as in 0.5f
     x[1] = wide;  // warning: convert a double
+    Plain plain;
     n = std::min(n, 4);  // warning: standard library
     loops(unmarked(n));  // warning: mark it __aicore__
     __VEC_SCOPE__ {

@@ -43,8 +43,8 @@ void check_unmarked(const clang::FunctionDecl& callee, clang::SourceLocation cal
     if (is_standard_library(callee)) {
         reporter.warning(call, "the vendor's compiler may refuse " + quoted(callee) +
                                    " in device code, since it is from the standard library");
-    } else if (!callee.isConstexpr() && !is_marked(callee, "davsim.both_sides") &&
-               reporter.is_users(callee.getBody()->getBeginLoc())) {
+    } else if (!callee.isConstexpr() && !llvm::isa<clang::CXXConstructorDecl>(callee) &&
+               !is_marked(callee, "davsim.both_sides") && reporter.is_users(callee.getBody()->getBeginLoc())) {
         reporter.warning(call, "the vendor's compiler takes " + quoted(callee) +
                                    " for a host function; mark it __aicore__ to call it from device code");
     }
