@@ -59,12 +59,8 @@ struct GroupShape {
         channels = axes[1] / groups;
         area = axes[2] * axes[3];
         padded_area = padded(area, kBlockBytes / type_size);
-        // A group's squares and their partial sums. Halves also keep each group's mean and variance, after a second
-        // group's worth of space.
-        const uint64_t group = channels * padded_area;
-        const uint64_t rest = type_size == kFloatBytes ? padded(pieces(group, kVectorFloats), kBlockFloats)
-                                                       : group + 2 * padded(uint64_t{n} * groups, kBlockFloats);
-        bytes = (group + rest) * kFloatBytes;
+        // A group's squares, as much again for their partial sums, and then each group's mean and variance.
+        bytes = 2 * (channels * padded_area + padded(uint64_t{n} * groups, kBlockFloats)) * kFloatBytes;
     }
 
     uint32_t n;

@@ -10,7 +10,7 @@ using AscendC::ReducePattern;
 namespace {
 
 // The reduced axis is folded in halves. The first fold leaves the largest power of two below its length, in the source
-// if that may change and else in temporary space.
+// if that may change and else in temporary space. Short rows are read a whole vector at a time.
 Space fold_space(const ge::Shape& shape, ge::DataType type, ReducePattern pattern, bool reuse_source) {
     require(pattern == ReducePattern::AR || pattern == ReducePattern::RA, "the pattern must be AR or RA");
     const bool along_rows = pattern == ReducePattern::AR;
@@ -19,7 +19,7 @@ Space fold_space(const ge::Shape& shape, ge::DataType type, ReducePattern patter
     const uint64_t row_bytes = padded(axes[1] * type_size, kBlockBytes);
     if (reuse_source || (along_rows && row_bytes <= kVectorBytes)) return kUntouched;
     if (along_rows) return {axes[0] * std::bit_floor(row_bytes - 1)};
-    return {std::bit_floor(std::max(axes[0] - 1, 1U)) * row_bytes};
+    return {std::bit_floor(std::max(axes[0] - 1, 1U)) * row_bytes + kVectorBytes};
 }
 
 // A sum for each vector of the row, padded to 32 of them.

@@ -15,9 +15,11 @@ constexpr uint64_t kHistogramBytes = 512;
 
 uint64_t merge_sort_bytes(uint64_t count) { return padded(count, kSortGroup) * kRecordBytes; }
 
-// For each element: the byte that a pass sorts by, two ranks, and the index and value for the next pass.
+// For each element: the byte that a pass sorts by, two ranks, and the index and value for the next pass. The
+// last list is read in whole vectors.
 uint64_t radix_sort_bytes(uint64_t count, uint64_t value_bytes, uint64_t index_bytes, bool reuse_source) {
-    return kHistogramBytes + padded(count, kSortGroup) * (1 + 2 + 4 + index_bytes + (reuse_source ? 0 : value_bytes));
+    return kHistogramBytes + kVectorBytes +
+           padded(count, kSortGroup) * (1 + 2 + 4 + index_bytes + (reuse_source ? 0 : value_bytes));
 }
 
 struct TopKRows {

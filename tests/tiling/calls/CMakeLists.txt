@@ -1,0 +1,1 @@
+davsim_test(calls_tiling_test SOURCES calls_test.cpp LIBRARIES davsim_tiling)
