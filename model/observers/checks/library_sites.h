@@ -19,11 +19,12 @@ public:
         return entry->second;
     }
 
-    // The high-level API and GroupBarrier keep flags and buffers of their own, which the kernel cannot tidy.
+    // The high-level API, its message queue and GroupBarrier keep flags and buffers that the kernel cannot tidy.
     bool keeps_own_state(const isa::Site* site) {
         for (; holds(site); site = site->caller) {
-            if (std::strstr(site->file, "/adv_api/") != nullptr || std::strstr(site->file, "/core_mng/") != nullptr)
-                return true;
+            for (const char* folder : {"/adv_api/", "/core_mng/", "/kfc/"}) {
+                if (std::strstr(site->file, folder) != nullptr) return true;
+            }
         }
         return false;
     }
