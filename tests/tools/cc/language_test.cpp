@@ -21,17 +21,67 @@ void build(std::vector<std::string> arguments, const ScratchFolder& folder) {
     REQUIRE(result.err.empty());
 }
 
+constexpr const char* kTwins = R"(
+#include <cstdio>
+#include "acl/acl.h"
+
+inline int twin(int n) { return n + 1; }
+__aicore__ inline int twin(int n) { return n + 2; }
+
+template <typename T>
+__aicore__ T generic_twin(T n) {
+    return n + 4;
+}
+template <typename T>
+T generic_twin(T n) {
+    return n + 3;
+}
+
+struct Member {
+    static int twin() { return 5; }
+    __aicore__ static int twin();
+};
+__aicore__ int Member::twin() { return 6; }
+
+// Another file has the host's.
+int distant_twin();
+__aicore__ int distant_twin() { return 8; }
+
+namespace library {
+__aicore__ inline int ambiguous() { return 10; }
+}  // namespace library
+using namespace library;
+inline int ambiguous() { return 9; }
+
+#define CALLS twin(0), generic_twin(0), Member::twin(), distant_twin(), ambiguous()
+__global__ __vector__ void call() { cce::printf("device %d %d %d %d %d", CALLS); }
+
+int main() {
+    std::printf("host %d %d %d %d %d\n", CALLS);
+    aclrtSetDevice(0);
+    call<<<1>>>();
+    return aclrtSynchronizeDevice();
+}
+)";
+
 }  // namespace
 
-TEST_CASE("the host and the device each see their own macros, constants and functions") {
+TEST_CASE("the host and the device each see their own macros and constants") {
     const ScratchFolder folder;
     folder.write("other.asc", R"(
-        int distant_twin() { return 7; }
         [[block_local]] int each_cores_own;
         __aicore__ int in_both_files() { return 0; })");
     build({"-lib", "other.asc", "-o", "libother.a"}, folder);
-    build({SIDES_SOURCE, "-L.", "-lother", "-o", "main"}, folder);
-    CHECK(run_command({"./main"}, folder).out == "host 0 0 1 3 5 7 9\ndevice 3510 253952 2 4 6 8 10 11 12");
+    build({SIDES_SOURCE, "-L.", "-Wl,--whole-archive,-lother,--no-whole-archive", "-o", "main"}, folder);
+    CHECK(run_command({"./main"}, folder).out == "host 0 0\ndevice 3510 253952 11 12");
+}
+
+TEST_CASE("of a host function and a device function with one signature, each side calls its own") {
+    const ScratchFolder folder;
+    folder.write("twins.asc", kTwins);
+    folder.write("other.cpp", "int distant_twin() { return 7; }");
+    build({"twins.asc", "-xc++", "other.cpp", "-o", "main"}, folder);
+    CHECK(run_command({"./main"}, folder).out == "host 1 3 5 7 9\ndevice 2 4 6 8 10");
 }
 
 TEST_CASE("a kernel binary keeps its kernels when the host has a pass of its own") {
