@@ -26,14 +26,37 @@ isa::Call VectorTrace::joining_twins(isa::Call call, const isa::Slots& slots) {
     return call;
 }
 
+// The flows must hold for all data, so a mask that varies counts as every lane that it could have.
+void VectorTrace::find_flows(const isa::Call& call, const isa::Slots& slots, bool mask_varies) {
+    using enum isa::VectorOp;
+    const isa::VectorOp op = call.instruction->op;
+    isa::Call widest = call;
+    if (mask_varies) {
+        const auto found = compared_.find(slots.mask);
+        widest.mask = found != compared_.end() ? &found->second : nullptr;
+    }
+    // These take nothing from their inactive lanes.
+    if (mask_varies && widest.mask != nullptr && (op == Vsts || op == Chistv2 || op == Dhistv2)) {
+        isa::find_flows(widest, isa::MaskValue::Actual, flows_);
+        flows_.steering &= ~isa::bit_of(Port::Mask);
+    } else {
+        isa::find_flows(call, mask_varies ? isa::MaskValue::Any : isa::MaskValue::Actual, flows_);
+    }
+    if ((op == Vcmp || op == Vcmps) && widest.mask != nullptr && slots.result != isa::Slots::kZero) {
+        compared_[slots.result] = *widest.mask;
+    } else {
+        compared_.erase(slots.result);
+        compared_.erase(slots.second_result);
+    }
+}
+
 void VectorTrace::executed(uint32_t index, const isa::Call& issued, const isa::Slots& slots) {
     const isa::Call call = joining_twins(issued, slots);
     isa::Ports varying = isa::bit_of(Port::Ub);
     for (const Port port : kOperandPorts) {
         if (varies_[slot_of(slots, port)] != 0) varying |= isa::bit_of(port);
     }
-    const bool mask_varies = (varying & isa::bit_of(Port::Mask)) != 0;
-    isa::find_flows(call, mask_varies ? isa::MaskValue::Any : isa::MaskValue::Actual, flows_);
+    find_flows(call, slots, (varying & isa::bit_of(Port::Mask)) != 0);
     if ((flows_.steering & varying) != 0) depends_on_data_ = true;
 
     const uint32_t shape_index = shapes_.index_of(flows_.list);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -60,6 +61,7 @@ private:
     };
 
     isa::Call joining_twins(isa::Call call, const isa::Slots& slots);
+    void find_flows(const isa::Call& call, const isa::Slots& slots, bool mask_varies);
 
     std::vector<Step> steps_;
     std::vector<ScalarRead> scalar_reads_;
@@ -67,6 +69,8 @@ private:
     isa::Flows flows_;  // of the latest instruction
     // For each slot, whether its value derives from a load or from an unwritten register.
     std::vector<uint8_t> varies_{1};
+    // For a slot that holds the result of a comparison, the lanes that were compared. No data can set another.
+    std::map<uint32_t, isa::Register> compared_;
     isa::VectorInstruction previous_;
     std::optional<std::pair<uint32_t, uint32_t>> twins_;  // slots that hold the same value
     bool depends_on_data_ = false;

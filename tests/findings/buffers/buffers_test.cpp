@@ -23,6 +23,7 @@ const std::vector<Mistake>& mistakes() {
         {"count_past_buffer", "out-of-bounds", "error", "4 bytes past the end of its buffer of 256 bytes at 0x300"},
         {"read_past_buffer", "out-of-bounds", "error", "V reads UB from 0x320 up to 0x420"},
         {"pointer_past_buffer", "out-of-bounds", "error", "runs into the buffer of 256 bytes at 0x400"},
+        {"compared_past_buffer", "out-of-bounds", "error", "which is 4 bytes past the end"},
         {"element_past_buffer", "out-of-bounds", "error", "scalar code reaches UB from 0x400"},
         {"ping_pong_past_the_end", "out-of-bounds", "error",
          "128 bytes past the end of its buffer of 256 bytes at 0x0"},

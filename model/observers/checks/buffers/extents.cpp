@@ -73,10 +73,13 @@ void ExtentCheck::on(const BufferNoted& event) {
         core.in_call = true;
         const bool is_tile = note == isa::BufferNote::TilePassed;
         core.call.operands.push_back(operand_of(event.core, NotedTensor(event), is_tile));
-        if (is_tile) check_valid_shape(event, core.call.operands.back().extent);
+        const auto shape = fields_of<isa::TileNote>(event);
+        if (is_tile && (shape.valid_rows > shape.rows || shape.valid_columns > shape.columns))
+            core.call.overfull.push_back({core.call.operands.back().extent, shape, event.site});
     } else if (note == isa::BufferNote::Returned) {
         core.in_call = false;
         core.call.operands.clear();
+        core.call.overfull.clear();
     } else if (note == isa::BufferNote::Indexed) {
         check_element(event);
     } else {
@@ -84,20 +87,27 @@ void ExtentCheck::on(const BufferNoted& event) {
     }
 }
 
-void ExtentCheck::check_valid_shape(const BufferNoted& event, const Extent& tile) {
-    const auto note = fields_of<isa::TileNote>(event);
-    if (note.valid_rows <= note.rows && note.valid_columns <= note.columns) return;
-    findings_.add({"valid shape", event.site}, 1, [&] {
-        const PipeId pipe{event.core, isa::Pipe::S};
-        Finding finding{FindingKind::OutOfBounds,
-                        Severity::Error,
-                        fmt::format("a tile of {} x {} has a valid shape of {} x {}, which it cannot hold", note.rows,
-                                    note.columns, note.valid_rows, note.valid_columns),
-                        1,
-                        {finding_site(pipe, event.site, "uses the tile")}};
-        if (tile.sized != nullptr) finding.sites.push_back(finding_site(pipe, tile.sized, how_it_is_sized(tile)));
-        return finding;
-    });
+void ExtentCheck::check_valid_shapes(CoreId core, const Scope& scope, isa::Space space, uint64_t address) {
+    for (const Overfull& each : scope.overfull) {
+        if (!each.tile.holds(space, address)) continue;
+        findings_.add({"valid shape", each.call}, 1, [&] {
+            const PipeId pipe{core, isa::Pipe::S};
+            const isa::TileNote& shape = each.shape;
+            Finding finding{FindingKind::OutOfBounds,
+                            Severity::Error,
+                            fmt::format("a tile of {} x {} has a valid shape of {} x {}, which it cannot hold",
+                                        shape.rows, shape.columns, shape.valid_rows, shape.valid_columns),
+                            1,
+                            {finding_site(pipe, each.call, "uses the tile")}};
+            if (each.tile.sized != nullptr)
+                finding.sites.push_back(finding_site(pipe, each.tile.sized, how_it_is_sized(each.tile)));
+            return finding;
+        });
+    }
+}
+
+void ExtentCheck::on(const ScalarAccessed& event) {
+    check_valid_shapes(event.core, cores_[event.core.index()].call, event.access.space, event.access.address);
 }
 
 void ExtentCheck::check_element(const BufferNoted& event) {
@@ -126,6 +136,7 @@ void ExtentCheck::on(const WorkFinished& event) {
     Fifo<Scope>& issued = cores_[event.pipe.core.index()].issued[static_cast<size_t>(event.pipe.pipe)];
     const auto check = [&](const std::vector<isa::Region>& regions, const char* verb) {
         for (const isa::Region& region : regions) {
+            check_valid_shapes(event.pipe.core, issued.front(), region.memory.space, region.address);
             const std::optional<Operand> owner = issued.front().owner_of(region.memory.space, region.address);
             const uint64_t end = region.address + region.extent();
             if (!owner || end <= owner->limit()) continue;
@@ -165,6 +176,7 @@ void ExtentCheck::check_runs(CoreId core, const Scope& scope, const VectorAccess
     const Run *first = nullptr, *last = nullptr;
     uint32_t stride = 0;
     for (const Run& run : writes ? accesses.writes : accesses.reads) {
+        check_valid_shapes(core, scope, isa::Space::UB, run.address);
         const bool goes_on =
             owner && run.site == last->site && (run.address < owner->limit() || run.address - last->address == stride);
         stride = goes_on ? run.address - last->address : 0;

@@ -20,6 +20,7 @@ public:
     void on(const BlockStarted& event) override;
     void on(const BufferNoted& event) override;
     void on(const Issued& event) override;
+    void on(const ScalarAccessed& event) override;
     void on(const WorkFinished& event) override;
     void on(const VectorAccessed& event) override;
 
@@ -35,11 +36,19 @@ private:
         }
     };
 
+    // A tile whose valid shape is larger than itself. A call may take one as scratch space and never touch it.
+    struct Overfull {
+        Extent tile;
+        isa::TileNote shape;
+        const isa::Site* call;
+    };
+
     // What a command may go through, as things stood when it was issued.
     struct Scope {
         boost::container::small_vector<Operand, 3> operands;
         Buffers::Layout layout = {};
         bool has_bare_pointers = false;
+        std::vector<Overfull> overfull = {};
 
         std::optional<Operand> owner_of(isa::Space space, uint64_t address) const;
     };
@@ -59,7 +68,7 @@ private:
     };
 
     Operand operand_of(CoreId core, const NotedTensor& tensor, bool is_tile);
-    void check_valid_shape(const BufferNoted& event, const Extent& tile);
+    void check_valid_shapes(CoreId core, const Scope& scope, isa::Space space, uint64_t address);
     void check_element(const BufferNoted& event);
     void check_runs(CoreId core, const Scope& scope, const VectorAccesses& accesses, bool writes);
     void report(const Access& access, const Operand& operand, const std::vector<Extent>& layout);
