@@ -5,15 +5,12 @@
 #include <llvm/Support/VirtualFileSystem.h>
 
 #include <map>
-#include <set>
 #include <string>
 
 #include "tools/cc/inputs.h"
+#include "tools/cc/source/twins.h"
 
 namespace davsim::cc {
-
-// Where declarations that need DAVSIM_DEVICE_TWIN start, in the rewritten text of each file.
-using Twins = std::map<llvm::sys::fs::UniqueID, std::set<unsigned>>;
 
 class RewrittenFiles : public llvm::vfs::ProxyFileSystem {
 public:

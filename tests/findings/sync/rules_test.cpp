@@ -143,6 +143,22 @@ TEST_CASE("a library's own padding is not reported, though a store of nothing el
     CHECK(bench.run(program).findings.size() == findings);
 }
 
+TEST_CASE("only a high-level call may read with no flag what its scalar code stored") {
+    const auto [file, expected] = GENERATE(table<const char*, Verdicts>({
+        {"kernel.asc", {"error race 1"}},
+        {"devkit/impl/adv_api/sin.h", {}},
+    }));
+    const isa::Site site{file, "Sin", nullptr, 1, 1};
+    Bench bench;
+    bench.checks.race = true;
+    const auto program = [&] {
+        Bench::go_to(&site);
+        Bench::write_ub(0, std::byte{1});
+        Bench::vector_copy(256, 0, 32);
+    };
+    CHECK(verdicts(bench.run(program)) == expected);
+}
+
 TEST_CASE("an id may change its mode only once its sets have been waited for") {
     Ruled bench;
     CHECK(verdicts(bench.run([] { meet_in_mode(0), meet_in_mode(1), meet_in_mode(0); }, 4)).empty());

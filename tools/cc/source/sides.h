@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "tools/cc/rewritten_files.h"
+#include "tools/cc/source/twins.h"
 
 namespace clang {
 class Decl;

@@ -1,6 +1,7 @@
 #include "model/observers/checks/sync/race_reports.h"
 
 #include <algorithm>
+#include <array>
 
 namespace davsim::model {
 namespace {
@@ -32,7 +33,18 @@ std::string remedy_for(const Conflict& conflict, bool both_write) {
 
 }  // namespace
 
+// Inferred to be safe: at each call, Sin and others store constants in UB for a vector function, with no flag.
+bool RaceReports::is_high_level_calls_table(const Conflict& conflict) {
+    const auto does = [&](isa::Pipe pipe, AccessKind kind) {
+        return std::ranges::any_of(std::array{conflict.earlier, conflict.later}, [&](const Conflict::Access& access) {
+            return access.agent.pipe_id().pipe == pipe && access.kind == kind && library_.keeps_own_state(access.site);
+        });
+    };
+    return conflict.on_one_core() && does(isa::Pipe::S, AccessKind::Write) && does(isa::Pipe::V, AccessKind::Read);
+}
+
 void RaceReports::race(const Conflict& conflict, uint64_t count) {
+    if (is_high_level_calls_table(conflict)) return;
     add(conflict.on_one_core() ? "race" : "race between cores", conflict, Harm::Certain, count);
 }
 

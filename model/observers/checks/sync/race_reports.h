@@ -4,6 +4,7 @@
 #include <set>
 
 #include "model/observers/checks/findings.h"
+#include "model/observers/checks/library_sites.h"
 #include "model/observers/checks/sync/conflict.h"
 #include "model/observers/checks/sync/race.h"
 
@@ -34,12 +35,14 @@ private:
         uint64_t count;
     };
 
+    bool is_high_level_calls_table(const Conflict& conflict);
     void add(std::string_view rule, const Conflict& conflict, Harm harm, uint64_t count);
     void publish(std::string_view rule, Conflict conflict, Harm harm, uint64_t count);
     Finding describe(const Conflict& conflict, Harm harm) const;
 
     const GlobalMemory& gm_;
     Findings& findings_;
+    LibrarySites library_;
     std::vector<Race> found_;
     std::vector<Held> held_;
     std::set<std::pair<std::string, std::string>> racing_lines_;
