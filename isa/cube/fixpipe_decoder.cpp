@@ -121,8 +121,7 @@ FixpipeLayout layout_of(const Operands& operands, const FixpipeOperands& fields,
 void check_options(const Operands& operands, const FixpipeOperands& fields, Space to, const Quantization& how,
                    const FixpipeLayout& layout) {
     if (fields.channel_split != 0) {
-        operands.require(how.to == F32 && layout.order == Nz && fields.unit_flag == 0,
-                         "can split channels only from f32 to f32 in NZ, and without the unit flag");
+        operands.require(how.to == F32 && layout.order == Nz, "can split channels only from f32 to f32 in NZ");
     }
     if (layout.order == Nz) operands.multiple_of(fields.n, std::min(layout.nz_width, kFractalRows), "n for NZ output");
     operands.require(layout.source_row_stride != 0, "to DN needs a source row step in bits 63:48 of set_channel_para");

@@ -33,6 +33,7 @@ struct Case {
     Order order = Order::Nd;
     uint64_t m = 19, n = 41, stride = 64, matrices = 1, step = 1, relu = 0, dual = 0, sub_block = 0;
     bool split = false;
+    uint64_t unit_flag = 0;
     ScalarOp op = FixpipeToGm;
 
     Values operands() const {
@@ -47,7 +48,7 @@ struct Case {
                 static_cast<uint64_t>(mode),
                 relu,
                 0,
-                0,
+                unit_flag,
                 split,
                 order == Order::Nd,
                 order == Order::Dn,
@@ -261,7 +262,9 @@ TEST_CASE("4-bit output is rounded to five bits before its offset") {
 
 TEST_CASE("channel split makes fractals of eight columns") {
     const ScalarOp op = GENERATE(FixpipeToGm, FixpipeToL1, FixpipeToUb);
-    CHECK(Case{.order = Order::Nz, .n = 24, .stride = 160, .split = true, .op = op}.compare() == "same");
+    const uint64_t unit_flag = GENERATE(0, 3);
+    CHECK(Case{.order = Order::Nz, .n = 24, .stride = 160, .split = true, .unit_flag = unit_flag, .op = op}.compare() ==
+          "same");
 }
 
 TEST_CASE("Fixpipe writes one vector core's UB, or halves each matrix between the two") {
