@@ -35,7 +35,7 @@ struct Twin {
 // Each file calls this once, before main.
 bool enlist(std::initializer_list<Twin> twins) noexcept;
 
-inline float input(int i) { return static_cast<float>(i % 61 + 1); }
+constexpr float input(int i) { return static_cast<float>(i % 61 + 1); }
 inline float input_plus_one(int i) { return input(i) + 1; }
 
 __aicore__ inline Ub tile(int index) { return (Ub)(index * sizeof(float) * kTile); }

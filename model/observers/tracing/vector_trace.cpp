@@ -35,8 +35,8 @@ void VectorTrace::find_flows(const isa::Call& call, const isa::Slots& slots, boo
         const auto found = compared_.find(slots.mask);
         widest.mask = found != compared_.end() ? &found->second : nullptr;
     }
-    // These take nothing from their inactive lanes.
-    if (mask_varies && widest.mask != nullptr && (op == Vsts || op == Chistv2 || op == Dhistv2)) {
+    // A histogram takes nothing from its inactive lanes.
+    if (mask_varies && widest.mask != nullptr && (op == Chistv2 || op == Dhistv2)) {
         isa::find_flows(widest, isa::MaskValue::Actual, flows_);
         flows_.steering &= ~isa::bit_of(Port::Mask);
     } else {

@@ -1,8 +1,8 @@
 // The shape that a tensor may carry for its user. No call of this library reads it.
 #pragma once
 
-#include <ascendc/data_format.h>
 #include <ascendc/require.h>
+#include <kernel_tiling/data_format.h>
 
 // A kernel may define this lower, to make its tensors smaller.
 #ifndef K_MAX_SHAPE_DIM

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "ascendc/data_format.h"
+#include "kernel_tiling/data_format.h"
 
 namespace AscendC {
 
