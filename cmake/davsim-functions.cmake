@@ -53,10 +53,29 @@ function(_davsim_compile_into target)
     target_link_libraries(${target} PRIVATE davsim::runtime $<TARGET_PROPERTY:davsim::runtime,DAVSIM_BUILTINS>)
 endfunction()
 
+# compile_commands.json leaves custom commands out, so a target that is never built lists arg_SOURCES for editors.
+function(_davsim_list_for_editors name)
+    list(FILTER arg_SOURCES INCLUDE REGEX "[.](asc|cce|cpp|cc|cxx)$")
+    if(NOT CMAKE_EXPORT_COMPILE_COMMANDS OR NOT CMAKE_CXX_COMPILER_LOADED OR NOT arg_SOURCES)
+        return()
+    endif()
+    set(target ${name}_for_editors)
+    add_library(${target} OBJECT EXCLUDE_FROM_ALL ${arg_SOURCES})
+    set_source_files_properties(${arg_SOURCES} PROPERTIES LANGUAGE CXX)
+    set_target_properties(${target} PROPERTIES CXX_STANDARD 17 CXX_SCAN_FOR_MODULES OFF UNITY_BUILD OFF)
+    target_include_directories(${target} PRIVATE ${arg_INCLUDE_DIRECTORIES})
+    target_compile_definitions(${target} PRIVATE ${arg_DEFINITIONS})
+    # As one group, or CMake would drop a flag that repeats, such as -include.
+    set(options -xasc ${arg_OPTIONS})
+    list(JOIN options "' '" options)
+    target_compile_options(${target} PRIVATE "SHELL:'${options}'")
+endfunction()
+
 # davsim_add_kernel(NAME SOURCES file... [INCLUDE_DIRECTORIES folder...] [DEFINITIONS macro...] [OPTIONS flag...])
 function(davsim_add_kernel name)
     _davsim_parse(davsim_add_kernel "" "SOURCES;INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS")
     _davsim_compile(${name})
+    _davsim_list_for_editors(${name})
     set(binary ${CMAKE_CURRENT_BINARY_DIR}/${name}.so)
     add_custom_command(
         OUTPUT ${binary}
@@ -73,6 +92,7 @@ function(davsim_add_executable name)
     _davsim_parse(davsim_add_executable "" "SOURCES;INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS")
     add_executable(${name})
     _davsim_compile_into(${name})
+    _davsim_list_for_editors(${name})
     target_link_libraries(${name} PRIVATE davsim::tiling)
 endfunction()
 

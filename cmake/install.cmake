@@ -27,5 +27,6 @@ install(
 
 install(DIRECTORY ${DAVSIM_ASCEND_HOME} DESTINATION .)
 
+install(PROGRAMS scripts/slurm-test DESTINATION share/davsim)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/davsim)
 install(DIRECTORY docs DESTINATION share/doc/davsim)

@@ -48,4 +48,5 @@ add_executable(davsim_cc
 target_link_libraries(davsim_cc PRIVATE davsim_binary davsim_rewriter fmt::fmt)
 target_compile_definitions(davsim_cc PRIVATE DAVSIM_CLANG="${DAVSIM_CLANG}" DAVSIM_BUILTINS="${DAVSIM_BUILTINS}")
 set_target_properties(davsim_cc PROPERTIES OUTPUT_NAME davsim-cc RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+add_subdirectory(editor)
 add_subdirectory(rules)

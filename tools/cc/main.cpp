@@ -16,6 +16,7 @@
 
 #include "tools/cc/archive.h"
 #include "tools/cc/compile.h"
+#include "tools/cc/editor/editor.h"
 #include "tools/cc/flags.h"
 #include "tools/cc/inputs.h"
 #include "tools/cc/outputs.h"
@@ -90,6 +91,10 @@ bool run_plain_job(const clang::driver::Compilation& plan, const clang::driver::
 }
 
 bool run_job(const clang::driver::Compilation& plan, const clang::driver::Command& job, const Flags& flags) {
+    if (flags.sets_up_editor) {
+        set_up_editor(job.getArguments(), flags);
+        return true;
+    }
     const std::vector<clang::driver::InputInfo>& inputs = job.getInputInfos();
     const std::string source = inputs.size() == 1 && inputs[0].isFilename() ? inputs[0].getFilename() : "";
     if (!flags.kernel_sources.contains(source)) return !flags.tidy.empty() || run_plain_job(plan, job, flags);
@@ -137,7 +142,7 @@ void leave_for_lack_of_memory(void* /*data*/, const char* /*reason*/, bool /*is_
 int run(const std::filesystem::path& program, const std::vector<std::string>& arguments) {
     Flags flags = read_flags(arguments, program.filename() == "bisheng" || program.filename() == "ccec");
     if (flags.help) {
-        llvm::outs() << kHelp;
+        llvm::outs() << (flags.sets_up_editor ? kEditorHelp : kHelp);
         return 0;
     }
     if (arguments.empty()) throw UsageError("no input files; see davsim cc --help");
