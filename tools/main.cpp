@@ -26,6 +26,7 @@ Usage:
   davsim sweep [OPTIONS] CASE.toml     rank the variants of a case's matrix
   davsim diff DIR_A DIR_B              compare the reports of two runs
   davsim env [OPTIONS]                 set up a shell to build projects written for the vendor's toolkit
+  davsim editor [FLAGS]                set up clangd for the kernel sources in this folder
   davsim COMMAND --help
   davsim --version
 
@@ -50,6 +51,11 @@ int dispatch(int argc, char** argv) {
     const std::string_view command = argv[1];
     const std::filesystem::path installation = davsim::host::installation_of("/proc/self/exe");
     if (command == "cc") become_compiler(installation, argv + 1);
+    if (command == "editor") {
+        std::string flag = "--editor";
+        argv[1] = flag.data();
+        become_compiler(installation, argv);
+    }
     if (command == "info") return davsim::binary::info({argv + 2, argv + argc});
     if (command == "run") return davsim::run::run(installation, {argv + 2, argv + argc});
     if (command == "test") return davsim::suite::test(installation, {argv + 2, argv + argc});

@@ -75,6 +75,8 @@ std::vector<const char*> take_vendor_flags(const std::vector<std::string>& argum
             rest.push_back("-xasc");
         } else if (flag.consume_front("--tidy=")) {
             flags.tidy = flag;
+        } else if (flag == "--editor") {
+            flags.sets_up_editor = true;
         } else if (flag.consume_front("--list-inputs=")) {
             flags.input_list = flag;
         } else if (flag == "--help" || flag == "-help" || flag == "-h") {
@@ -100,6 +102,7 @@ std::vector<const char*> take_vendor_flags(const std::vector<std::string>& argum
 void add_input(const std::string& path, llvm::StringRef language, bool cpp_has_kernels, Flags& flags) {
     if (const auto reason = binary::why_not_linkable(path)) throw UsageError(path + ": " + *reason);
     flags.has_inputs = true;
+    flags.inputs.push_back(path);
     const llvm::StringRef extension = llvm::sys::path::extension(path);
     // Clang's driver runs as clang++, which would take C for C++.
     if (language == "none" && extension == ".c") language = "c";
@@ -109,6 +112,7 @@ void add_input(const std::string& path, llvm::StringRef language, bool cpp_has_k
     // Builds pass -xcce once for the whole line, objects and libraries included.
     const bool compiled = llvm::is_contained({".o", ".a", ".so"}, extension);
     if (kernel && !compiled) flags.kernel_sources.insert(path);
+    if (flags.sets_up_editor) return;
     flags.clang.insert(flags.clang.end(), {"-x", compiled ? "none" : kernel ? "c++" : language.str(), path});
 }
 
@@ -143,6 +147,8 @@ Flags read_flags(const std::vector<std::string>& arguments, bool has_vendor_name
             flags.clang.insert(flags.clang.end(), words.begin(), words.end());
         }
     }
+    // Nothing is compiled, but the driver must plan one job, which says where headers are.
+    if (flags.sets_up_editor) flags.clang.insert(flags.clang.end(), {"-fsyntax-only", "-x", "c++", "/dev/null"});
     return flags;
 }
 

@@ -16,13 +16,15 @@ struct UsageError : std::runtime_error {
 
 struct Flags {
     std::vector<std::string> clang;        // for Clang's driver
-    std::set<std::string> kernel_sources;  // the inputs that may hold device code
+    std::vector<std::string> inputs;       // the files that the line names
+    std::set<std::string> kernel_sources;  // those that may hold device code
     DeviceOptions device;
     bool has_inputs = false;
     bool help = false;
     bool makes_archive = false;
-    std::string tidy;        // the clang-tidy to run instead of compiling
-    std::string input_list;  // the file of --list-inputs
+    bool sets_up_editor = false;  // `davsim editor`
+    std::string tidy;             // the clang-tidy to run instead of compiling
+    std::string input_list;       // the file of --list-inputs
 };
 
 // Under the names bisheng and ccec, a C++ source is plain host code unless the line names an architecture.
