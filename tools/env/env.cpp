@@ -47,7 +47,9 @@ std::string toolkit_commands(const fs::path& home) {
         throw BadInput(fmt::format("PATH cannot hold '{}', which has a colon; move davsim", home.string()));
     std::string commands;
     for (const char* variable : {"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME"}) commands += assignment(variable, home);
-    return commands + put_first("PATH", home / "bin") + put_first("LD_LIBRARY_PATH", home / "lib64") +
+    // A wheel has no links, so its lib64/ serves only the linker.
+    const fs::path libraries = fs::exists(home / "lib64/libdavsim.so.1") ? home / "lib64" : home.parent_path() / "lib";
+    return commands + put_first("PATH", home / "bin") + put_first("LD_LIBRARY_PATH", libraries) +
            put_first("CMAKE_PREFIX_PATH", home);
 }
 

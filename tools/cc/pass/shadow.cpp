@@ -105,7 +105,7 @@ bool can_find_anything(Function& shadow) {
 }  // namespace
 
 OwnCode::OwnCode(const Libraries& libraries)
-    : library_folders_{installation() / "include/", "/usr/include/", "/usr/lib/"} {
+    : library_folders_{installation() / "include/", installation() / "toolchain/", "/usr/include/", "/usr/lib/"} {
     for (const std::string& checkout : {libraries.pto, libraries.ascend_c}) {
         if (!checkout.starts_with('/')) continue;
         for (const char* part : {"/include/", "/impl/", "/pto/"}) library_folders_.push_back(checkout + part);
