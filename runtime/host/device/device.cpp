@@ -3,23 +3,25 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <utility>
 
 #include "runtime/host/device/denials.h"
 #include "runtime/host/device/out_of_memory.h"
-#include "runtime/host/device/preset.h"
 #include "runtime/host/journal/publish.h"
 
 namespace davsim::host {
 namespace {
 
 thread_local bool holds_device = false;
+std::atomic<bool> has_device = false;
 
 }  // namespace
 
 Device::Device() {
     if (checks.host_access) catch_denials();
+    has_device = true;
 }
 
 // The first one also makes the device, for which there may be no memory either.
@@ -36,6 +38,8 @@ Device::Lock::~Lock() {
 }
 
 bool Device::is_locked_by_this_thread() { return holds_device; }
+
+bool Device::is_in_use() { return has_device; }
 
 void* Device::allocate(uint64_t bytes) {
     void* const address = gm.allocate(bytes);
@@ -115,11 +119,6 @@ void Device::finish_at_exit() {
     const Lock lock;
     device.exiting_ = true;
     while (const auto stream = device.scheduler.any_busy_stream()) device.drain(*stream);
-}
-
-void preset(void* allocation, std::span<const std::byte> bytes) {
-    const Device::Lock lock;
-    std::ranges::copy(bytes, Device::instance().gm.at(reinterpret_cast<uint64_t>(allocation)));
 }
 
 }  // namespace davsim::host

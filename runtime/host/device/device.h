@@ -40,6 +40,8 @@ public:
     }
 
     static bool is_locked_by_this_thread();
+    // Asking does not make the device, which would fix its config.
+    static bool is_in_use();
 
     // Null if GM has no room.
     void* allocate(uint64_t bytes);
@@ -71,7 +73,7 @@ public:
     const model::Checks checks = load_checks();
     const Suppressions suppressions = load_suppressions();
     const Log log = load_log();
-    const std::vector<model::RegisteredCheck> registered_checks = model::make_checks();
+    std::vector<model::RegisteredCheck> registered_checks = model::make_checks();
     model::GlobalMemory gm{settings.gm.bytes, checks.host_access ? model::GlobalMemory::HostAccess::Denied
                                                                  : model::GlobalMemory::HostAccess::Allowed};
     PinnedMemory pinned{[this](const PinnedMemory::Guard& guard) { host_checks.changed(guard); }};

@@ -96,6 +96,8 @@ void refuse_to_go_on(const std::string& reason) {
 
 void fail_at_exit() { failed_process = getpid(); }
 
+bool pardon_findings() { return failed_process.exchange(0) == getpid(); }
+
 void end_with_findings() { end_process(kExitFindings); }
 
 }  // namespace davsim::host

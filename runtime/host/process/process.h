@@ -32,5 +32,7 @@ const model::Frame& own_frame(const model::Frames& frames);
 void fail_at_exit();
 // The same, at once.
 [[noreturn]] void end_with_findings();
+// Takes fail_at_exit back. False if it had not been called.
+bool pardon_findings();
 
 }  // namespace davsim::host
