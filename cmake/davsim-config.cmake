@@ -7,3 +7,10 @@ endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/davsim-targets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/davsim-functions.cmake)
+
+# A stand-alone davsim holds this library, and names it from the top of its tree.
+block()
+    get_target_property(builtins davsim::runtime DAVSIM_BUILTINS)
+    cmake_path(ABSOLUTE_PATH builtins BASE_DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/../../.. NORMALIZE)
+    set_target_properties(davsim::runtime PROPERTIES DAVSIM_BUILTINS ${builtins})
+endblock()

@@ -73,7 +73,9 @@ void add_installation(Flags& flags) {
     flags.clang.insert(flags.clang.end(), {"-mllvm", "-fast-isel=false"});
     flags.clang.insert(flags.clang.end(), {"-L", libraries, "-L", root / "ascend/lib64",
                                            "-Wl,--push-state,--as-needed,-ldavsim_tiling,--pop-state", "-ldavsim",
-                                           "-Xlinker", "-rpath", "-Xlinker", libraries, "-Xlinker", DAVSIM_BUILTINS});
+                                           "-Xlinker", "-rpath", "-Xlinker", libraries});
+    // The system's by an absolute path, or a stand-alone davsim's own. That one adds what an old libstdc++.so lacks.
+    flags.clang.insert(flags.clang.end(), {"-Xlinker", root / DAVSIM_BUILTINS, "-Wl,--exclude-libs,libstdc++.a"});
 }
 
 // Another program runs it, which watched_files() does not see.
@@ -116,10 +118,11 @@ bool compile(const Flags& flags) {
     clang::TextDiagnosticPrinter printer(llvm::errs(), options.get());
     printer.setPrefix("davsim cc");
     clang::DiagnosticsEngine diagnostics(new clang::DiagnosticIDs, options, &printer, /*ShouldOwnClient=*/false);
-    clang::driver::Driver driver(DAVSIM_CLANG, llvm::sys::getDefaultTargetTriple(), diagnostics, "clang LLVM compiler",
+    const std::string program = installation() / DAVSIM_CLANG;
+    clang::driver::Driver driver(program, llvm::sys::getDefaultTargetTriple(), diagnostics, "clang LLVM compiler",
                                  watched_files());
 
-    std::vector<const char*> arguments = {DAVSIM_CLANG, "--driver-mode=g++"};
+    std::vector<const char*> arguments = {program.c_str(), "--driver-mode=g++"};
     for (const std::string& flag : flags.clang) arguments.push_back(flag.c_str());
     const std::unique_ptr<clang::driver::Compilation> plan(driver.BuildCompilation(arguments));
     if (!plan || diagnostics.hasErrorOccurred()) return false;
