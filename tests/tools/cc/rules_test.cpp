@@ -154,3 +154,12 @@ TEST_CASE("what davsim lacks is named, with what to do") {
     CHECK(result.status == 2);
     CHECK_THAT(result.err, Catch::Contains(message));
 }
+
+TEST_CASE("the bundled library's tuples are no calls into the standard library") {
+    check_marks(R"(#include "kernel_operator.h"
+__global__ __vector__ void k(__gm__ int* x) {
+    AscendC::Std::tuple<int, int> pair;
+    pair = AscendC::Std::make_tuple(x[0], x[1]);
+    x[2] = AscendC::Std::get<1>(pair);
+})");
+}

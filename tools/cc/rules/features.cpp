@@ -35,8 +35,8 @@ bool is_standard_library(const clang::FunctionDecl& function) {
         return false;
     const clang::SourceManager& sources = function.getASTContext().getSourceManager();
     const llvm::StringRef header = sources.getFilename(sources.getSpellingLoc(function.getLocation()));
-    const bool is_ruled_out_by_name = header.contains("/stl_algo") || header.ends_with("/tuple");
-    return is_ruled_out_by_name || (!function.isConstexpr() && !header.ends_with("/std_abs.h"));
+    if (header.ends_with("/tuple")) return false;  // the bundled Std::tuple and Shape are the standard's tuple
+    return header.contains("/stl_algo") || (!function.isConstexpr() && !header.ends_with("/std_abs.h"));
 }
 
 void check_unmarked(const clang::FunctionDecl& callee, clang::SourceLocation call, Reporter& reporter) {
