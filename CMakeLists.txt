@@ -37,6 +37,7 @@ add_subdirectory(isa)
 add_subdirectory(model)
 add_subdirectory(runtime/host)
 add_subdirectory(tools)
+add_subdirectory(runtime/python)
 
 include(cmake/product.cmake)
 if(DAVSIM_INSTALL)

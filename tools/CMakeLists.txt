@@ -9,6 +9,7 @@ add_subdirectory(run)
 add_subdirectory(support)
 add_subdirectory(sweep)
 add_subdirectory(test)
+add_subdirectory(worker)
 
 add_executable(davsim main.cpp)
 target_link_libraries(davsim PRIVATE davsim_diff davsim_env davsim_info davsim_run davsim_suite davsim_sweep)

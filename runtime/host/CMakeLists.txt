@@ -15,6 +15,7 @@ add_library(davsim_runtime SHARED
     device/graphs.cpp
     device/host_checks.cpp
     device/out_of_memory.cpp
+    device/own_hosts.cpp
     device/pinned_memory.cpp
     device/scheduler.cpp
     device/status.cpp

@@ -48,6 +48,19 @@ data::Shape read_shape(const Node& node) {
     return shape;
 }
 
+const Node* checked_data(const Node* node) {
+    if (node && node->kind == Kind::String) {
+        if (const auto refusal = data::refusal_of_name(node->path()))
+            node->refuse(fmt::format("{}: {}", node->letters, *refusal));
+    }
+    if (!node || node->kind == Kind::List || node->kind == Kind::String) return node;
+    if (node->kind == Kind::Table) node->allow_keys({"fill"});
+    if (node->items.empty()) node->refuse_as_not("a file's name, a list of numbers or { fill = ... }");
+    return node;
+}
+
+}  // namespace
+
 data::Tolerance read_tolerance(const Node& table) {
     data::Tolerance tolerance;
     for (const Node& member : table.items) {
@@ -69,19 +82,6 @@ data::Allowance read_allowance(const Node& node) {
         share->refuse_as_not("a fraction from 0 to below 1, such as 0.001 for 0.1%");
     return {share->number(), read_tolerance(node)};
 }
-
-const Node* checked_data(const Node* node) {
-    if (node && node->kind == Kind::String) {
-        if (const auto refusal = data::refusal_of_name(node->path()))
-            node->refuse(fmt::format("{}: {}", node->letters, *refusal));
-    }
-    if (!node || node->kind == Kind::List || node->kind == Kind::String) return node;
-    if (node->kind == Kind::Table) node->allow_keys({"fill"});
-    if (node->items.empty()) node->refuse_as_not("a file's name, a list of numbers or { fill = ... }");
-    return node;
-}
-
-}  // namespace
 
 void check_argument_keys(const Node& table) {
     table.allow_keys({"name", "input", "random", "fill", "expect", "save", "dtype", "shape", "rtol", "atol", "ulps",

@@ -26,6 +26,11 @@ struct Buffer {
 // Refuses keys that are unknown or do not go together.
 void check_argument_keys(const Node& table);
 
+// From the table's `rtol`, `atol` and `ulps`.
+data::Tolerance read_tolerance(const Node& table);
+// From the value of `mismatches`.
+data::Allowance read_allowance(const Node& node);
+
 Buffer read_buffer(const Node& table);
 
 }  // namespace davsim::cases

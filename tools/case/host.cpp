@@ -10,7 +10,7 @@
 
 #include "acl/acl.h"
 #include "runtime/host/choices/protocol.h"
-#include "runtime/host/device/preset.h"
+#include "runtime/host/device/own_hosts.h"
 #include "tools/binary/kernel_binary.h"
 #include "tools/case/image.h"
 
@@ -44,7 +44,7 @@ std::vector<void*> upload(Image& image) {
         check(aclrtMalloc(&addresses[at], std::max<uint64_t>(regions[at].bytes, 1), ACL_MEM_MALLOC_HUGE_FIRST));
     }
     for (const Link& link : image.links()) {
-        const auto address = reinterpret_cast<uint64_t>(addresses[link.target]);
+        const uint64_t address = reinterpret_cast<uint64_t>(addresses[link.target]) + link.target_offset;
         std::memcpy(&image.bytes_of(regions[link.holder])[link.offset], &address, sizeof address);
     }
     for (size_t at = 0; at < regions.size(); ++at) {
@@ -52,7 +52,7 @@ std::vector<void*> upload(Image& image) {
         if (regions[at].role == Role::Written) {
             check(aclrtMemcpy(addresses[at], bytes.size(), bytes.data(), bytes.size(), ACL_MEMCPY_HOST_TO_DEVICE));
         }
-        if (regions[at].role == Role::Unwritten) host::preset(addresses[at], bytes);
+        if (regions[at].role == Role::Unwritten) std::ranges::copy(bytes, host::contents_of(addresses[at]).begin());
     }
     return addresses;
 }

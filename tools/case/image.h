@@ -14,9 +14,10 @@ enum class Role : uint8_t {
     Workspace,  // has none
 };
 
-// Once GM is allocated, the address of region `target` goes at `offset` in region `holder`.
+// Once GM is allocated, an address in region `target` goes at `offset` in region `holder`.
 struct Link {
     uint64_t holder, offset, target;
+    uint64_t target_offset = 0;
 };
 
 struct Image {

@@ -51,7 +51,7 @@ Node convert(const toml::node& from, std::string_view key, const std::shared_ptr
 
 }  // namespace
 
-std::string Node::origin() const { return fmt::format("{}:{}", *file, line); }
+std::string Node::origin() const { return line == 0 ? *file : fmt::format("{}:{}", *file, line); }
 
 void Node::refuse(std::string_view problem) const { throw BadInput(fmt::format("{}: {}", origin(), problem)); }
 

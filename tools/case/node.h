@@ -12,16 +12,18 @@ namespace davsim::cases {
 
 // Every accessor throws BadInput, with the file, the line and what was expected.
 struct Node {
-    enum class Kind { Bool, Integer, Real, String, List, Table };
+    // No file has an Address: it leads into a region that a case in memory brings along.
+    enum class Kind { Bool, Integer, Real, String, List, Table, Address };
 
     Kind kind = Kind::Table;
     std::string key;  // in its table; a list's items have the list's
     std::shared_ptr<const std::string> file;
-    uint32_t line = 1;
-    int64_t whole = 0;  // of a Bool or an Integer
+    uint32_t line = 1;  // 0 for a value from no file, and then `file` says in words where it is from
+    int64_t whole = 0;  // of a Bool or an Integer, or an Address's region
     double real = 0;
     std::string letters;
     std::vector<Node> items;  // of a List or a Table, in the file's order
+    uint64_t offset = 0;      // of an Address
 
     // FILE:LINE
     std::string origin() const;

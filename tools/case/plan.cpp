@@ -101,7 +101,7 @@ private:
                 if (parameter.number != isa::Type::None) return put_number(value, parameter.number, bytes, 0);
                 if (!parameter.type.ends_with("double") || bytes.size() != sizeof(double)) {
                     value.refuse(
-                        fmt::format("'{}' has type {}, which a case cannot give", destination.name, parameter.type));
+                        fmt::format("'{}' has type {}, which only C++ can pass", destination.name, parameter.type));
                 }
                 const double number = value.number();
                 std::memcpy(bytes.data(), &number, sizeof number);
@@ -140,6 +140,11 @@ private:
         check_argument_keys(table);
         const Node* value = table.find("value");
         if (value && value->kind == Kind::Integer && value->whole == 0) return;  // null
+        if (value && value->kind == Kind::Address) {
+            plan_.links.push_back(
+                {destination.region, destination.offset, static_cast<uint64_t>(value->whole), value->offset});
+            return;
+        }
 
         const size_t target = plan_.regions.size();
         if (value) {
@@ -178,10 +183,15 @@ Plan plan_launch(const Case& launch, const binary::KernelBinary& binary, uint64_
             .refuse(fmt::format("the case has {} [[arg]], and the kernel takes {}: {}", launch.arguments.size(), count,
                                 binary::signature_of(kernel)));
     }
-    Plan plan;
-    plan.launcher = kernel.launcher;
-    Binder binder(plan, gm_bytes);
-    for (size_t at = 0; at < count; ++at) binder.add_argument(launch.arguments[at], kernel.parameters[at], at + 1);
+    return bind_arguments(kernel, launch.arguments, {}, gm_bytes);
+}
+
+Plan bind_arguments(const KernelInfo& kernel, const std::vector<Node>& arguments, std::vector<Region> regions,
+                    uint64_t room) {
+    Plan plan{kernel.launcher, std::move(regions), {}};
+    Binder binder(plan, room);
+    for (size_t at = 0; at < arguments.size(); ++at)
+        binder.add_argument(arguments[at], kernel.parameters.at(at), at + 1);
     return plan;
 }
 

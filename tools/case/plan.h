@@ -16,4 +16,9 @@ struct Plan {
 // Reads every file that the arguments name. Throws BadInput.
 Plan plan_launch(const Case& launch, const binary::KernelBinary& binary, uint64_t gm_bytes);
 
+// The same for a case in memory, which has one argument for each parameter. The plan starts with `regions`, into which
+// the arguments' addresses lead, and `room` is the GM that those leave.
+Plan bind_arguments(const binary::KernelInfo& kernel, const std::vector<Node>& arguments, std::vector<Region> regions,
+                    uint64_t room);
+
 }  // namespace davsim::cases

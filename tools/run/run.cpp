@@ -46,19 +46,6 @@ std::string lines_of(const host::Suppressions& suppressions) {
     return lines;
 }
 
-// Paths are absolute, because the program may change folder before its first ACL call.
-void pass_to_runtime(const Options& options, const fs::path& bundled, const std::string& journal) {
-    const bool is_name = model::Config::is_bundled(bundled, options.config);
-    setenv(host::kConfigVariable, is_name ? options.config.c_str() : fs::absolute(options.config).c_str(), 1);
-    setenv(host::kOverridesVariable, fmt::to_string(fmt::join(options.overrides, "\n")).c_str(), 1);
-    setenv(host::kChecksVariable, list_of(options.checks).c_str(), 1);
-    setenv(host::kSuppressVariable, lines_of(options.suppressions).c_str(), 1);
-    options.profiles ? setenv(host::kProfileVariable, "1", 1) : unsetenv(host::kProfileVariable);
-    setenv(host::kJournalVariable, journal.c_str(), 1);
-    if (options.log) setenv(host::kLogVariable, options.log->c_str(), 1);
-    if (options.log_file) setenv(host::kLogFileVariable, fs::absolute(*options.log_file).c_str(), 1);
-}
-
 // A program remembers the runtime that it was built with. Another release's would model another chip than the report
 // describes, and write a journal that this one does not know.
 void prefer_own_runtime(const fs::path& installation) {
@@ -92,6 +79,12 @@ std::optional<Skipped> describe(model::Skip skip) {
             return Skipped{"timing", "Values only: timing was skipped, so the cycles mean nothing."};
         default: return std::nullopt;
     }
+}
+
+RunFacts facts_of(const Options& options, const model::Config& config, support::Ending ending, const Judge& judge) {
+    const model::Skip skip = model::skip_setting(config);
+    const model::Checks checks = skip == model::Skip::Values ? model::Checks{} : options.checks;
+    return {options.command, config, checks, ending, judge, describe(skip), options.warnings_as_errors};
 }
 
 void print_summary(const Summary& summary, const Options& options, const RunFacts& facts) {
@@ -144,16 +137,29 @@ void prepare_log_file(const Options& options) {
         throw BadInput(fmt::format("cannot write the log '{}': {}", options.log_file->string(), std::strerror(errno)));
 }
 
+// Paths are absolute, because the program may change folder before its first ACL call.
+void pass_to_runtime(const fs::path& installation, const Options& options, const std::string& journal) {
+    const bool is_name = model::Config::is_bundled(host::bundled_configs(installation), options.config);
+    setenv(host::kConfigVariable, is_name ? options.config.c_str() : fs::absolute(options.config).c_str(), 1);
+    setenv(host::kOverridesVariable, fmt::to_string(fmt::join(options.overrides, "\n")).c_str(), 1);
+    setenv(host::kChecksVariable, list_of(options.checks).c_str(), 1);
+    setenv(host::kSuppressVariable, lines_of(options.suppressions).c_str(), 1);
+    options.profiles ? setenv(host::kProfileVariable, "1", 1) : unsetenv(host::kProfileVariable);
+    setenv(host::kJournalVariable, journal.c_str(), 1);
+    if (options.log) setenv(host::kLogVariable, options.log->c_str(), 1);
+    if (options.log_file) setenv(host::kLogFileVariable, fs::absolute(*options.log_file).c_str(), 1);
+}
+
+void report_on(const Options& options, const model::Config& config, const fs::path& journal, support::Ending ending) {
+    write_report(*options.report_folder, options, journal, facts_of(options, config, ending, {}));
+}
+
 int run_and_report(const fs::path& installation, const Options& options, const model::Config& config,
                    const std::vector<std::string>& command, const Judge& judge) {
     if (options.report_folder) prepare_report_folder(*options.report_folder);
     const TemporaryFile journal(fs::temp_directory_path());
-    pass_to_runtime(options, host::bundled_configs(installation), journal.path());
-    const model::Skip skip = model::skip_setting(config);
-    const model::Checks checks = skip == model::Skip::Values ? model::Checks{} : options.checks;
-    const RunFacts facts{
-        options.command,           config, checks, support::run_in_foreground(command), judge, describe(skip),
-        options.warnings_as_errors};
+    pass_to_runtime(installation, options, journal.path());
+    const RunFacts facts = facts_of(options, config, support::run_in_foreground(command), judge);
 
     const Outcome outcome = options.report_folder ? write_report(*options.report_folder, options, journal.path(), facts)
                                                   : digest_journal(journal.path(), facts, nullptr);

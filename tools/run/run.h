@@ -8,6 +8,7 @@
 #include "model/base/config/config.h"
 #include "tools/run/options.h"
 #include "tools/run/verdict.h"
+#include "tools/support/process.h"
 
 namespace davsim::run {
 
@@ -19,6 +20,13 @@ model::Config checked_config(const std::filesystem::path& installation, const Op
 
 // Empties the log's file, which all variants of a case then share. Call it once the input has been checked.
 void prepare_log_file(const Options& options);
+
+// Sets the variables from which a runtime, in this process or in a child, takes the options.
+void pass_to_runtime(const std::filesystem::path& installation, const Options& options, const std::string& journal);
+
+// Writes the report folder of a run that has left this journal.
+void report_on(const Options& options, const model::Config& config, const std::filesystem::path& journal,
+               support::Ending ending);
 
 // Runs `command`, writes the report folder, prints the summary and returns the exit status. Only a case has a judge.
 int run_and_report(const std::filesystem::path& installation, const Options& options, const model::Config& config,

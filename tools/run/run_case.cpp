@@ -89,15 +89,6 @@ void replace_kernel(std::vector<Case>& variants, const fs::path& file) {
     }
 }
 
-ComparedArgument compared(const cases::Region& region, std::span<const std::byte> got) {
-    const data::Tensor& expected = *region.expected;
-    ComparedArgument argument{region.name, region.tolerance, data::compare(got, expected, region.tolerance),
-                              region.allowance};
-    if (region.allowance && argument.comparison.mismatches > 0)
-        argument.beyond_bound = data::count_beyond(got, expected, region.tolerance, *region.allowance);
-    return argument;
-}
-
 // A kernel that writes past a buffer which only its `expect` sized may be right, and the data short.
 void look_for_short_data(const cases::Region& region, const Summary& summary, Verdict& verdict) {
     const std::string allocation = fmt::format("allocation of {} bytes", region.bytes);
@@ -157,7 +148,10 @@ private:
         for (size_t at = 0; at < plan_.regions.size(); ++at) {
             const cases::Region& region = plan_.regions[at];
             const std::span got = image.bytes_of(at);
-            if (region.expected) verdict.arguments.push_back(compared(region, got));
+            if (region.expected) {
+                verdict.arguments.push_back(
+                    ComparedArgument::of(region.name, got, *region.expected, region.tolerance, region.allowance));
+            }
             if (!region.save) continue;
             const data::Tensor& layout = region.expected ? *region.expected : region.start;
             const fs::path file = fs::absolute(region.save->path());

@@ -11,19 +11,27 @@ double share_of(const data::Comparison& comparison) {
     return static_cast<double>(comparison.mismatches) / static_cast<double>(comparison.elements);
 }
 
-std::string describe_argument(const ComparedArgument& argument) {
-    const data::Comparison& comparison = argument.comparison;
-    if (!argument.allowance || comparison.mismatches == 0) return data::describe(comparison);
-    const std::string shares =
-        fmt::format("a share of {:.3g}, and the case allows {:g}", share_of(comparison), argument.allowance->share);
-    if (argument.passes())
-        return fmt::format("{} of {} elements differ: {}", comparison.mismatches, comparison.elements, shares);
-    std::string text = data::describe(comparison) + "  that is " + shares;
-    if (argument.beyond_bound > 0) text += fmt::format("; too far off for any share: {}", argument.beyond_bound);
-    return text;
+}  // namespace
+
+ComparedArgument ComparedArgument::of(std::string name, std::span<const std::byte> got, const data::Tensor& expected,
+                                      const data::Tolerance& tolerance,
+                                      const std::optional<data::Allowance>& allowance) {
+    ComparedArgument argument{std::move(name), tolerance, data::compare(got, expected, tolerance), allowance};
+    if (allowance && argument.comparison.mismatches > 0)
+        argument.beyond_bound = data::count_beyond(got, expected, tolerance, *allowance);
+    return argument;
 }
 
-}  // namespace
+std::string ComparedArgument::describe() const {
+    if (!allowance || comparison.mismatches == 0) return data::describe(comparison);
+    const std::string shares =
+        fmt::format("a share of {:.3g}, and the case allows {:g}", share_of(comparison), allowance->share);
+    if (passes())
+        return fmt::format("{} of {} elements differ: {}", comparison.mismatches, comparison.elements, shares);
+    std::string text = data::describe(comparison) + "  that is " + shares;
+    if (beyond_bound > 0) text += fmt::format("; too far off for any share: {}", beyond_bound);
+    return text;
+}
 
 bool ComparedArgument::passes() const {
     return comparison.mismatches == 0 || (allowance && beyond_bound == 0 && share_of(comparison) <= allowance->share);
@@ -38,7 +46,7 @@ std::string Verdict::describe(int status) const {
     uint64_t elements = 0;
     for (const ComparedArgument& argument : arguments) {
         elements += argument.comparison.elements;
-        text += fmt::format("davsim: {}: {}", argument.name, describe_argument(argument));
+        text += fmt::format("davsim: {}: {}", argument.name, argument.describe());
         if (!text.ends_with('\n')) text += '\n';
     }
     if (max_cycles && too_slow())

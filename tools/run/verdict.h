@@ -16,7 +16,12 @@ struct ComparedArgument {
     std::optional<data::Allowance> allowance;
     uint64_t beyond_bound = 0;  // mismatches that the allowance does not cover, however few they are
 
+    static ComparedArgument of(std::string name, std::span<const std::byte> got, const data::Tensor& expected,
+                               const data::Tolerance& tolerance, const std::optional<data::Allowance>& allowance);
+
     bool passes() const;
+    // A few lines, without the name.
+    std::string describe() const;
 };
 
 struct Verdict {

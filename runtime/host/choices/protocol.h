@@ -23,6 +23,7 @@ inline constexpr const char* kSuppressVariable = "DAVSIM_SUPPRESS";
 //   "detail": that launch's timeline, and its instructions core by core
 //   "findings": a list of findings, which belong to "launch" if the line has one
 //   "suppressed": likewise, each with the suppressions that match it in "suppressed_by"
+//   "texts", "suppressed_texts": each finding of those two lists, as the terminal shows it
 //   "tiling": a choice of the bundled tiling library, in words
 inline constexpr const char* kJournalVariable = "DAVSIM_JOURNAL";
 // If it is set, launches are profiled.

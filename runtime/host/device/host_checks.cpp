@@ -47,8 +47,16 @@ void HostChecks::finish(const Work& work) {
 }
 
 std::unique_ptr<model::Observer> HostChecks::watch(const Work& launch) {
-    if (!checks_.race && !checks_.host_access && !checks_.uninitialized) return nullptr;
+    if (keeps_launch_) last_launch_ = launch;
+    if (!keeps_launch_ && !checks_.race && !checks_.host_access && !checks_.uninitialized) return nullptr;
     return std::make_unique<model::GmUses>(gm_, *launch, order_.ticks());
+}
+
+void HostChecks::begin_program() {
+    outputs_ = {};
+    first_findings_.clear();
+    keeps_launch_ = true;
+    last_launch_ = nullptr;
 }
 
 void HostChecks::host_waited(const model::StreamClock& clock) {

@@ -31,6 +31,10 @@ public:
     // A launch has left out some of its writes.
     void excuse_outputs() { outputs_.excuse_all(); }
 
+    // As in own_hosts.h. Only after this is the last launch kept, with all that it wrote.
+    void begin_program();
+    const Work& last_launch() const { return last_launch_; }
+
     model::StreamClock clock_of(model::StreamId stream) { return order_.clock_of(stream); }
     void stream_waited(model::StreamId stream, const model::StreamClock& clock) { order_.learn(stream, clock); }
     void host_waited(const model::StreamClock& clock);
@@ -51,6 +55,8 @@ private:
     model::StreamOrder order_;
     model::PartialOutputs outputs_;
     std::map<std::string, model::Finding> first_findings_;  // by kind and lines
+    bool keeps_launch_ = false;
+    Work last_launch_;
 };
 
 // The lines of the host's code that are running now, for when a finding needs them.

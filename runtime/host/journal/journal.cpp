@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "runtime/host/choices/protocol.h"
+#include "runtime/host/journal/describe.h"
 #include "runtime/host/journal/profile_json.h"
 #include "runtime/host/journal/results.h"
 #include "runtime/host/journal/tiling_choice.h"
@@ -81,11 +82,13 @@ void append(const Json& record) {
     close(file);
 }
 
-void add_finding(const model::Finding& finding, const Suppressions& suppressions, Json& record) {
+void add_finding(const model::Finding& finding, std::string_view kernel, const Suppressions& suppressions,
+                 Json& record) {
     Json entry = finding;
     const std::vector<std::string> matches = matching(suppressions, finding);
     if (!matches.empty()) entry["suppressed_by"] = matches;
     record[matches.empty() ? "findings" : "suppressed"].push_back(std::move(entry));
+    record[matches.empty() ? "texts" : "suppressed_texts"].push_back(host::describe(finding, kernel));
 }
 
 }  // namespace
@@ -108,14 +111,14 @@ void journal_launch(const model::LaunchReport& launch, const Libraries& librarie
     record["launch"]["libraries"] = libraries;
     if (launch.profile) add_profile(launch, record["launch"]);
     if (launch.profile && launch.profile->has_timeline) record["detail"] = detail_of(*launch.profile);
-    for (const model::Finding& finding : launch.findings) add_finding(finding, suppressions, record);
+    for (const model::Finding& finding : launch.findings) add_finding(finding, launch.kernel, suppressions, record);
     append(record);
 }
 
 void journal_finding(const model::Finding& finding, const Suppressions& suppressions) {
     if (!journal_path()) return;
     Json record;
-    add_finding(finding, suppressions, record);
+    add_finding(finding, {}, suppressions, record);
     append(record);
 }
 

@@ -12,6 +12,8 @@
 namespace davsim::host {
 namespace {
 
+bool uses_terminal = true;
+
 // A loop of launches must not flood the terminal, warnings must not crowd out errors, and errors that let a launch
 // go on must not crowd out those that end one.
 void print(const model::Finding& finding, std::string_view kernel) {
@@ -34,10 +36,12 @@ void print(const model::Finding& finding, std::string_view kernel) {
 
 void show(const model::Finding& finding, std::string_view kernel) {
     if (finding.severity == model::Severity::Error) fail_at_exit();
-    print(finding, kernel);
+    if (uses_terminal) print(finding, kernel);
 }
 
 }  // namespace
+
+void keep_findings_off_terminal() { uses_terminal = false; }
 
 void announce(const model::LaunchResult& launch, const Suppressions& suppressions) {
     for (const model::Finding& finding : launch.findings) {

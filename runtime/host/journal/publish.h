@@ -11,4 +11,7 @@ void announce(const model::LaunchResult& launch, const Suppressions& suppression
 // For a finding that belongs to no launch.
 void publish(const model::Finding& finding, const Suppressions& suppressions = {});
 
+// For a host program that shows the journal's texts itself.
+void keep_findings_off_terminal();
+
 }  // namespace davsim::host

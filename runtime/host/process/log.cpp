@@ -4,6 +4,8 @@
 #include <spdlog/sinks/basic_file_sink.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <algorithm>
+
 #include "runtime/host/choices/log_levels.h"
 #include "runtime/host/process/process.h"
 
