@@ -1,0 +1,20 @@
+# Links the package into python/ of the build tree, and installs a copy there.
+set(site ${PROJECT_BINARY_DIR}/python)
+file(REMOVE_RECURSE ${site}/davsim)
+file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} davsim/*.py davsim/py.typed)
+foreach(name IN LISTS names)
+    cmake_path(GET name PARENT_PATH folder)
+    file(MAKE_DIRECTORY ${site}/${folder})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${site}/${name} SYMBOLIC)
+    if(DAVSIM_INSTALL)
+        install(FILES ${name} DESTINATION python/${folder})
+    endif()
+endforeach()
+
+# With this beside the package, PYTHONPATH is all that pytest needs to find the plugin.
+set(metadata ${site}/davsim-${PROJECT_VERSION}.dist-info)
+file(WRITE ${metadata}/METADATA "Metadata-Version: 2.1\nName: davsim\nVersion: ${PROJECT_VERSION}\n")
+file(WRITE ${metadata}/entry_points.txt "[pytest11]\ndavsim = davsim.pytest_plugin\n")
+if(DAVSIM_INSTALL)
+    install(DIRECTORY ${metadata} DESTINATION python)
+endif()
