@@ -1,5 +1,7 @@
 """Fails if the product's includes go against its layers, or round in a cycle of folders: check_layers.py ROOT"""
 
+from __future__ import annotations
+
 import os
 import re
 import sys
