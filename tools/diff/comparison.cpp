@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "tools/diff/growth.h"
 #include "tools/report/table.h"
 #include "tools/support/text.h"
 
@@ -28,14 +29,6 @@ std::set<Key> keys_of(const std::map<Key, Value>& a, const std::map<Key, Value>&
 template <typename Key, typename Value>
 Value value_at(const std::map<Key, Value>& map, const Key& key, const Value& absent = {}) {
     return map.contains(key) ? map.at(key) : absent;
-}
-
-int64_t growth(uint64_t a, uint64_t b) { return static_cast<int64_t>(b - a); }
-
-std::string change(uint64_t a, uint64_t b) {
-    if (a == b) return "0";
-    if (a == 0) return fmt::format("+{}", b);
-    return fmt::format("{:+} ({:+.2f}%)", growth(a, b), 100.0 * growth(a, b) / a);
 }
 
 Row row_of(const std::string& name, uint64_t a, uint64_t b) {
@@ -86,6 +79,14 @@ std::vector<std::string> notes_on(const Measures& a, const Measures& b) {
                 notes.push_back(fmt::format("kernel {} is only in {}, with {} cycles", name, side, kernel.cycles));
         }
     }
+    std::ranges::move(setup_differences(a, b), std::back_inserter(notes));
+    return notes;
+}
+
+}  // namespace
+
+std::vector<std::string> setup_differences(const Measures& a, const Measures& b) {
+    std::vector<std::string> notes;
     const std::string absent = "absent";
     for (const std::string& key : keys_of(a.figures, b.figures)) {
         const std::string before = value_at(a.figures, key, absent), after = value_at(b.figures, key, absent);
@@ -97,13 +98,16 @@ std::vector<std::string> notes_on(const Measures& a, const Measures& b) {
     return notes;
 }
 
-}  // namespace
-
-std::string describe_comparison(const Measures& a, const Measures& b) {
+std::string describe_kernels(const Measures& a, const Measures& b) {
     std::string text;
     for (const auto& [name, kernel] : a.kernels) {
         if (b.kernels.contains(name)) text += describe_kernel(name, kernel, b.kernels.at(name));
     }
+    return text;
+}
+
+std::string describe_comparison(const Measures& a, const Measures& b) {
+    std::string text = describe_kernels(a, b);
     for (const std::string& note : notes_on(a, b)) text += "note: " + printable_line(note) + '\n';
     return text +
            fmt::format("total: {} cycles in A, {} in B, change {}\n", a.cycles, b.cycles, change(a.cycles, b.cycles));
@@ -112,7 +116,7 @@ std::string describe_comparison(const Measures& a, const Measures& b) {
 std::vector<std::string> regressions(const Measures& a, const Measures& b, double percent) {
     std::vector<std::string> found;
     const auto check = [&](const std::string& what, uint64_t before, uint64_t after) {
-        if (100.0 * growth(before, after) > percent * before)
+        if (grew_past(before, after, percent))
             found.push_back(fmt::format("{} takes {} cycles, past {:g}%", what, change(before, after), percent));
     };
     for (const auto& [name, kernel] : a.kernels) {

@@ -7,7 +7,13 @@
 
 namespace davsim::diff {
 
-// Tables by kernel, pipe and line, and notes on what makes the runs unlike.
+// Tables by pipe and line, for each kernel that both have.
+std::string describe_kernels(const Measures& a, const Measures& b);
+
+// A sentence for each figure in which the configs differ, and for different versions of davsim.
+std::vector<std::string> setup_differences(const Measures& a, const Measures& b);
+
+// Both of those, other notes on what makes the runs unlike, and the totals.
 std::string describe_comparison(const Measures& a, const Measures& b);
 
 // A sentence for each kernel, and for the whole run, whose cycles have grown by more than `percent`.

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-#include <cmath>
 #include <iostream>
 #include <optional>
 
 #include "tools/diff/comparison.h"
+#include "tools/diff/growth.h"
+#include "tools/diff/suites.h"
 #include "tools/support/bad_input.h"
 #include "tools/support/command_line.h"
 
@@ -17,6 +17,7 @@ namespace {
 constexpr const char* kUsage = R"(Usage: davsim diff DIR_A DIR_B [--fail-above PERCENT]
 
 Compares two reports of `davsim run --report` by kernel, pipe and source line. A is the baseline.
+It also compares two folders of `davsim test --report` or `pytest --davsim-report`, test by test.
 
 )";
 
@@ -29,26 +30,26 @@ Examples:
   davsim diff baseline report --fail-above 2.5
 )";
 
-double parse_percent(std::string_view given) {
-    const std::string_view text = given.substr(0, given.size() - (given.ends_with('%') ? 1 : 0));
-    double percent = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), percent);
-    if (error != std::errc() || end != text.end() || !std::isfinite(percent) || percent < 0)
-        throw BadInput(fmt::format("--fail-above is '{}'; expected a percentage of 0 or more, such as 2.5", given));
-    return percent;
-}
-
 }  // namespace
 
 int diff(const std::vector<std::string>& arguments) {
     auto described = support::no_options();
-    described.add_options()("fail-above", support::text_value("PERCENT"), "fail if a kernel's cycles grow by more");
+    described.add_options()("fail-above", support::text_value("PERCENT"),
+                            "fail if a kernel's cycles, or a test's, grow by more");
     const auto line = support::parse_command_line({"diff", kUsage, kNotes}, described, arguments);
     if (!line) return 0;
     if (line->operands.size() != 2) throw BadInput("expected two report folders; see `davsim diff --help`");
     std::optional<double> percent;
     if (const auto text = line->text("fail-above")) percent = parse_percent(*text);
 
+    const bool is_suite_a = is_suite_folder(line->operands[0]), is_suite_b = is_suite_folder(line->operands[1]);
+    if (is_suite_a && is_suite_b) return diff_suites(line->operands[0], line->operands[1], percent);
+    if (is_suite_a || is_suite_b) {
+        throw BadInput(
+            fmt::format("'{}' has the reports of several tests or variants, and '{}' does not; name two such folders, "
+                        "or one test's folder inside it",
+                        line->operands[is_suite_a ? 0 : 1], line->operands[is_suite_a ? 1 : 0]));
+    }
     const Measures a = read_measures(line->operands[0]), b = read_measures(line->operands[1]);
     if (percent && !(a.has_timing && b.has_timing)) {
         throw BadInput(fmt::format("the run in '{}' skipped timing, so --fail-above has no cycles to judge",

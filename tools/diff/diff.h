@@ -1,4 +1,4 @@
-// `davsim diff`: compares the reports of two runs.
+// `davsim diff`: compares the reports of two runs, or of two suites.
 #pragma once
 
 #include <string>

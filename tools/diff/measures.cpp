@@ -23,7 +23,24 @@ uint64_t count_in(const json& object, const char* key) {
 
 class Reader {
 public:
-    Measures read(std::istream& stream) {
+    const Measures& measures() const { return measures_; }
+
+    void read(const fs::path& file) {
+        std::ifstream stream(file);
+        if (!stream) throw BadInput(fmt::format("cannot read '{}': {}", file.string(), std::strerror(errno)));
+        try {
+            add_report(stream);
+        } catch (const json::exception& error) {
+            throw BadInput(fmt::format("'{}' is not a report of davsim's: {}", file.string(), error.what()));
+        } catch (const std::runtime_error& error) {
+            throw BadInput(fmt::format("cannot compare '{}': {}", file.string(), error.what()));
+        }
+    }
+
+private:
+    using Lines = std::map<SourceLine, LineMeasures>;
+
+    void add_report(std::istream& stream) {
         // Each launch is dropped once it has been counted: a long run's would not fit in memory.
         std::string member;
         const json report = json::parse(stream, [&](int depth, json::parse_event_t event, json& parsed) {
@@ -41,12 +58,10 @@ public:
         measures_.davsim_version = report.at("davsim_version");
         if (const uint64_t status = count_in(report, "exit_status"); status != 0)
             measures_.failure = fmt::format("ended with status {}", status);
-        if (measures_.kernels.empty()) throw BadInput("its run launched no kernel");
-        return measures_;
+        if (!report.contains("case")) return;
+        const std::string file = report["case"].at("file"), variant = report["case"].at("variant_name");
+        measures_.case_name = variant.empty() ? file : fmt::format("{} [{}]", file, variant);
     }
-
-private:
-    using Lines = std::map<SourceLine, LineMeasures>;
 
     static void add(const LineMeasures& line, LineMeasures& sum) {
         sum.critical += line.critical;
@@ -89,23 +104,23 @@ private:
 
 }  // namespace
 
+Measures read_reports(const std::vector<fs::path>& files) {
+    Reader reader;
+    for (const fs::path& file : files) reader.read(file);
+    return reader.measures();
+}
+
 Measures read_measures(const fs::path& report) {
     const fs::path file = fs::is_directory(report) ? report / "report.json" : report;
-    std::ifstream stream(file);
-    if (!stream) {
-        const std::string why = std::strerror(errno);
-        const bool is_matrix = fs::exists(report / "1/report.json");
-        throw BadInput(fmt::format("cannot read '{}': {}; name {}", file.string(), why,
-                                   is_matrix ? "one variant's folder, such as " + (report / "1").string()
-                                             : "a folder that `davsim run --report` wrote"));
+    if (!fs::exists(file)) {
+        throw BadInput(
+            fmt::format("cannot read '{}': {}; name a folder that `davsim run --report` wrote, or two suites' folders",
+                        file.string(), std::strerror(ENOENT)));
     }
-    try {
-        return Reader().read(stream);
-    } catch (const json::exception& error) {
-        throw BadInput(fmt::format("'{}' is not a report of davsim's: {}", file.string(), error.what()));
-    } catch (const std::runtime_error& error) {
-        throw BadInput(fmt::format("cannot compare '{}': {}", file.string(), error.what()));
-    }
+    Measures measures = read_reports({file});
+    if (measures.kernels.empty())
+        throw BadInput(fmt::format("cannot compare '{}': its run launched no kernel", file.string()));
+    return measures;
 }
 
 }  // namespace davsim::diff

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace davsim::diff {
 
@@ -29,10 +30,14 @@ struct Measures {
     std::string failure;                         // why the run's figures cannot be trusted, if so
     std::map<std::string, std::string> figures;  // of the config
     std::string davsim_version;
+    std::string case_name;  // as `davsim test` has it; empty for a program
     bool has_timing = true;
 };
 
 // Takes a report's folder, or its report.json. Throws BadInput.
 Measures read_measures(const std::filesystem::path& report);
+
+// Sums these files of one test, which need have no launch. Throws BadInput.
+Measures read_reports(const std::vector<std::filesystem::path>& files);
 
 }  // namespace davsim::diff

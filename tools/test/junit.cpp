@@ -20,11 +20,15 @@ void set(pugi::xml_node node, const char* name, const std::string& value) {
     node.append_attribute(name) = support::printable_line(value).c_str();
 }
 
-void add_property(pugi::xml_node node, const char* name, uint64_t value) {
+void add_property(pugi::xml_node node, const char* name, const std::string& value) {
     pugi::xml_node list = node.child("properties");
     pugi::xml_node entry = (list ? list : node.append_child("properties")).append_child("property");
     set(entry, "name", name);
-    set(entry, "value", std::to_string(value));
+    set(entry, "value", value);
+}
+
+void add_property(pugi::xml_node node, const char* name, uint64_t value) {
+    add_property(node, name, std::to_string(value));
 }
 
 pugi::xml_attribute property(pugi::xml_node node, const char* name) {
@@ -62,11 +66,26 @@ Caveats read_caveats(pugi::xml_node node) {
             property(node, "all_checks_off").as_bool(), property(node, "compares_nothing").as_bool()};
 }
 
+void write_chip(pugi::xml_node node, const Chip& chip) {
+    if (!chip.config.empty()) add_property(node, "config", chip.config);
+    for (const std::string& figure : chip.overrides) add_property(node, "set", figure);
+}
+
+Chip read_chip(pugi::xml_node node) {
+    Chip chip{property(node, "config").value(), {}};
+    for (const pugi::xml_node entry : node.child("properties")) {
+        if (entry.attribute("name").value() == std::string_view("set"))
+            chip.overrides.emplace_back(entry.attribute("value").value());
+    }
+    return chip;
+}
+
 void write_outcome(pugi::xml_node node, const Outcome& outcome) {
     set(node, "classname", outcome.file);
     set(node, "name", outcome.name);
     set(node, "time", fmt::format("{:.3f}", outcome.seconds));
     if (outcome.cycles) add_property(node, "cycles", *outcome.cycles);
+    if (outcome.skips_timing) add_property(node, "skips_timing", 1);
     write_caveats(node, outcome.caveats);
     const char* tag = outcome.kind == Kind::Passed ? "system-out" : outcome.kind == Kind::Failed ? "failure" : "error";
     pugi::xml_node body = node.append_child(tag);
@@ -87,7 +106,8 @@ Outcome read_outcome(pugi::xml_node node) {
             .output = body.text().get(),
             .seconds = node.attribute("time").as_double(),
             .cycles = cycles ? std::optional<uint64_t>(cycles.as_ullong()) : std::nullopt,
-            .caveats = read_caveats(node)};
+            .caveats = read_caveats(node),
+            .skips_timing = property(node, "skips_timing").as_bool()};
 }
 
 std::vector<ShardResults> read_junit(const std::string& file) {
@@ -101,7 +121,7 @@ std::vector<ShardResults> read_junit(const std::string& file) {
     for (const pugi::xml_node node : document.child("testsuites").children("testsuite")) {
         const Shard shard{property(node, "shard").as_ullong(), property(node, "shards").as_ullong()};
         if (shard.index == 0 || shard.index > shard.count) throw BadInput(foreign);
-        shards.push_back({shard, property(node, "suite_size").as_ullong(), {}});
+        shards.push_back({shard, property(node, "suite_size").as_ullong(), {}, read_chip(node)});
         for (const pugi::xml_node test : node.children("testcase"))
             shards.back().outcomes.push_back(read_outcome(test));
     }
@@ -115,12 +135,13 @@ void write_junit(const std::filesystem::path& file, const std::vector<ShardResul
     pugi::xml_document document;
     pugi::xml_node root = document.append_child("testsuites");
     Totals all;
-    for (const auto& [shard, suite_size, outcomes] : shards) {
+    for (const auto& [shard, suite_size, outcomes, chip] : shards) {
         pugi::xml_node node = root.append_child("testsuite");
         set(node, "name", shard.count == 1 ? "davsim" : fmt::format("davsim {}/{}", shard.index, shard.count));
         add_property(node, "shard", shard.index);
         add_property(node, "shards", shard.count);
         add_property(node, "suite_size", suite_size);
+        write_chip(node, chip);
         Totals totals;
         for (const Outcome& outcome : outcomes) {
             write_outcome(node.append_child("testcase"), outcome);

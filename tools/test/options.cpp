@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <thread>
 
@@ -17,9 +19,10 @@ namespace po = boost::program_options;
 using support::text_value;
 
 constexpr size_t kMostJobs = 1024;
+constexpr std::array kForMerge = {"merge", "junit", "record-baseline", "baseline", "fail-above"};
 
 constexpr const char* kUsage = R"(Usage: davsim test [OPTIONS] PATHS
-       davsim test --merge JUNIT_FILES [--junit FILE]
+       davsim test --merge JUNIT_FILES [--junit FILE] [BASELINE OPTIONS]
 
 Runs every variant of the cases in PATHS, each in its own process. Folders are searched for .toml cases.
 
@@ -33,6 +36,8 @@ Examples:
   davsim test cases --jobs 8 --timeout 60 --junit results.xml
   davsim test cases --shard 2/4 --junit shard2.xml
   davsim test --merge shard*.xml --junit all.xml
+  davsim test cases --record-baseline cycles.json
+  davsim test cases --baseline cycles.json --fail-above 2
 )";
 
 // 0 for anything but digits.
@@ -57,12 +62,19 @@ size_t parse_jobs(std::string_view text) {
     return jobs;
 }
 
+std::filesystem::path whole_path(const std::filesystem::path& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+}
+
 po::options_description describe_options() {
     po::options_description described = support::no_options();
     describe_run_options(described);
     auto add = described.add_options();
     add("shard", text_value("I/N"), "run only the I-th of N parts, from 1");
     add("junit", text_value("FILE"), "write the results as JUnit XML");
+    add("record-baseline", text_value("FILE"), "record the cycles of the tests that pass");
+    add("baseline", text_value("FILE"), "fail the tests that are slower than that record");
+    add("fail-above", text_value("PERCENT"), "how much slower they may be; by default 0");
     add("merge", "run nothing, and join the JUnit files of all shards");
     return described;
 }
@@ -94,7 +106,8 @@ RunOptions read_run_options(const support::CommandLine& line) {
         options.for_run.push_back("--checks=" + *checks);
     }
     if (line.has("warnings-as-errors")) options.for_run.emplace_back("--warnings-as-errors");
-    for (const std::string& setting : line.texts("set")) options.for_run.push_back("--set=" + setting);
+    options.overrides = line.texts("set");
+    for (const std::string& setting : options.overrides) options.for_run.push_back("--set=" + setting);
     return options;
 }
 
@@ -107,7 +120,7 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
 
     options.merge = line->has("merge");
     for (const auto& [name, value] : line->values) {
-        if (options.merge && name != "merge" && name != "junit" && !value.defaulted())
+        if (options.merge && std::ranges::count(kForMerge, name) == 0 && !value.defaulted())
             throw BadInput(fmt::format("--merge runs nothing, so it takes no --{}", name));
     }
     if (const auto shard = line->text("shard")) options.shard = parse_shard(*shard);
@@ -116,6 +129,12 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     if (options.junit && support::has_extension(*options.junit, ".toml"))
         throw BadInput(fmt::format("--junit is '{}'; expected the name of an XML file", options.junit->string()));
     options.runs = read_run_options(*line);
+    options.baselines =
+        baseline_options(line->text("baseline"), line->text("record-baseline"), line->text("fail-above"));
+    for (const auto& baseline : {options.baselines.compare, options.baselines.record}) {
+        if (options.junit && baseline && whole_path(*options.junit) == whole_path(*baseline))
+            throw BadInput(fmt::format("--junit would replace the baseline '{}'", baseline->string()));
+    }
     return options;
 }
 

@@ -3,6 +3,7 @@
 
 #include "tools/support/command_line.h"
 #include "tools/support/pool.h"
+#include "tools/test/cycle_gate.h"
 #include "tools/test/suite.h"
 
 namespace davsim::suite {
@@ -12,6 +13,7 @@ struct RunOptions {
     support::JobLimits limits;
     std::optional<std::filesystem::path> report_folder;
     std::optional<std::string> config;
+    std::vector<std::string> overrides;
     std::vector<std::string> for_run;  // the words that every `davsim run` gets
 };
 
@@ -24,6 +26,7 @@ struct Options {
     Shard shard;
     std::optional<std::filesystem::path> junit;
     RunOptions runs;
+    BaselineOptions baselines;
 };
 
 // Empty after answering --help. Throws for wrong usage.

@@ -21,6 +21,7 @@ void read_report(const std::string& text, Outcome& outcome) {
     if (!report.is_object()) return;
     for (const json& launch : report.at("launches"))
         outcome.cycles = outcome.cycles.value_or(0) + launch.at("cycles").get<uint64_t>();
+    outcome.skips_timing = report.value("skipped", json()) == "timing";
     Caveats& caveats = outcome.caveats;
     for (const json& finding : report.at("findings")) caveats.warnings += finding.at("severity") == "warning" ? 1 : 0;
     caveats.checks_off = host::names_of(model::Checks::all()).size() - report.at("checks").size();
@@ -73,6 +74,10 @@ void record_result(const support::JobResult& result, const support::JobLimits& l
     outcome.output = result.output;
     outcome.seconds = result.seconds;
     read_report(result.report, outcome);
+}
+
+diff::TestResult result_of(const Outcome& outcome) {
+    return {outcome.name, outcome.kind == Kind::Passed, outcome.skips_timing ? std::nullopt : outcome.cycles};
 }
 
 }  // namespace davsim::suite

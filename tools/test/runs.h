@@ -1,6 +1,7 @@
 // One `davsim run` for each variant, as `davsim test` and `davsim sweep` start and judge it.
 #pragma once
 
+#include "tools/diff/test_result.h"
 #include "tools/test/options.h"
 
 namespace davsim::suite {
@@ -11,5 +12,6 @@ support::Job job_for(const Test& test, const std::filesystem::path& installation
 
 Outcome outcome_before_running(const Test& test);
 void record_result(const support::JobResult& result, const support::JobLimits& limits, Outcome& outcome);
+diff::TestResult result_of(const Outcome& outcome);
 
 }  // namespace davsim::suite

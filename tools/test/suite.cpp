@@ -14,22 +14,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A file that cannot even be examined counts, so that it fails and is not passed over.
-bool may_be_case(const fs::directory_entry& entry) {
-    if (!support::has_extension(entry.path(), ".toml")) return false;
-    try {
-        return !entry.exists() || (entry.is_regular_file() && cases::is_case(entry.path()));
-    } catch (const std::exception&) {
-        return true;
-    }
-}
+bool is_hidden(const fs::path& path) { return path.filename().native().starts_with('.'); }
 
 void search(const fs::path& folder, std::set<fs::path>& files) {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (entry.path().filename().native().starts_with('.')) continue;
+        if (is_hidden(entry.path())) continue;
         if (!entry.is_symlink() && entry.is_directory()) {
             search(entry.path(), files);
-        } else if (may_be_case(entry)) {
+        } else if (is_found_as_case(entry)) {
             files.insert(entry.path());
         }
     }
@@ -73,18 +65,36 @@ std::string Test::name() const {
     return variant_name.empty() ? file.string() : fmt::format("{} [{}]", file.string(), variant_name);
 }
 
+// A file that cannot even be examined counts, so that it fails and is not passed over.
+bool is_found_as_case(const fs::directory_entry& entry) {
+    if (is_hidden(entry.path()) || !support::has_extension(entry.path(), ".toml")) return false;
+    try {
+        return !entry.exists() || (entry.is_regular_file() && cases::is_case(entry.path()));
+    } catch (const std::exception&) {
+        return true;
+    }
+}
+
+std::vector<Test> tests_in(const fs::path& file) {
+    try {
+        std::vector<Test> tests;
+        for (const cases::Variant& point : cases::list_variants(file))
+            tests.push_back({file, tests.size() + 1, point.name, ""});
+        return tests;
+    } catch (const std::exception& error) {
+        return {{file, 0, "", error.what()}};
+    }
+}
+
 std::vector<Test> find_tests(const std::vector<std::string>& paths) {
     std::vector<Test> tests;
     std::set<fs::path> seen;
     for (const fs::path& file : find_files(paths)) {
         // A link to a case is a case of its own, since its data is looked up beside it.
         if (!seen.insert(fs::canonical(fs::absolute(file).parent_path()) / file.filename()).second) continue;
-        try {
-            size_t variant = 0;
-            for (const cases::Variant& point : cases::list_variants(file))
-                tests.push_back({file, ++variant, point.name, "", tests.size() + 1});
-        } catch (const std::exception& error) {
-            tests.push_back({file, 0, "", error.what(), tests.size() + 1});
+        for (Test& test : tests_in(file)) {
+            test.number = tests.size() + 1;
+            tests.push_back(std::move(test));
         }
     }
     return tests;

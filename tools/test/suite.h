@@ -25,6 +25,14 @@ struct Shard {
     size_t count = 1;
 };
 
+// What the command line chose for all tests.
+struct Chip {
+    std::string config;                  // empty if it is not known
+    std::vector<std::string> overrides;  // sorted
+
+    bool operator==(const Chip&) const = default;
+};
+
 // The reason of a test that has no result yet, or never got one.
 inline constexpr std::string_view kUnfinished = "the run ended before this test did";
 
@@ -46,13 +54,21 @@ struct Outcome {
     double seconds = 0;
     std::optional<uint64_t> cycles;
     Caveats caveats = {};
+    bool skips_timing = false;  // so its cycles mean nothing
 };
 
 struct ShardResults {
     Shard shard;
     size_t suite_size = 0;  // over all shards
     std::vector<Outcome> outcomes;
+    Chip chip = {};
 };
+
+// Whether a search that comes upon this file takes it for a case.
+bool is_found_as_case(const std::filesystem::directory_entry& entry);
+
+// Its variants, or one test that says why it is malformed. They have no numbers.
+std::vector<Test> tests_in(const std::filesystem::path& file);
 
 // Sorted by path, each file once. Throws BadInput for a path that cannot be searched, or holds no case.
 std::vector<Test> find_tests(const std::vector<std::string>& paths);
