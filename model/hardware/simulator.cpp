@@ -14,7 +14,8 @@ void simulate() {
     try {
         sc_core::sc_start();
     } catch (const sc_core::sc_report& report) {
-        if (std::string_view(report.get_msg_type()) == sc_core::SC_ID_STACK_SETUP_FAILED_) throw std::bad_alloc();
+        // SystemC 2 and 3 give this report different types.
+        if (std::string_view(report.get_msg()) == "failed to allocate stack memory") throw std::bad_alloc();
         throw;
     }
 }
