@@ -1,6 +1,7 @@
 #include "runtime/host/process/crash_notice.h"
 
 #include <fmt/format.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -12,6 +13,9 @@
 
 namespace davsim::host {
 namespace {
+
+// glibc has gettid() only from 2.30 on.
+pid_t thread_id() { return static_cast<pid_t>(syscall(SYS_gettid)); }
 
 constexpr std::array kSignals = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
 // A fault this near the stack pointer is in the stack's guard page.
@@ -54,14 +58,14 @@ void name_kernel(const model::Launch& launch) {
 
 void on_signal(int number, siginfo_t* signal, void* context) {
     const bool is_fault = signal->si_code > 0;  // and was not sent by a process
-    if (is_fault && gettid() == simulating_thread && model::Processor::current() != nullptr) {
+    if (is_fault && thread_id() == simulating_thread && model::Processor::current() != nullptr) {
         if (repair_fault(*signal)) return;
         name_kernel(model::Processor::current()->issue_stage().task().launch);
         say(cause_of(*signal, *static_cast<const ucontext_t*>(context)));
     }
     const struct sigaction& earlier = earlier_actions[number];
     const bool is_function = earlier.sa_handler != SIG_DFL && earlier.sa_handler != SIG_IGN;
-    if (is_function && gettid() != simulating_thread && (earlier.sa_flags & SA_RESETHAND) == 0) {
+    if (is_function && thread_id() != simulating_thread && (earlier.sa_flags & SA_RESETHAND) == 0) {
         // Another thread may recover, and then the launch still needs this handler.
         (earlier.sa_flags & SA_SIGINFO) != 0 ? earlier.sa_sigaction(number, signal, context)
                                              : earlier.sa_handler(number);
@@ -76,7 +80,7 @@ void on_signal(int number, siginfo_t* signal, void* context) {
 
 CrashNotice::CrashNotice(bool (*repair)(const siginfo_t&)) {
     repair_fault = repair;
-    simulating_thread = gettid();
+    simulating_thread = thread_id();
     const stack_t stack{handler_stack.data(), 0, handler_stack.size()};
     sigaltstack(&stack, &earlier_stack_);
     struct sigaction action{};
