@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -28,7 +29,8 @@ __global__ __vector__ void copy(__gm__ T* x, uint32_t count) {
     AscendC::DataCopy(AscendC::LocalTensor<T>(AscendC::TPosition::VECIN, 0, 64), source, count);
 }
 extern "C" __global__ __cube__ void cube() { __cbuf__ half tile[64]; printf("%p", tile); }
-__global__ __mix__(1, 2) void mixed(GM_ADDR x) {
+__global__ __aicore__ void mixed(GM_ADDR x) {
+    KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2);
     AscendC::TPipe pipe;
     if ASCEND_IS_AIC { pipe.Reset(); } else { *x = 1; }
 }
@@ -101,10 +103,14 @@ class Clangd:
 
     def complete(self, name, text, after):
         lines = text[: text.index(after) + len(after)].split("\n")
-        answer = self.request("textDocument/completion", {
-            "textDocument": {"uri": (self.folder / name).as_uri()},
-            "position": {"line": len(lines) - 1, "character": len(lines[-1])}})
-        return {item["filterText"] for item in answer["items"]}
+        place = {"textDocument": {"uri": (self.folder / name).as_uri()},
+                 "position": {"line": len(lines) - 1, "character": len(lines[-1])}}
+        # A namespace's names come from an index, which clangd fills in the background.
+        for _ in range(100):
+            if items := self.request("textDocument/completion", place)["items"]:
+                break
+            time.sleep(0.5)
+        return {item["filterText"] for item in items}
 
 
 class EditorTest(unittest.TestCase):
@@ -149,7 +155,7 @@ class EditorTest(unittest.TestCase):
         clangd = self.start()
         header = '#pragma once\n#include "step.h"\n__gm__ int* sums[kStep + TILE + BEFORE + AFTER + __DAV_CUBE__];\n'
         self.assertEqual(clangd.open("kernel.h", header), [])
-        self.assertEqual(clangd.open("main.cpp", "#include <acl/acl.h>\n" + HOST), [])
+        self.assertEqual(clangd.open("main.cpp", '#include "acl/acl.h"\n' + HOST), [])
 
     def test_a_build_decides_what_each_source_is(self):
         commands = {

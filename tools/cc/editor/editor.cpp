@@ -96,6 +96,8 @@ ClangdFragment for_all_sources(llvm::ArrayRef<const char*> job, const Flags& fla
     fragment.add = {"-xc++"};
     llvm::append_range(fragment.add, search_flags(job));
     llvm::append_range(fragment.add, language_flags(flags));
+    // A public header such as acl/acl.h or kernel_operator.h declares nothing itself.
+    fragment.ignores_unused_includes = true;
     return fragment;
 }
 
@@ -115,8 +117,6 @@ ClangdFragment for_kernel_sources(Core core, const SourceRoles& roles) {
         "attributes_not_allowed",  // [aicore] after `inline` or `__global__`
         "as_qualified_auto_decl",  // a local on-chip array
     };
-    // A library's one public header declares nothing itself.
-    fragment.ignores_unused_includes = true;
     return fragment;
 }
 

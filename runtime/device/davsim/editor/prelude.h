@@ -22,6 +22,8 @@
 // Turns [aicore] into an empty list of attributes.
 #define aicore []
 
+#define KERNEL_TASK_TYPE_DEFAULT(type) DAVSIM_TASK_TYPE_DEFAULT(type)
+
 // The compiler skips SIMT functions, but clangd 22 reads one in the vendor's Ascend C that calls these.
 void __threadfence();
 void __sync_workitems();
