@@ -155,7 +155,8 @@ private:
     }
 
     void compare(const std::string& name, const KeptTest& a, const KeptTest& b) {
-        if (!b.result.passed) return;
+        // One that fails may have failed for being slow, but being quick says nothing.
+        if (!b.result.passed && b.result.cycles <= a.result.cycles) return;
         if (!a.result.passed) return note(name + " failed in A, so it is not compared");
         if (!a.result.cycles) return note(name + " has no timed launch in A, so it is not compared");
         if (!b.result.cycles) return regress(name + " has no timed launch in B, so its cycles are unknown");

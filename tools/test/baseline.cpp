@@ -32,7 +32,7 @@ bool is_there(const fs::path& file) {
 
 // Where the names of a new baseline start: the current folder, unless the tests are somewhere else.
 fs::path natural_root(const std::set<fs::path>& files) {
-    const fs::path here = current_folder();
+    fs::path here = current_folder();
     if (files.empty()) return here;
     const fs::path common = diff::common_folder({files.begin(), files.end()});
     return std::ranges::mismatch(here, common).in1 == here.end() ? here : common.parent_path();

@@ -31,6 +31,14 @@ void read_report(const std::string& text, Outcome& outcome) {
     caveats.compares_nothing = elements == 0 && outcome.kind == Kind::Passed;
 }
 
+// A run without a profile has its report in a temporary folder, which is gone by now.
+std::string without_temporary_report(std::string output) {
+    const size_t start = output.rfind("; the report is "), end = output.find('\n', start);
+    if (end != output.npos && std::string_view(output).substr(0, end).ends_with(run::kReportName))
+        output.erase(start, end - start);
+    return output;
+}
+
 std::pair<Kind, std::string> verdict_on(const support::JobResult& result, const support::JobLimits& limits) {
     if (result.timed_out) return {Kind::Error, fmt::format("timed out after {:g} s", limits.seconds)};
     switch (result.status) {
@@ -71,7 +79,7 @@ Outcome outcome_before_running(const Test& test) {
 
 void record_result(const support::JobResult& result, const support::JobLimits& limits, Outcome& outcome) {
     std::tie(outcome.kind, outcome.reason) = verdict_on(result, limits);
-    outcome.output = result.output;
+    outcome.output = without_temporary_report(result.output);
     outcome.seconds = result.seconds;
     read_report(result.report, outcome);
 }

@@ -1,0 +1,58 @@
+"""Quantization in plain numpy, from the formats' definitions. It shares no code with davsim."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Bytes = NDArray[np.uint8]
+
+MX_GROUP = 32
+E8M0_BIAS = 127
+
+
+@dataclass(frozen=True)
+class FloatFormat:
+    exponent_bits: int
+    fraction_bits: int
+    largest: float
+
+    def encode(self, values: Floats) -> Bytes:
+        """A code for each value. It rounds to the nearest, with ties to even, and saturates."""
+        least_exponent = 2 - 2 ** (self.exponent_bits - 1)
+        size = np.minimum(np.abs(values.astype(np.float64)), self.largest)
+        exponent = np.floor(np.log2(np.maximum(size, 2.0**least_exponent)))
+        # With the hidden bit, which adds one to the exponent's field. So does a carry.
+        steps = np.rint(size / 2 ** (exponent - self.fraction_bits))
+        magnitude = (exponent - least_exponent) * 2**self.fraction_bits + steps
+        return np.asarray(magnitude + np.signbit(values) * 2 ** (self.exponent_bits + self.fraction_bits), np.uint8)
+
+
+E4M3 = FloatFormat(4, 3, 448)
+E2M1 = FloatFormat(2, 1, 6)
+
+
+def per_row(x: Floats, scales: Floats, offsets: Floats, dtype: type[np.int8 | np.uint8]) -> NDArray[np.int8 | np.uint8]:
+    limits = np.iinfo(dtype)
+    return np.asarray(np.clip(np.rint(x * scales[:, None] + offsets[:, None]), limits.min, limits.max), dtype)
+
+
+def per_group(x: Floats, largest: float) -> tuple[Floats, Floats]:
+    """Stretches each row, which is a group, up to `largest`. Gives the values before rounding, and the scales."""
+    scales = np.float32(largest) / np.maximum(np.abs(x).max(axis=1), np.float32(2**-24))
+    return x * scales[:, None], scales
+
+
+def mx(x: Floats, element: FloatFormat) -> tuple[Bytes, Bytes]:
+    """The codes of the elements and of the scales, by the rule of the OCP Microscaling specification."""
+    rows, cols = x.shape
+    groups = np.pad(x, [(0, 0), (0, -cols % MX_GROUP)]).reshape(rows, -1, MX_GROUP).astype(np.float64)
+    largest = np.maximum(np.abs(groups).max(axis=2), 2.0**-E8M0_BIAS)
+    exponents = np.maximum(np.floor(np.log2(largest)) - np.floor(np.log2(element.largest)), -E8M0_BIAS)
+    codes = element.encode(groups / 2 ** exponents[:, :, None]).reshape(rows, -1)[:, :cols]
+    if element is E2M1:
+        codes = np.asarray(codes[:, 0::2] | codes[:, 1::2] << 4, np.uint8)
+    return codes, np.asarray(exponents + E8M0_BIAS, np.uint8)
