@@ -5,13 +5,16 @@ target_link_libraries(davsim_rewriter PUBLIC ${DAVSIM_CLANG_LIBRARY} LLVM)
 
 add_executable(davsim_cc
     archive.cpp
+    clangd_file.cpp
     compile.cpp
+    editor.cpp
     flags.cpp
     inputs.cpp
     main.cpp
     outputs.cpp
     parse_action.cpp
     rewritten_files.cpp
+    source_roles.cpp
     tidy.cpp
     pass/accessors.cpp
     pass/annotations.cpp
@@ -45,8 +48,7 @@ add_executable(davsim_cc
     source/parameters.cpp
     source/sides.cpp
     source/signatures.cpp)
-target_link_libraries(davsim_cc PRIVATE davsim_binary davsim_rewriter fmt::fmt)
+target_link_libraries(davsim_cc PRIVATE davsim_binary davsim_data davsim_rewriter fmt::fmt)
 target_compile_definitions(davsim_cc PRIVATE DAVSIM_CLANG="${DAVSIM_CLANG}" DAVSIM_BUILTINS="${DAVSIM_BUILTINS}")
 set_target_properties(davsim_cc PROPERTIES OUTPUT_NAME davsim-cc RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
-add_subdirectory(editor)
 add_subdirectory(rules)

@@ -16,7 +16,7 @@
 
 #include "tools/cc/archive.h"
 #include "tools/cc/compile.h"
-#include "tools/cc/editor/editor.h"
+#include "tools/cc/editor.h"
 #include "tools/cc/flags.h"
 #include "tools/cc/inputs.h"
 #include "tools/cc/outputs.h"
