@@ -1,4 +1,4 @@
-#include "tools/cc/editor/roles.h"
+#include "tools/cc/source_roles.h"
 
 #include <clang/Tooling/JSONCompilationDatabase.h>
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "tools/cc/editor/editor.h"
+#include "tools/cc/editor.h"
 
 #include <clang/Driver/Options.h>
 #include <llvm/ADT/STLExtras.h>
@@ -6,10 +6,10 @@
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include "tools/cc/clangd_file.h"
 #include "tools/cc/compile.h"
-#include "tools/cc/editor/roles.h"
-#include "tools/cc/editor/settings_file.h"
 #include "tools/cc/source/libraries.h"
+#include "tools/cc/source_roles.h"
 
 namespace davsim::cc {
 namespace {

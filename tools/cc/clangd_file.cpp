@@ -1,4 +1,4 @@
-#include "tools/cc/editor/settings_file.h"
+#include "tools/cc/clangd_file.h"
 
 #include <fmt/format.h>
 #include <llvm/Support/MemoryBuffer.h>
