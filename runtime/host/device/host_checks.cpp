@@ -110,7 +110,9 @@ void HostChecks::report(model::Finding finding) {
         key += '\n' + site.note;
         for (const model::Frame& frame : site.frames) key += fmt::format("\n{}:{}", frame.file, frame.line);
     }
-    publish(first_findings_.try_emplace(std::move(key), std::move(finding)).first->second, suppressions_);
+    const auto [first, is_new] = first_findings_.try_emplace(std::move(key));
+    if (is_new) first->second = std::move(finding);
+    publish(first->second, suppressions_);
 }
 
 }  // namespace davsim::host

@@ -1,12 +1,13 @@
 #include "runtime/host/process/call_stack.h"
 
-#include DAVSIM_BACKTRACE_HEADER
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
 
 #include <algorithm>
 #include <boost/core/demangle.hpp>
 #include <filesystem>
+
+#include "runtime/host/process/libbacktrace.h"
 
 namespace davsim::host {
 namespace {
