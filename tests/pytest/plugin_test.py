@@ -152,7 +152,7 @@ def own(): by_ctypes()
 def test_first(shared): by_ctypes()
 def test_second(shared, own): pass
 def test_grows(): by_package(rounds=ROUNDS); by_ctypes(); by_package(skip="timing")
-def test_nothing(): pass
+def test_nothing(monkeypatch): monkeypatch.setattr("subprocess.Popen", None)
 """)
     project.pytest("-n 2 --davsim-record-baseline=cycles.json --davsim-report=before", ROUNDS="1")
     recorded = project.read_json("cycles.json")["cycles"]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
+from subprocess import PIPE, Popen  # by name, since a test's mocks are still in place when it is judged
 from typing import Any
 
 import pytest
@@ -33,13 +33,17 @@ class Settings:
         program = root() / "libexec/davsim-suite"
         text = json.dumps({"task": task, **self.chip, **request}, default=os.fspath)
         try:
-            done = subprocess.run([program], input=text.encode(), capture_output=True, cwd=self.folder, check=False)
+            with Popen([program], stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=self.folder) as process:
+                try:
+                    answer, complaint = process.communicate(text.encode())
+                finally:
+                    process.terminate()  # after Ctrl-C or a timeout, it stops the case that it runs
         except OSError as error:
             raise SuiteError(f"davsim: cannot run {program}: {error.strerror}") from None
-        if done.returncode != 0:
-            reason = done.stderr.decode(errors="replace").strip() or f"{program} ended with status {done.returncode}"
+        if process.returncode != 0:
+            reason = complaint.decode(errors="replace").strip() or f"{program} ended with status {process.returncode}"
             raise SuiteError(f"davsim: {reason}")
-        return json.loads(done.stdout)
+        return json.loads(answer)
 
 
 def add_options(parser: pytest.Parser) -> None:
