@@ -55,6 +55,7 @@ Strings search_flags(llvm::ArrayRef<const char*> job) {
 // Of the user's flags, those that change how a source reads or what is said about it.
 Strings language_flags(const Flags& flags) {
     std::vector<const char*> words;
+    words.reserve(flags.clang.size());
     for (const std::string& word : flags.clang) words.push_back(word.c_str());
     const llvm::opt::InputArgList parsed = parse_as(words, options::ClangOption);
     Strings kept;
