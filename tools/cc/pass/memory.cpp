@@ -187,6 +187,20 @@ void route_unknown_accesses(Function& function) {
     Router(function, [](Space space) { return space != Space::Local; }).run();
 }
 
+std::vector<Instruction*> uses_of_shared_globals(Function& function) {
+    const auto is_shared = [](const GlobalVariable& variable) {
+        return !variable.isConstant() && (variable.isThreadLocal() || declared_space(variable) != Space::Unknown);
+    };
+    std::vector<Instruction*> uses;
+    for (GlobalVariable* variable : variables_of(function, is_shared)) {
+        for (User* user : variable->users()) {
+            auto* instruction = dyn_cast<Instruction>(user);
+            if (instruction != nullptr && instruction->getFunction() == &function) uses.push_back(instruction);
+        }
+    }
+    return uses;
+}
+
 void localise_globals(Function& function) {
     const auto per_core = [](const GlobalVariable& variable) {
         return !variable.isConstant() && !variable.isThreadLocal() && declared_space(variable) == Space::Unknown &&

@@ -52,6 +52,14 @@ void copy_globals(Function& shadow) {
     }
 }
 
+// A shadow must not change these, and cannot know what they held when the kernel looked.
+void stop_at_shared_globals(Function& shadow) {
+    for (Instruction* use : uses_of_shared_globals(shadow)) {
+        IRBuilder<> builder(llvm::isa<PHINode>(use) ? use->getParent()->getFirstNonPHI() : use);
+        ask(builder, isa::ShadowCall::Stop);
+    }
+}
+
 // Variables that are left in memory go into one frame, where their tags are easy to find.
 Frame lay_out_frame(Function& shadow) {
     for (IntrinsicInst* call : instructions_of<IntrinsicInst>(shadow)) {
@@ -154,6 +162,7 @@ void attach_shadow(Function& kernel, const Signature& signature, Pipeline& pipel
     guard_operations(shadow);
     const Frame frame = lay_out_frame(shadow);
     check_sinks(shadow, frame, sinks);
+    stop_at_shared_globals(shadow);
     detach_from_chip(shadow, OwnCode(recorded_libraries(*shadow.getParent())));
     // A loop that checks nothing can go.
     shadow.addFnAttr(Attribute::MustProgress);

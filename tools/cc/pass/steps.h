@@ -68,6 +68,8 @@ void place_on_chip_arrays(llvm::Function& function);
 void route_device_accesses(llvm::Function& function);
 void route_unknown_accesses(llvm::Function& function);
 void localise_globals(llvm::Function& function);
+// Those that are not constant, and of which a core gets no copy.
+std::vector<llvm::Instruction*> uses_of_shared_globals(llvm::Function& function);
 
 // polling.cpp. It gives the loops that wait this attribute.
 inline constexpr const char* kWaitingLoop = "davsim.loop.waits";
