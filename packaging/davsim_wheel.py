@@ -60,7 +60,7 @@ def stand_in(name: str, link: Path, original: Path) -> Member:
         return Member(name, f"source {quoted}\n".encode())
     if original.parent.name == "libexec":
         return Member(name, f'#!/usr/bin/env bash\nexec -a "$0" {quoted} "$@"\n'.encode(), executable=True)
-    raise ValueError(f"a wheel has no stand-in for the link {link}")
+    return Member(name, original.read_bytes())
 
 
 def members_of(folder: Path, name: str) -> Iterator[Member]:
