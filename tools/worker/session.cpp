@@ -161,10 +161,13 @@ void Session::write_report(const Request& request, const Channel& channel) const
     options.report_folder = request.text(0);
     request.header.at("command").get_to(options.command);
     run::prepare_report_folder(*options.report_folder);
-    const run::TemporaryFile journal(*options.report_folder);
-    if (!(std::ofstream(journal.path()) << request.text(1) << std::flush))
-        throw BadInput(fmt::format("cannot write to the folder '{}'", options.report_folder->string()));
-    run::report_on(options, config_, journal.path(), {request.header.at("status"), request.header.at("signal")});
+    {
+        // Gone before the reply, at which the caller may look into the folder.
+        const run::TemporaryFile journal(*options.report_folder);
+        if (!(std::ofstream(journal.path()) << request.text(1) << std::flush))
+            throw BadInput(fmt::format("cannot write to the folder '{}'", options.report_folder->string()));
+        run::report_on(options, config_, journal.path(), {request.header.at("status"), request.header.at("signal")});
+    }
     channel.reply(Json::object());
 }
 
