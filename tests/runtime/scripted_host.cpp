@@ -104,7 +104,7 @@ public:
             {"open", [&] { open(); }},
             {"race", [&] { davsim_last_cycles(), publish_race(); }},
             {"destroy", [&] { aclrtDestroyStream(stream_); }},
-            {"call", [&] { davsim_launch(&kKernels.at("store"), &memory_); }},
+            {"call", [&] { davsim_launch(&kKernels.at("store"), static_cast<const void*>(&memory_)); }},
             {"push", [&] { davsim::configure_launch("main.asc", kLaunchLine, number, nullptr, stream_); }},
             {"threads", [&] { launch_from_threads(number); }},
             {"repeat", [&] { repeat_ = number; }},
@@ -137,7 +137,7 @@ private:
     void launch(const Kernel& kernel, int64_t blocks) const {
         for (int64_t round = 0; round < repeat_; ++round) {
             davsim::configure_launch("main.asc", kLaunchLine, blocks, nullptr, stream_);
-            davsim_launch(&kernel, &memory_);
+            davsim_launch(&kernel, static_cast<const void*>(&memory_));
         }
     }
 

@@ -159,7 +159,8 @@ TEST_CASE("the bundled library's tuples are no calls into the standard library")
     check_marks(R"(#include "kernel_operator.h"
 __global__ __vector__ void k(__gm__ int* x) {
     AscendC::Std::tuple<int, int> pair;
-    pair = AscendC::Std::make_tuple(x[0], x[1]);
+    const int first = x[0], second = x[1];
+    pair = AscendC::Std::make_tuple(first, second);
     x[2] = AscendC::Std::get<1>(pair);
 })");
 }

@@ -82,6 +82,7 @@ std::optional<LoopWork::Position> LoopWork::position_of(PHINode& phi) const {
         }
     };
     consider(phi.getIncomingValueForBlock(loop_.getLoopLatch()), std::nullopt);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
     for (size_t next = 0; next < choices.size(); ++next) {
         Instruction* choice = choices[next];
         if (auto* join = dyn_cast<PHINode>(choice)) {
