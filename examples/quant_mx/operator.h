@@ -13,7 +13,8 @@
 namespace quant_mx {
 
 inline constexpr size_t kMostRank = 4;
-inline constexpr uint32_t kMostElements = 1U << 26;
+inline constexpr uint32_t kMostElements = 1U << 28;
+inline constexpr uint32_t kMxPair = 2 * example::kMxGroup;  // scales are addressed in pairs
 
 enum class Source { Fp32, Bf16, Fp16 };
 enum class Element { E4m3, E2m1 };
@@ -27,6 +28,7 @@ struct Operator {
     Source from;
     Element to;
     example::ScaleRule rule;
+    bool by_columns;  // axis -2
     bool performance_mode;
 
     // The first rule that is broken, in the words of the command line. The rest may be used only if there is none.

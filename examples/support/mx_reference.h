@@ -23,4 +23,8 @@ struct MxMatrix {
 // `format` is kE4m3 or kE2m1. A row's last group may be short.
 MxMatrix mx_reference(const std::vector<float>& x, size_t cols, const FloatFormat& format, ScaleRule rule);
 
+// The same with groups of 32 rows of a column. The rows are a multiple of 64, and for fp4 the columns are even. The
+// scales are [rows / 64][cols][2].
+MxMatrix mx_column_reference(const std::vector<float>& x, size_t cols, const FloatFormat& format, ScaleRule rule);
+
 }  // namespace example

@@ -35,6 +35,10 @@ davsim_example_test(rank3_ragged quant_mx --shape 3,5,192 --view 2,4,128 --tile 
     --performance-mode 0)
 davsim_example_test(rank4_fp4 quant_mx --shape 3,2,7,256 --view 2,3,4,128 --tile 2,1,3,96 --from fp16 --to e2m1
     --blocks 3)
+davsim_example_test(ragged_view quant_mx --shape 19,448 --view 7,256 --tile 3,160)
+davsim_example_test(columns_fp32 quant_mx --axis -2 --shape 2,192,301 --view 1,128,200 --tile 1,128,137 --from fp32
+    --mode ROUND_UP --blocks 3)
+davsim_example_test(columns_fp4 quant_mx --axis -2 --shape 2,2,64,202 --from fp16 --to e2m1)
 
 davsim_test(quant_mx_tests SOURCES quant_mx_test.cpp LIBRARIES davsim_test_support)
 target_compile_definitions(quant_mx_tests PRIVATE QUANT_MX_COMMAND="$<TARGET_FILE:quant_mx>")

@@ -59,6 +59,40 @@ TEST_CASE("quant_mx writes the elements and scales of its input file") {
     CHECK(files_in(folder) == 3);
 }
 
+TEST_CASE("quant_mx along axis -2 pairs the scales of each column") {
+    // The groups of the test above: the first two down column 0, and the others down column 1.
+    std::array<std::array<uint16_t, 2>, 64> x{};
+    x[0] = {0x3FF0, 0x7F80};
+    x[1] = {0xBF80, 0x3F80};
+    x[32] = {0, 0x7FC0};
+    x[33] = {0x8000, 0x3F80};
+    const ScratchFolder folder;
+    folder.write("x", std::string(reinterpret_cast<const char*>(x.data()), sizeof x));
+    const std::string files = " --shape 64,2 --axis -2 --input x --output y --scale s";
+
+    SECTION("e4m3") {
+        REQUIRE(quant_mx("--mode ROUND_DOWN" + files, folder).status == 0);
+        CHECK(folder.read("s") == std::string("\x77\x00\xF7\xFF", 4));
+        const std::string y = folder.read("y");
+        REQUIRE(y.size() == 128);
+        CHECK(y.substr(0, 4) == std::string("\x7E\x7E\xF8\x00", 4));
+        CHECK(y.substr(64, 4) == std::string("\x00\x7F\x80\x7F", 4));
+    }
+    SECTION("e2m1 packs neighbouring columns") {
+        REQUIRE(quant_mx("--mode ROUND_UP --to e2m1" + files, folder).status == 0);
+        CHECK(folder.read("s") == std::string("\x7E\x00\xFE\xFF", 4));
+        const std::string y = folder.read("y");
+        REQUIRE(y.size() == 64);
+        CHECK(y.substr(0, 2) == "\x76\x0C");
+        CHECK(y.substr(32, 2) == "\x70\x78");
+    }
+}
+
+TEST_CASE("quant_mx takes a tensor of 2^28 elements as far as its input") {
+    const CommandResult result = quant_mx("--shape 16384,16384 --input absent", ScratchFolder());
+    CHECK_THAT(result.err, Catch::Contains("16384x16384 of bf16 needs 536870912 bytes"));
+}
+
 TEST_CASE("quant_mx refuses bad files and leaves its outputs as they were") {
     const auto [arguments, message] = GENERATE(table<std::string, std::string>({
         {"--input absent --scale s", "cannot read absent: No such file or directory; 128 of bf16 needs 256 bytes"},
@@ -91,13 +125,17 @@ TEST_CASE("quant_mx refuses a shape with the rule that it breaks") {
         {"--shape 2,,128", "--shape must be numbers from 1"},
         {"--shape 2x128", "--shape must be numbers from 1"},
         {"--shape 99999999999999999999", "--shape must be numbers from 1"},
-        {"--shape 65536,65536,65536,65536", "at most 67108864 elements"},
+        {"--shape 65536,65536,65536,65536", "at most 268435456 elements"},
         {"--from fp32 --to e2m1", "needs --from bf16 or fp16"},
         {"--shape 96 --performance-mode 0", "--shape must be a multiple of 64, not 96"},
         {"--shape 192 --view 96 --performance-mode 0", "--view must be a multiple of 64, not 96"},
         {"--shape 128 --tile 48", "--tile must be a multiple of 32, not 48"},
         {"--shape 128 --view 64", "a multiple of 256 bytes"},
-        {"--shape 384 --view 256", "256 does not divide 384"},
+        {"--shape 128 --axis -2", "rank 2 or more"},
+        {"--shape 96,8 --axis -2", "second to last dimension of --shape must be a multiple of 64, not 96"},
+        {"--shape 128,8 --view 32,8 --axis -2", "second to last dimension of --view must be a multiple of 64"},
+        {"--shape 128,8 --tile 32,8 --axis -2", "second to last dimension of --tile must be a multiple of 64"},
+        {"--shape 64,8 --tile 64,3 --axis -2 --to e2m1", "last dimension of --tile must be a multiple of 2, not 3"},
     }));
     const CommandResult result = quant_mx(arguments, ScratchFolder());
     CHECK(result.status == 2);
