@@ -3,9 +3,7 @@
 
 #include <cstdint>
 
-constexpr uint32_t kBlock = 128;  // the side of a block of b, and the width of a tile of y
-constexpr uint32_t kMostGroups = 16;
-constexpr uint32_t kMostSteps = 32;
+#include "sizes.h"
 
 // a_scales is [rows][steps], and b_scales [groups][n / 128][steps].
 struct Job {
