@@ -12,6 +12,7 @@
 
 #include "tools/support/process.h"
 #include "tools/support/signals.h"
+#include "tools/support/temporary_folder.h"
 
 namespace davsim::support {
 namespace {
@@ -22,27 +23,6 @@ using Clock = std::chrono::steady_clock;
 constexpr const char* kReportName = "report.json";
 constexpr std::streamoff kMostOutputBytes = 64 << 10;
 constexpr double kGraceSeconds = 1;  // between SIGTERM and SIGKILL, for a job to say where it was
-
-class TemporaryFolder {
-public:
-    TemporaryFolder() {
-        std::string name = fs::absolute(fs::temp_directory_path() / "davsim-XXXXXX");
-        if (mkdtemp(name.data()) == nullptr)
-            throw std::system_error(errno, std::generic_category(), "cannot create " + name);
-        path_ = name;
-    }
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-    ~TemporaryFolder() {
-        std::error_code ignored;
-        fs::remove_all(path_, ignored);
-    }
-
-    const fs::path& path() const { return path_; }
-
-private:
-    fs::path path_;
-};
 
 struct SignalsWhileJobsRun : HeldSignals {
     SignalsWhileJobsRun() : HeldSignals({SIGPIPE}) {}
@@ -99,7 +79,7 @@ private:
     Process start(const Job& job) const {
         std::error_code ignored;
         fs::remove(report_folder_ / kReportName, ignored);  // an old one would pass for this job's
-        return Process::in_background(job.command(report_folder_), output_file());
+        return Process::in_background(job.command(report_folder_), output_file(), job.surroundings);
     }
 
     size_t index_;

@@ -6,12 +6,15 @@
 #include <string>
 #include <vector>
 
+#include "tools/support/process.h"
+
 namespace davsim::support {
 
 struct Job {
     // The program's path and its arguments, given the folder in which it may leave a report.json.
     std::function<std::vector<std::string>(const std::filesystem::path& report_folder)> command;
     std::filesystem::path report_folder;  // empty for a temporary one
+    Surroundings surroundings = {};
 };
 
 struct JobResult {

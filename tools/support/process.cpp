@@ -62,11 +62,15 @@ pid_t fork_tied() {
     return child;
 }
 
-[[noreturn]] void become_background(const std::vector<char*>& words, const fs::path& output) {
+[[noreturn]] void become_background(const std::vector<char*>& words, const fs::path& output,
+                                    const Surroundings& surroundings) {
     setpgid(0, 0);
+    for (const auto& [name, value] : surroundings.variables)
+        value.empty() ? unsetenv(name.c_str()) : setenv(name.c_str(), value.c_str(), 1);
     const int in = open("/dev/null", O_RDONLY | O_CLOEXEC);
     const int out = open(output.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    if (dup2(in, STDIN_FILENO) >= 0 && dup2(out, STDOUT_FILENO) >= 0 && dup2(out, STDERR_FILENO) >= 0)
+    if (dup2(in, STDIN_FILENO) >= 0 && dup2(out, STDOUT_FILENO) >= 0 && dup2(out, STDERR_FILENO) >= 0 &&
+        (surroundings.folder.empty() || chdir(surroundings.folder.c_str()) == 0))
         execv(words[0], words.data());
     dprintf(STDERR_FILENO, "davsim: cannot run '%s': %s\n", words[0], std::strerror(errno));
     _exit(127);
@@ -96,10 +100,11 @@ Process Process::in_foreground(std::vector<std::string> command, const fs::path&
     throw std::runtime_error(fmt::format("cannot run '{}': {}", command[0], explain(command[0], error)));
 }
 
-Process Process::in_background(std::vector<std::string> command, const fs::path& output) {
+Process Process::in_background(std::vector<std::string> command, const fs::path& output,
+                               const Surroundings& surroundings) {
     const std::vector<char*> words = argv_of(command);
     const pid_t child = fork_tied();
-    if (child == 0) become_background(words, output);
+    if (child == 0) become_background(words, output, surroundings);
     setpgid(child, child);  // here too, so that the group exists before it is signalled
     return {child, true};
 }

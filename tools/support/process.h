@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,12 @@ struct Ending {
     int signal = 0;
 };
 
+// Where a child starts, if not as we are.
+struct Surroundings {
+    std::filesystem::path folder = {};
+    std::map<std::string, std::string> variables = {};  // an empty value unsets one
+};
+
 // A child, which is killed if it is still there when this goes or our process ends. Hold signals before starting one.
 class Process {
 public:
@@ -22,7 +29,8 @@ public:
 
     // It leads a group of its own, has no input, and writes both streams to the file `output`. If it cannot be
     // started, it says so there and ends with status 127.
-    static Process in_background(std::vector<std::string> command, const std::filesystem::path& output);
+    static Process in_background(std::vector<std::string> command, const std::filesystem::path& output,
+                                 const Surroundings& surroundings = {});
 
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
