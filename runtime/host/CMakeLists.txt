@@ -56,3 +56,4 @@ target_link_options(davsim_runtime PRIVATE LINKER:--as-needed LINKER:-Bsymbolic-
 target_link_options(davsim_runtime PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 
 add_subdirectory(tiling)
+add_subdirectory(operator)

@@ -1,4 +1,5 @@
-// The macros with which tiling data is declared. Here they make a plain struct that both host and kernel can use.
+// The macros with which tiling data is declared. Outside an operator's host code, they make a plain struct that both
+// host and kernel can use.
 #pragma once
 
 #include <cstddef>
@@ -6,6 +7,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names
+#ifdef DAVSIM_OPERATOR_HOST
+#include "register/tiling_class.h"
+#else
 
 namespace davsim {
 
@@ -21,26 +27,33 @@ inline void save_tiling_data(const char* name, const void* data, size_t bytes, v
 
 }  // namespace davsim
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names
 #define BEGIN_TILING_DATA_DEF(name)                                                  \
     struct name {                                                                    \
         size_t GetDataSize() const { return sizeof(name); }                          \
         void SaveToBuffer(void* buffer, size_t capacity) const {                     \
             ::davsim::save_tiling_data(#name, this, sizeof(name), buffer, capacity); \
         }
-#define END_TILING_DATA_DEF }
+#define DAVSIM_TILING_MEMBER(Type, count, name, nested)
+#define END_TILING_DATA_DEF \
+    }                       \
+    ;
+#define REGISTER_TILING_DATA_CLASS(operator_name, name)
+#endif
 
 #define TILING_DATA_FIELD_DEF(Type, name)                   \
+    DAVSIM_TILING_MEMBER(Type, 0, name, nullptr)            \
     void set_##name(Type new_##name) { name = new_##name; } \
     Type get_##name() const { return name; }                \
-    Type name = {}
+    Type name = {};
 
 #define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                                          \
+    DAVSIM_TILING_MEMBER(Type, count, name, nullptr)                                          \
     void set_##name(const Type* new_##name) { std::memmove(name, new_##name, sizeof(name)); } \
     Type* get_##name() { return name; }                                                       \
     const Type* get_##name() const { return name; }                                           \
-    Type name[count] = {}
+    Type name[count] = {};
 
-#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) Type name
-#define REGISTER_TILING_DATA_CLASS(operator_name, name)
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, name)                \
+    DAVSIM_TILING_MEMBER(Type, 0, name, &Type::davsim_layout()) \
+    Type name;
 // NOLINTEND(bugprone-macro-parentheses)

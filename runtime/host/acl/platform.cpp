@@ -61,6 +61,14 @@ void warn(std::string_view call, const std::string& reason) {
 
 }  // namespace
 
+aclError aclsysGetVersionNum(const char* package, int32_t* version) {
+    return device_call(__func__, [&](Device&) {
+        require_pointer(package, "the package's name");
+        require_pointer(version, "the place for the version");
+        *version = 90'000'000;
+    });
+}
+
 const char* aclrtGetSocName() { return description().soc_name.c_str(); }
 
 aclError aclrtGetRunMode(aclrtRunMode* mode) {

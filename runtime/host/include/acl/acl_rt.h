@@ -93,6 +93,9 @@ const char* aclGetRecentErrMsg(void);
 aclError aclrtPeekAtLastError(aclrtLastErrLevel level);
 aclError aclrtGetLastError(aclrtLastErrLevel level);
 
+// The toolkit that davsim stands for is 9.0.0, so every package's version is 90000000.
+aclError aclsysGetVersionNum(const char* package, int32_t* version);
+
 // These answer from the config that the program runs on.
 const char* aclrtGetSocName(void);
 aclError aclrtGetRunMode(aclrtRunMode* mode);

@@ -1,4 +1,4 @@
-// The graph engine's shape, which tiling functions take. The rest of that engine is absent.
+// The graph engine's shape, which tiling functions take, and its description of a tensor.
 #pragma once
 
 #include <cstddef>
@@ -8,8 +8,6 @@
 #include "graph/types.h"
 
 namespace ge {
-
-constexpr int64_t UNKNOWN_DIM = -1;
 
 class Shape {
 public:
@@ -39,6 +37,24 @@ public:
 
 private:
     std::vector<int64_t> dims_;
+};
+
+class TensorDesc {
+public:
+    TensorDesc() = default;
+    explicit TensorDesc(const Shape& shape, Format format = FORMAT_ND, DataType type = DT_FLOAT)
+        : shape_(shape.GetDims()), format_(format), type_(type) {}
+
+    Shape GetShape() const { return shape_; }
+    Shape GetOriginShape() const { return shape_; }
+    Format GetFormat() const { return format_; }
+    Format GetOriginFormat() const { return format_; }
+    DataType GetDataType() const { return type_; }
+
+private:
+    Shape shape_;
+    Format format_ = FORMAT_ND;
+    DataType type_ = DT_FLOAT;
 };
 
 }  // namespace ge

@@ -1,13 +1,21 @@
-// The graph engine's names for data types, which tiling functions take.
+// The graph engine's names for data types and formats, which host code uses.
 #pragma once
 
 #include <cstdint>
+#include <vector>
+
+#include "graph/ge_error_codes.h"
 
 namespace ge {
 
-using graphStatus = uint32_t;
-constexpr graphStatus GRAPH_SUCCESS = 0;
-constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
+using char_t = char;
+using float32_t = float;
+using float64_t = double;
+
+constexpr int64_t UNKNOWN_DIM = -1;
+constexpr int64_t UNKNOWN_DIM_NUM = -2;
+inline const std::vector<int64_t> UNKNOWN_SHAPE = {UNKNOWN_DIM};
+inline const std::vector<int64_t> UNKNOWN_RANK = {UNKNOWN_DIM_NUM};
 
 enum DataType {
     DT_FLOAT = 0,
@@ -95,6 +103,39 @@ constexpr int GetSizeByDataType(DataType type) {
         case DT_COMPLEX64: return 8;
         case DT_COMPLEX128: return 16;
         default: return -1;
+    }
+}
+
+// Of `count` elements, rounded up, or -1 as above.
+constexpr int64_t GetSizeInBytes(int64_t count, DataType type) {
+    const int size = GetSizeByDataType(type);
+    if (size < 0 || count < 0) return -1;
+    return size < kDataTypeSizeBitOffset ? count * size : (count * (size - kDataTypeSizeBitOffset) + 7) / 8;
+}
+
+enum Format {
+#define DAVSIM_FORMAT(name) FORMAT_##name,
+#include "graph/formats.inc"
+#undef DAVSIM_FORMAT
+    FORMAT_END,
+    FORMAT_MAX = 0xFF,
+};
+
+// A format's number may hold a count of groups above its low byte, and above that the code of a fractal's width.
+constexpr int32_t GetPrimaryFormat(int32_t format) { return format & 0xFF; }
+constexpr int32_t GetSubFormat(int32_t format) { return format >> 8 & 0xFFFF; }
+constexpr bool HasSubFormat(int32_t format) { return GetSubFormat(format) != 0; }
+constexpr int32_t GetC0Format(int32_t format) { return format >> 24 & 0xF; }
+constexpr bool HasC0Format(int32_t format) { return GetC0Format(format) != 0; }
+
+// Such as "FRACTAL_NZ".
+constexpr const char* GetFormatName(Format format) {
+    switch (GetPrimaryFormat(format)) {
+#define DAVSIM_FORMAT(name) \
+    case FORMAT_##name: return #name;
+#include "graph/formats.inc"
+#undef DAVSIM_FORMAT
+        default: return "UNKNOWN";
     }
 }
 

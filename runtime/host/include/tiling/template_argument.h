@@ -1,0 +1,4 @@
+// Operators use several names for this header.
+#pragma once
+
+#include "ascendc/host_api/tiling/template_argument.h"

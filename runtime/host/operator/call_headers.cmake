@@ -1,0 +1,33 @@
+# The toolkit has a header for the tiling of each high-level call, under three roots. Here they all lead to one.
+block()
+    set(activation geglu gelu logsoftmax reglu sigmoid silu softmax swiglu swish)
+    set(filter dropout)
+    set(index arithprogression)
+    set(math
+        acos acosh asin asinh atan atanh axpy ceil clamp cos cosh cumsum digamma erf erfc exp floor fma fmod frac hypot
+        lgamma log power rint round sign sin sincos sinh tan tanh trunc where xor)
+    set(normalization
+        batchnorm deepnorm groupnorm layernorm layernorm_grad layernorm_grad_beta normalize rmsnorm welfordfinalize)
+    set(pad broadcast pad)
+    set(quantization antiquantize ascend_antiquant ascend_dequant ascend_quant dequantize quantize)
+    set(reduce mean reduce reduce_xor_sum sum)
+    set(select selectwithbytesmask)
+    set(sort topk)
+    set(transpose confusion_transpose transdata)
+
+    set(headers sort/sort_tiling_intf.h)
+    foreach(folder activation filter index math normalization pad quantization reduce select sort transpose)
+        list(TRANSFORM ${folder} REPLACE "(.+)" "${folder}/\\1_tiling.h")
+        list(APPEND headers ${${folder}})
+    endforeach()
+    foreach(root adv_api lib tiling)
+        foreach(header IN LISTS headers)
+            set(path include/${root}/${header})
+            file(WRITE ${PROJECT_BINARY_DIR}/${path} "#include \"tiling/tiling_calls.h\"\n")
+            if(DAVSIM_INSTALL)
+                cmake_path(GET path PARENT_PATH destination)
+                install(FILES ${PROJECT_BINARY_DIR}/${path} DESTINATION ${destination})
+            endif()
+        endforeach()
+    endforeach()
+endblock()

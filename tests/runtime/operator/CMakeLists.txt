@@ -1,0 +1,7 @@
+add_library(planned_operators MODULE planned_operators.cpp)
+target_compile_definitions(planned_operators PRIVATE DAVSIM_OPERATOR_HOST)
+target_link_libraries(planned_operators PRIVATE davsim_operator)
+# As operators are compiled.
+set_target_properties(planned_operators PROPERTIES CXX_STANDARD 17 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(planned_operators davsim_plan)
+davsim_pytest(operator_interface tests/runtime/operator)
