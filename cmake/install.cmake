@@ -6,7 +6,7 @@ if(PROJECT_IS_TOP_LEVEL AND CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT)
     set_property(CACHE CMAKE_INSTALL_PREFIX PROPERTY VALUE /opt/davsim)
 endif()
 
-install(TARGETS davsim_runtime davsim_tiling EXPORT davsim LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(TARGETS davsim_runtime davsim_tiling davsim_operator EXPORT davsim LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 foreach(program IN LISTS DAVSIM_PROGRAMS)
     get_target_property(folder ${program} RUNTIME_OUTPUT_DIRECTORY)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_BINARY_DIR})

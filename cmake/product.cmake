@@ -17,6 +17,7 @@ function(davsim_find_programs folder)
 endfunction()
 
 set(DAVSIM_PROGRAMS "")
+davsim_find_programs(${PROJECT_SOURCE_DIR}/runtime/host)
 davsim_find_programs(${PROJECT_SOURCE_DIR}/tools)
 add_custom_target(davsim_product)
 add_dependencies(davsim_product davsim_runtime davsim_tiling ${DAVSIM_PROGRAMS})

@@ -15,3 +15,5 @@ add_executable(acl_from_c from_c.c)
 set_target_properties(acl_from_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_link_libraries(acl_from_c PRIVATE davsim_runtime)
 add_test(NAME acl_from_c COMMAND acl_from_c)
+
+add_subdirectory(operator)
