@@ -13,5 +13,7 @@
 #include <ascendc/sync.h>
 #include <ascendc/system.h>
 #include <ascendc/tensor.h>
+#include <ascendc/tensor_list.h>
+#include <ascendc/tiling_key.h>
 #include <ascendc/vector/vector.h>
 #include <ascendc/workspace.h>

@@ -47,8 +47,10 @@ add_executable(davsim_cc
     source/narrowed_constants.cpp
     source/parameters.cpp
     source/sides.cpp
-    source/signatures.cpp)
+    source/signatures.cpp
+    source/tiling_parameter.cpp)
 target_link_libraries(davsim_cc PRIVATE davsim_binary davsim_data davsim_rewriter fmt::fmt)
 target_compile_definitions(davsim_cc PRIVATE DAVSIM_CLANG="${DAVSIM_CLANG}" DAVSIM_BUILTINS="${DAVSIM_BUILTINS}")
 set_target_properties(davsim_cc PROPERTIES OUTPUT_NAME davsim-cc RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+add_subdirectory(operator)
 add_subdirectory(rules)

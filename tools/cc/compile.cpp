@@ -9,10 +9,12 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 
+#include "tools/cc/operator/key_choice.h"
 #include "tools/cc/parse_action.h"
 #include "tools/cc/pass/lower.h"
 #include "tools/cc/rewritten_files.h"
 #include "tools/cc/source/libraries.h"
+#include "tools/cc/source/tiling_parameter.h"
 
 namespace davsim::cc {
 namespace {
@@ -29,6 +31,11 @@ bool configure(clang::CompilerInstance& compiler, llvm::ArrayRef<const char*> jo
     return true;
 }
 
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> kernel_files(const Flags& flags, const Twins& twins = {}) {
+    const auto files = llvm::makeIntrusiveRefCnt<RewrittenFiles>(twins);
+    return flags.is_operator() ? with_trees(files, flags.operator_places) : files;
+}
+
 bool generates_code(clang::frontend::ActionKind action) {
     using namespace clang::frontend;
     return action == EmitObj || action == EmitAssembly || action == EmitLLVM || action == EmitBC;
@@ -37,8 +44,9 @@ bool generates_code(clang::frontend::ActionKind action) {
 // Parses one source, once for each core type that needs it, and for the host if that sees something else.
 class Parser {
 public:
-    Parser(llvm::ArrayRef<const char*> job, const clang::DependencyOutputOptions& dependencies, bool debug_info)
-        : job_(job), debug_info_(debug_info) {
+    Parser(llvm::ArrayRef<const char*> job, const Flags& flags, const clang::DependencyOutputOptions& dependencies,
+           bool debug_info, bool is_scanned)
+        : job_(job), flags_(flags), debug_info_(debug_info), is_scanned_(is_scanned) {
         if (!dependencies.OutputFile.empty())
             dependencies_ = std::make_shared<clang::DependencyFileGenerator>(dependencies);
     }
@@ -54,8 +62,10 @@ public:
         compiler.getDiagnostics().setClient(new clang::TextDiagnosticPrinter(held_back, &compiler.getDiagnosticOpts()));
         compiler.setVerboseOutputStream(held_back);
 
-        ParseAction action(&context_);
+        ParseAction action(&context_, core == first_core_.value_or(core));
         const bool good = compiler.ExecuteAction(action);
+        awaits_scan_ = !again && !is_scanned_ && action.needs_scan();
+        if (awaits_scan_) return nullptr;
         if (!again && twins_.empty() && !action.sides().twins.empty()) {
             twins_ = action.sides().twins;
             return parse(core);
@@ -65,7 +75,11 @@ public:
         depends_on_core_ = action.depends_on_core();
         misses_ratio_ = action.misses_ratio();
         if (!first_core_) first_core_ = core;
-        if (core == first_core_) signatures_ = action.take_signatures();
+        if (core == first_core_) {
+            signatures_ = action.take_signatures();
+        } else {
+            add_tiling_parameters(action.take_signatures(), signatures_);
+        }
         if (!good && again) {
             llvm::errs() << "note: those errors come with "
                          << (core == first_core_ ? ratio_flag_ : core_macros(core).front()) << '\n';
@@ -105,6 +119,7 @@ public:
         return nullptr;
     }
 
+    bool awaits_scan() const { return awaits_scan_; }
     bool depends_on_core() const { return depends_on_core_; }
     bool sides_differ() const { return sides_differ_; }
     // From the first parse.
@@ -117,7 +132,7 @@ private:
         if (!debug_info_) fixed.push_back("-debug-info-kind=line-tables-only");
         if (paired_) fixed.push_back(ratio_flag_.c_str());
         if (first_core_) fixed.push_back("-w");  // it would repeat the first parse's warnings
-        if (!configure(compiler, job, fixed, llvm::makeIntrusiveRefCnt<RewrittenFiles>(twins_))) return false;
+        if (!configure(compiler, job, fixed, kernel_files(flags_, twins_))) return false;
         // One list for all parses, since a header may be read in only one.
         compiler.getDependencyOutputOpts().OutputFile.clear();
         if (dependencies_) compiler.addDependencyCollector(dependencies_);
@@ -125,7 +140,10 @@ private:
     }
 
     llvm::ArrayRef<const char*> job_;
+    const Flags& flags_;
     bool debug_info_;
+    bool is_scanned_;
+    bool awaits_scan_ = false;
     std::shared_ptr<clang::DependencyFileGenerator> dependencies_;
     llvm::LLVMContext context_;
     Signatures signatures_;
@@ -147,6 +165,35 @@ bool generate(clang::CompilerInstance& compiler, const llvm::Module& module) {
     compiler.getFrontendOpts().Inputs = {{buffer->getMemBufferRef(), clang::InputKind(clang::Language::LLVM_IR)}};
     compiler.getDependencyOutputOpts() = {};
     return clang::ExecuteCompilerInvocation(&compiler);
+}
+
+// Whether it went well, or nothing if the source turns out to need the scan that it has not had.
+std::optional<bool> compile_job(llvm::ArrayRef<const char*> job, const Flags& flags, bool is_scanned) {
+    const Core first = flags.device.first_core();
+    clang::CompilerInstance compiler;
+    if (!configure(compiler, job, core_macros(first), kernel_files(flags))) return false;
+    const clang::frontend::ActionKind action = compiler.getFrontendOpts().ProgramAction;
+    const bool only_checks = action == clang::frontend::ParseSyntaxOnly;
+    if (!generates_code(action) && !only_checks) return clang::ExecuteCompilerInvocation(&compiler);
+
+    const bool debug_info = compiler.getCodeGenOpts().getDebugInfo() >= llvm::codegenoptions::DebugLineTablesOnly;
+    Parser parser(job, flags, compiler.getDependencyOutputOpts(), debug_info, is_scanned);
+    std::unique_ptr<llvm::Module> module = parser.parse_first(first);
+    if (parser.awaits_scan()) return std::nullopt;
+    OtherParse other_parse;
+    if (parser.depends_on_core()) other_parse = [&] { return parser.parse(other_than(first)); };
+    if (!module || !lower_device_code(*module, parser.signatures(), flags.device, other_parse)) return false;
+    // An operator's kernel has no host code.
+    if (parser.sides_differ() && !flags.is_operator()) {
+        std::unique_ptr<llvm::Module> host = parser.parse_for_host(recorded_libraries(*module));
+        if (!host || !link_device_code(*host, std::move(module))) return false;
+        module = std::move(host);
+    }
+    // Host code keeps its line tables, for findings about it. Device code has sites.
+    for (llvm::Function& function : *module) {
+        if (!debug_info && function.getName().contains(".davsim.")) llvm::stripDebugInfo(function);
+    }
+    return only_checks || generate(compiler, *module);
 }
 
 }  // namespace
@@ -171,30 +218,23 @@ std::vector<std::string> kernel_flags() {
     return flags;
 }
 
-bool compile_kernel_source(llvm::ArrayRef<const char*> job, const Flags& flags) {
-    const Core first = flags.device.first_core();
-    clang::CompilerInstance compiler;
-    if (!configure(compiler, job, core_macros(first), llvm::makeIntrusiveRefCnt<RewrittenFiles>())) return false;
-    const clang::frontend::ActionKind action = compiler.getFrontendOpts().ProgramAction;
-    const bool only_checks = action == clang::frontend::ParseSyntaxOnly;
-    if (!generates_code(action) && !only_checks) return clang::ExecuteCompilerInvocation(&compiler);
+bool compile_kernel_source(llvm::ArrayRef<const char*> given, const Flags& flags) {
+    std::vector<const char*> job(given.begin(), given.end());
+    const auto defines = [&](llvm::StringRef macro) {
+        return llvm::any_of(given, [&](llvm::StringRef argument) { return argument.starts_with(macro); });
+    };
+    if (defines("ORIG_DTYPE_")) job.insert(job.end(), {"-include", "davsim/operator/type_numbers.h"});
+    if (!flags.is_operator() && !defines("TILING_KEY_VAR=")) {
+        if (const std::optional<bool> good = compile_job(job, flags, /*is_scanned=*/false)) return *good;
+    }
 
-    const bool debug_info = compiler.getCodeGenOpts().getDebugInfo() >= llvm::codegenoptions::DebugLineTablesOnly;
-    Parser parser(job, compiler.getDependencyOutputOpts(), debug_info);
-    std::unique_ptr<llvm::Module> module = parser.parse_first(first);
-    OtherParse other_parse;
-    if (parser.depends_on_core()) other_parse = [&] { return parser.parse(other_than(first)); };
-    if (!module || !lower_device_code(*module, parser.signatures(), flags.device, other_parse)) return false;
-    if (parser.sides_differ()) {
-        std::unique_ptr<llvm::Module> host = parser.parse_for_host(recorded_libraries(*module));
-        if (!host || !link_device_code(*host, std::move(module))) return false;
-        module = std::move(host);
-    }
-    // Host code keeps its line tables, for findings about it. Device code has sites.
-    for (llvm::Function& function : *module) {
-        if (!debug_info && function.getName().contains(".davsim.")) llvm::stripDebugInfo(function);
-    }
-    return only_checks || generate(compiler, *module);
+    clang::CompilerInstance compiler;
+    if (!configure(compiler, job, core_macros(flags.device.first_core()), kernel_files(flags))) return false;
+    const KeyChoice choice = choose_by_key(scan_source(compiler), flags.is_operator());
+    for (const std::string& flag : choice.flags) job.push_back(flag.c_str());
+    Flags chosen = flags;
+    if (choice.type) chosen.device.default_type = choice.type;
+    return *compile_job(job, chosen, /*is_scanned=*/true);
 }
 
 bool note_includes(llvm::ArrayRef<const char*> job) {

@@ -75,6 +75,13 @@ std::vector<const char*> take_vendor_flags(const std::vector<std::string>& argum
             rest.push_back("-xasc");
         } else if (flag.consume_front("--tidy=")) {
             flags.tidy = flag;
+        } else if (flag.consume_front("--operator=")) {
+            flags.operator_places.folder = flag.str();
+            // With __NPU_DEVICE__, the vendor's library takes the kernel for one that is launched directly.
+            rest.insert(rest.end(), {"-U__NPU_DEVICE__", "-DDAVSIM_OPERATOR_KERNEL", "-include",
+                                     "davsim/operator/prelude.h", "-idirafter", kTreesFolder});
+        } else if (flag.consume_front("--operator-tree=")) {
+            flags.operator_places.trees.emplace_back(flag.str());
         } else if (flag == "--editor") {
             flags.sets_up_editor = true;
         } else if (flag.consume_front("--list-inputs=")) {

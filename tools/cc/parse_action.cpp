@@ -7,11 +7,13 @@
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Module.h>
 
+#include "tools/cc/operator/scan.h"
 #include "tools/cc/pass/interceptors.h"
 #include "tools/cc/rules/rules.h"
 #include "tools/cc/source/kernel_type.h"
 #include "tools/cc/source/library_calls.h"
 #include "tools/cc/source/narrowed_constants.h"
+#include "tools/cc/source/tiling_parameter.h"
 
 namespace davsim::cc {
 namespace {
@@ -58,6 +60,9 @@ void ParseAction::ExecuteAction() {
     if (compiler.getDiagnostics().hasErrorOccurred() || !sides_.twins.empty()) return;
     check_device_code(*getCodeGenerator());
     signatures_ = read_signatures(compiler, *getCodeGenerator());
+    if (compiler.getDiagnostics().hasErrorOccurred()) return;
+    describe_tiling_parameters(*getCodeGenerator(), signatures_);
+    if (is_first_) check_tiling_keys(*getCodeGenerator(), compiler.getPreprocessor());
     record_narrowed_constants(*getCodeGenerator());
     intercept_library_calls(*getCodeGenerator()->GetModule(), read_library_calls(*getCodeGenerator()));
 }
@@ -78,8 +83,13 @@ void ParseAction::EndSourceFileAction() {
     for (const auto& file : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
         files_.push_back(file.first.getName().str());
     llvm::sort(files_);
-    const auto ratio = names.find(kRatioMacro);
-    misses_ratio_ = ratio != names.end() && preprocessor.getMacroInfo(ratio->second) == nullptr;
+    const auto is_missed = [&](llvm::StringRef macro) {
+        const auto name = names.find(macro);
+        return name != names.end() && preprocessor.getMacroInfo(name->second) == nullptr;
+    };
+    misses_ratio_ = is_missed(kRatioMacro);
+    const clang::MacroInfo* type_by_key = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo("KERNEL_TASK_TYPE"));
+    needs_scan_ = llvm::any_of(kTilingMacros, is_missed) || (type_by_key != nullptr && type_by_key->isUsed());
     EmitLLVMOnlyAction::EndSourceFileAction();
 }
 

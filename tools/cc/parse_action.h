@@ -11,13 +11,15 @@ namespace davsim::cc {
 // For one type of core.
 class ParseAction : public clang::EmitLLVMOnlyAction {
 public:
-    using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+    ParseAction(llvm::LLVMContext* context, bool is_first) : EmitLLVMOnlyAction(context), is_first_(is_first) {}
 
     // Afterwards: whether the source asked which core type it is for.
     bool depends_on_core() const { return depends_on_core_; }
     const std::vector<std::string>& files() const { return files_; }
     // Afterwards: whether it asked for kRatioMacro, and found none.
     bool misses_ratio() const { return misses_ratio_; }
+    // Afterwards: whether it uses macros that mean something only after scan_source.
+    bool needs_scan() const { return needs_scan_; }
     const Sides& sides() const { return sides_; }
     Signatures take_signatures() { return std::move(signatures_); }
 
@@ -27,9 +29,11 @@ private:
     void ExecuteAction() override;
     void EndSourceFileAction() override;
 
+    bool is_first_;
     bool depends_on_core_ = false;
     std::vector<std::string> files_;  // all that were read, sorted
     bool misses_ratio_ = false;
+    bool needs_scan_ = false;
     Signatures signatures_;
     SideNames side_names_;
     Sides sides_;

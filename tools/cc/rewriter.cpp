@@ -54,11 +54,12 @@ public:
             if (is(at, {"block_local", "workgroup_local"})) rewrite_storage(at);
             if (is(at, {"<<<"}) && !is(at - 1, {"operator"})) rewrite_launch(at);
             if (is(at, {"KERNEL_TASK_TYPE_DEFAULT"})) rewrite_task_type(at);
+            if (is(at, {"if"})) rewrite_key_branch(at);
             if (is(at, {"const_cast"})) rewrite_literal_cast(at);
             if (is(at, {"__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__", "__biasbuf__", "__fbuf__"}))
                 rewrite_local_array(at);
             if (is(at, {"__ubuf__"})) rewrite_literal_in_ub(at);
-            if (is(at, {"include"}) && is(at - 1, {"#"})) refuse_simt_header(at);
+            if (is(at, {"include"}) && is(at - 1, {"#"})) replace_simt_header(at);
             if (is(at, {"asm", "__asm", "__asm__"})) rewrite_assembly(at);
         }
         std::string result;
@@ -178,6 +179,17 @@ private:
         if (is_name(at) && is(at + 1, {"("})) tokens_[at].output = "DAVSIM_TASK_TYPE_DEFAULT";
     }
 
+    // In an operator, a choice by the tiling key alone becomes `if constexpr`.
+    void rewrite_key_branch(size_t keyword) {
+        if (!is(keyword + 1, {"("})) return;
+        size_t at = keyword + 1;
+        do {
+            if (!is(at + 1, {"TILING_KEY_IS", "TILING_KEY_LIST"}) || !is(at + 2, {"("})) return;
+            at = std::min(partner(at + 2), tokens_.size()) + 1;
+        } while (is(at, {"||"}));
+        if (is(at, {")"})) tokens_[keyword].output += " DAVSIM_BY_KEY";
+    }
+
     // A const_cast cannot add an address space, as the vendor's can; a C cast does both.
     void rewrite_literal_cast(size_t at) {
         if (is(at + 1, {"<"}) && is(at + 2, {"__gm__"}) && is(at + 3, {"char"}) && is(at + 4, {"*"}) &&
@@ -198,11 +210,11 @@ private:
     }
 
     // The vendor's copy wins over davsim's, and would fail on dozens of missing types without saying why.
-    void refuse_simt_header(size_t include) {
+    void replace_simt_header(size_t include) {
         const bool quoted = is(include + 1, {R"("simt_api/asc_simt.h")"});
         if (!quoted && !(is(include + 2, {"simt_api"}) && is(include + 4, {"asc_simt"}))) return;
         take(include + 1, include + (quoted ? 1 : 7));
-        tokens_[include].output = R"(error "davsim does not simulate SIMT code")";
+        tokens_[include].output = "include <davsim/operator/simt_names.h>";
     }
 
     // Clang gives no address space to an automatic variable, so `__ubuf__ T name[n]` becomes static.

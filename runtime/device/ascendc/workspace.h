@@ -12,7 +12,13 @@ using ::GetSysWorkSpacePtr;
 
 inline constexpr uint64_t RESERVED_WORKSPACE = 16 << 20;
 
-__aicore__ inline void SetSysWorkspace(GM_ADDR workspace) { __set_kfc_workspace_addr(workspace); }
+// An operator's wrapper has set it already, and gives the entry only the user's part.
+__aicore__ inline void SetSysWorkspace([[maybe_unused]] GM_ADDR workspace) {
+#ifndef DAVSIM_OPERATOR_KERNEL
+    __set_kfc_workspace_addr(workspace);
+#endif
+}
+__aicore__ inline void SetSysWorkspaceForce(GM_ADDR workspace) { SetSysWorkspace(workspace); }
 
 // As on a card, the system workspace decides and the argument does not.
 __aicore__ inline GM_ADDR GetUserWorkspace(GM_ADDR /*workspace*/) {

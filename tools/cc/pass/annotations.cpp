@@ -1,6 +1,5 @@
 // Reads what the source says about its functions and variables: the qualifiers, and each kernel's type.
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
 
 #include "tools/cc/pass/lower.h"
@@ -88,15 +87,6 @@ StringRef task_type_name(const CallBase& call) {
     StringRef name;
     getConstantStringInfo(call.getArgOperand(0), name);
     return name.substr(name.rfind(':') + 1).trim();
-}
-
-std::optional<KernelType> task_type(StringRef name) {
-    return StringSwitch<std::optional<KernelType>>(name)
-        .Cases("KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0", kVectorOnly)
-        .Cases("KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0", kCubeOnly)
-        .Case("KERNEL_TYPE_MIX_AIC_1_1", KernelType{1, 1})
-        .Case("KERNEL_TYPE_MIX_AIC_1_2", kMixed)
-        .Default(std::nullopt);
 }
 
 // An attribute on the kernel wins over KERNEL_TASK_TYPE_DEFAULT inside it.

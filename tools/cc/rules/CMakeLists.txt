@@ -5,4 +5,5 @@ target_sources(davsim_cc PRIVATE
     missing_names.cpp
     reach.cpp
     reporter.cpp
+    tiling_keys.cpp
     vector_functions.cpp)

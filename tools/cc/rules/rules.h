@@ -7,6 +7,7 @@
 namespace clang {
 class CodeGenerator;
 class DiagnosticsEngine;
+class Preprocessor;
 }  // namespace clang
 namespace llvm {
 class DILocation;
@@ -17,6 +18,9 @@ namespace davsim::cc {
 
 // Reports, as Clang's own diagnostics, what is wrong in the user's code that the generated kernels reach.
 void check_device_code(clang::CodeGenerator& generator);
+
+// Reports a tiling key for which the kernels have no branch.
+void check_tiling_keys(clang::CodeGenerator& generator, clang::Preprocessor& preprocessor);
 
 struct FrameError {
     const llvm::DILocation* location;  // of the largest variable, or null

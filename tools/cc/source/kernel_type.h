@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 namespace davsim::cc {
@@ -33,6 +34,15 @@ struct KernelType {
 };
 
 inline constexpr KernelType kVectorOnly{0, 1}, kCubeOnly{1, 0}, kMixed{1, 2};
+
+// By its name in KERNEL_TASK_TYPE. Nothing for a type of another chip.
+constexpr std::optional<KernelType> task_type(std::string_view name) {
+    if (name == "KERNEL_TYPE_AIV_ONLY" || name == "KERNEL_TYPE_MIX_AIV_1_0") return kVectorOnly;
+    if (name == "KERNEL_TYPE_AIC_ONLY" || name == "KERNEL_TYPE_MIX_AIC_1_0") return kCubeOnly;
+    if (name == "KERNEL_TYPE_MIX_AIC_1_1") return KernelType{1, 1};
+    if (name == "KERNEL_TYPE_MIX_AIC_1_2") return kMixed;
+    return std::nullopt;
+}
 
 // What the command line says about device code.
 struct DeviceOptions {

@@ -126,4 +126,8 @@ binary::Parameter describe_parameter(const clang::ParmVarDecl& parameter) {
         .describe(parameter.getType(), parameter.getName(), /*follow_pointer=*/true);
 }
 
+binary::Parameter describe_result(const clang::FunctionDecl& function) {
+    return Describer(function.getASTContext()).describe(function.getReturnType(), "", /*follow_pointer=*/true);
+}
+
 }  // namespace davsim::cc

@@ -48,9 +48,16 @@
 #define DAVSIM_ENABLED_IF(condition) __attribute__((enable_if(condition, "it is for the device")))
 
 // The source rewriter puts this in place of KERNEL_TASK_TYPE_DEFAULT, and the compiler reads and removes the call.
+#ifdef DAVSIM_TYPE_BY_KEY  // it has settled the type already
+#define DAVSIM_TASK_TYPE_DEFAULT(type)
+#else
 #define DAVSIM_TASK_TYPE_DEFAULT(type) DAVSIM_TASK_TYPE_NAMED(type)
+#endif
 #define DAVSIM_TASK_TYPE_NAMED(type) davsim_task_type(#type)
 extern "C" void davsim_task_type(const char* name) noexcept;
+
+// The source rewriter puts this after an `if` that asks only about the tiling key.
+#define DAVSIM_BY_KEY
 
 // The kernel's parameter that becomes the system workspace, which the Matmul library passes its messages through.
 #define __kfc_workspace__ __attribute__((annotate("davsim.workspace")))
