@@ -3,9 +3,9 @@
 
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <string>
-#include <vector>
+
+#include "davsim/operator_prelude.h"
 
 namespace fe {
 

@@ -1,14 +1,8 @@
 // Registers an operator's host functions: IMPL_OP_OPTILING(Add).Tiling(plan).
 #pragma once
 
-// Operators count on getting these from the toolkit's header.
-#include <algorithm>
-#include <functional>
-#include <map>
-#include <memory>
-#include <string>
-#include <unordered_map>
-#include <unordered_set>
+#include <cstdint>
+#include <initializer_list>
 #include <vector>
 
 #include "exe_graph/runtime/infer_datatype_context.h"

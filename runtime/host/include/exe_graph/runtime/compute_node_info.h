@@ -82,11 +82,11 @@ struct ComputeNodeInfo {
     const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const {
         return davsim::op::element_or_null(outputs.tensors, index);
     }
-    CompileTimeTensorDesc* MutableInputTdInfo(size_t index) {
-        return davsim::op::element_or_null(inputs.tensors, index);
+    CompileTimeTensorDesc* MutableInputTdInfo(size_t index) const {
+        return const_cast<CompileTimeTensorDesc*>(GetInputTdInfo(index));
     }
-    CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) {
-        return davsim::op::element_or_null(outputs.tensors, index);
+    CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) const {
+        return const_cast<CompileTimeTensorDesc*>(GetOutputTdInfo(index));
     }
 
     std::string type;

@@ -1,13 +1,12 @@
 // The lengths of a tensor's axes.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <initializer_list>
 #include <limits>
-#include <vector>
+
+#include "davsim/operator_prelude.h"
 
 namespace gert {
 

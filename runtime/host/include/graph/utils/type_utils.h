@@ -2,11 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <set>
 #include <string>
-#include <unordered_set>
 
+#include "davsim/operator_prelude.h"
 #include "graph/ascend_string.h"
 #include "graph/types.h"
 

@@ -5,14 +5,10 @@
 #include <davsim/operator/template_arguments.h>
 #else
 
-// Operators count on getting these from the toolkit's header.
-#include <algorithm>
-#include <array>
 #include <cstdint>
-#include <cstring>
-#include <iostream>
 #include <vector>
 
+#include "davsim/operator_prelude.h"
 #include "graph/c_types.h"
 
 #define ASCENDC_TPL_AIV_ONLY 0
