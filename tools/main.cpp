@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include "runtime/host/choices/protocol.h"
-#include "tools/binary/info.h"
 #include "tools/diff/diff.h"
 #include "tools/env/env.h"
+#include "tools/info/info.h"
 #include "tools/run/run.h"
 #include "tools/support/memory_advice.h"
 #include "tools/sweep/sweep.h"
@@ -21,6 +21,7 @@ constexpr std::string_view kUsage = R"(davsim simulates the AI cores of the Asce
 Usage:
   davsim cc FLAGS SOURCES -o OUT       compile kernels and their host code
   davsim info FILE                     list the kernels of a kernel binary
+  davsim info FOLDER                   list the inputs, types and attributes of an operator
   davsim run [OPTIONS] PROGRAM [ARGS]  run a program, and show its cycles and findings
   davsim test [OPTIONS] PATHS          run a suite of cases
   davsim sweep [OPTIONS] CASE.toml     rank the variants of a case's matrix
@@ -56,7 +57,7 @@ int dispatch(int argc, char** argv) {
         argv[1] = flag.data();
         become_compiler(installation, argv);
     }
-    if (command == "info") return davsim::binary::info({argv + 2, argv + argc});
+    if (command == "info") return davsim::info::info(installation, {argv + 2, argv + argc});
     if (command == "run") return davsim::run::run(installation, {argv + 2, argv + argc});
     if (command == "test") return davsim::suite::test(installation, {argv + 2, argv + argc});
     if (command == "sweep") return davsim::sweep::sweep(installation, {argv + 2, argv + argc});

@@ -41,13 +41,6 @@ data::RandomValues read_random(const Node& node) {
     return values;
 }
 
-data::Shape read_shape(const Node& node) {
-    if (node.is_number()) return {static_cast<uint64_t>(node.integer(0))};
-    data::Shape shape;
-    for (const Node& extent : node.list()) shape.push_back(extent.integer(0));
-    return shape;
-}
-
 const Node* checked_data(const Node* node) {
     if (node && node->kind == Kind::String) {
         if (const auto refusal = data::refusal_of_name(node->path()))
@@ -101,7 +94,14 @@ void check_argument_keys(const Node& table) {
     }
 }
 
-Buffer read_buffer(const Node& table) {
+data::Shape read_shape(const Node& node) {
+    if (node.is_number()) return {static_cast<uint64_t>(node.integer(0))};
+    data::Shape shape;
+    for (const Node& extent : node.list()) shape.push_back(extent.integer(0));
+    return shape;
+}
+
+Buffer read_open_buffer(const Node& table) {
     check_argument_keys(table);
     Buffer buffer;
     buffer.input = checked_data(table.find("input"));
@@ -121,7 +121,11 @@ Buffer read_buffer(const Node& table) {
     if (const Node* random = table.find("random")) buffer.random = read_random(*random);
     if (const Node* shape = table.find("shape")) buffer.shape = read_shape(*shape);
     if (const Node* workspace = table.find("workspace")) buffer.workspace = workspace->integer(0);
+    return buffer;
+}
 
+Buffer read_buffer(const Node& table) {
+    Buffer buffer = read_open_buffer(table);
     const auto has_size = [](const Node* data) { return data && data->kind != Kind::Table; };
     if (!buffer.shape && !buffer.workspace && !has_size(buffer.input) && !has_size(buffer.expect)) {
         table.refuse("the argument needs 'value', 'fields', 'workspace', 'shape', or a file in 'input' or 'expect'");

@@ -31,6 +31,11 @@ data::Tolerance read_tolerance(const Node& table);
 // From the value of `mismatches`.
 data::Allowance read_allowance(const Node& node);
 
+// A list of extents, or a count.
+data::Shape read_shape(const Node& node);
+
 Buffer read_buffer(const Node& table);
+// The same for one whose size may come from elsewhere.
+Buffer read_open_buffer(const Node& table);
 
 }  // namespace davsim::cases

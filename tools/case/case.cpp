@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <map>
 #include <set>
@@ -20,9 +21,13 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = Node::Kind;
 
+constexpr std::array kOperatorKeys = {"sources", "key", "attr", "tiling"};
+
 std::vector<std::string> top_keys() {
-    return {"version", "kernel", "entry",  "blocks",   "max_cycles", "flags", "defines",
-            "config",  "set",    "checks", "suppress", "matrix",     "arg"};
+    std::vector<std::string> keys = {"version", "kernel", "entry",  "blocks",   "max_cycles", "flags", "defines",
+                                     "config",  "set",    "checks", "suppress", "matrix",     "arg",   "operator"};
+    keys.insert(keys.end(), kOperatorKeys.begin(), kOperatorKeys.end());
+    return keys;
 }
 
 std::optional<Node> copy_of(const Node* node) { return node ? std::optional(*node) : std::nullopt; }
@@ -42,7 +47,8 @@ std::string scalar_text(const Node& node) {
 void read_flags(const Node& top, Case& result) {
     for (const char* key : {"flags", "defines"}) {
         const Node* node = top.find(key);
-        if (node && !result.has_source()) node->refuse(fmt::format("'{}' needs a source file as the kernel", key));
+        if (node && !result.has_source() && !result.operator_keys)
+            node->refuse(fmt::format("'{}' needs a source file as the kernel", key));
     }
     if (const Node* flags = top.find("flags")) {
         for (const Node& flag : flags->list()) {
@@ -86,14 +92,28 @@ void read_checks(const Node& top, Case& result) {
     }
 }
 
-void check_argument(const Node& argument) {
+void check_argument(const Node& argument, bool is_of_operator) {
     const std::vector<std::string> top = top_keys();
     for (const Node& member : argument.table()) {
         if (std::ranges::find(top, member.key) == top.end()) continue;
         member.refuse(fmt::format("'{}' belongs above the first [[arg]]", member.key));
     }
+    if (is_of_operator) return check_operator_argument(argument);
     check_argument_keys(argument);
     if (!argument.find("value") && !argument.find("fields")) read_buffer(argument);
+}
+
+void read_subject(const Node& top, Case& result) {
+    const Node *kernel = top.find("kernel"), *folder = top.find("operator");
+    if (kernel && folder) folder->refuse("a case has 'kernel' or 'operator', and not both");
+    if (!kernel && !folder)
+        top.refuse("a case needs 'kernel', the name of a kernel binary or of a source file, or 'operator', a folder's");
+    result.kernel = kernel ? *kernel : *folder;
+    if (folder) result.operator_keys = read_operator_keys(top);
+    for (const char* key : kOperatorKeys) {
+        if (kernel && top.find(key))
+            top.find(key)->refuse(fmt::format("'{}' needs an 'operator' in place of the 'kernel'", key));
+    }
 }
 
 Case read_point(const Point& point, size_t number) {
@@ -101,13 +121,11 @@ Case read_point(const Point& point, size_t number) {
     Case result;
     result.variant = number;
     result.name = point.name;
-    const Node* kernel = top.find("kernel");
-    if (!kernel) top.refuse("a case needs 'kernel', the name of a kernel binary or of a source file");
-    result.kernel = *kernel;
+    read_subject(top, result);
     result.entry = copy_of(top.find("entry"));
     result.blocks = copy_of(top.find("blocks"));
     result.config = copy_of(top.find("config"));
-    kernel->path();
+    result.kernel.path();
     if (result.entry) result.entry->string();
     if (result.blocks) result.blocks->integer(1);
     if (result.config) result.config->path();
@@ -119,7 +137,7 @@ Case read_point(const Point& point, size_t number) {
         if (arguments->kind != Kind::List) arguments->refuse("write [[arg]], with two brackets, above each argument");
         result.arguments = arguments->items;
     }
-    std::ranges::for_each(result.arguments, check_argument);
+    for (const Node& argument : result.arguments) check_argument(argument, result.operator_keys.has_value());
     return result;
 }
 
@@ -194,7 +212,8 @@ bool is_case(const fs::path& file) {
     });
     bool in_table = false;
     for (const std::string_view line : host::split(text, '\n')) {
-        if (line.starts_with("[[arg]]") || (!in_table && line.starts_with("kernel="))) return true;
+        const bool names_subject = line.starts_with("kernel=") || line.starts_with("operator=");
+        if (line.starts_with("[[arg]]") || (!in_table && names_subject)) return true;
         in_table = in_table || line.starts_with('[');
     }
     return false;

@@ -5,7 +5,7 @@
 
 #include "model/base/results/check_selection.h"
 #include "runtime/host/choices/suppressions.h"
-#include "tools/case/node.h"
+#include "tools/case/operator_keys.h"
 
 namespace davsim::cases {
 
@@ -20,7 +20,8 @@ struct Override {
 struct Case {
     size_t variant = 1;
     std::string name;  // of the variant
-    Node kernel;
+    Node kernel;       // or the folder of an operator
+    std::optional<OperatorKeys> operator_keys;
     std::optional<Node> entry;
     std::vector<std::string> flags;  // for a source, its defines included
     std::optional<Node> blocks;

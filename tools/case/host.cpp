@@ -57,7 +57,9 @@ std::vector<void*> upload(Image& image) {
     return addresses;
 }
 
-void run(binary::Launcher launcher, Image& image) {
+// An operator may have nothing to do, and then there is no kernel.
+void run(const char* file, const char* symbol, Image& image) {
+    const binary::Launcher launcher = image.blocks > 0 ? load(file, symbol) : nullptr;
     aclrtStream stream = nullptr;
     check(aclrtSetDevice(0));
     check(aclrtCreateStream(&stream));
@@ -68,7 +70,7 @@ void run(binary::Launcher launcher, Image& image) {
         if (region.role == Role::Parameter) arguments.push_back(image.bytes_of(region).data());
     }
 
-    launcher(image.blocks, stream, arguments.data());
+    if (launcher) launcher(image.blocks, stream, arguments.data());
     if (aclrtSynchronizeStream(stream) != ACL_SUCCESS) return;  // its finding has been reported
     for (size_t at = 0; at < regions.size(); ++at) {
         if (!regions[at].read_back) continue;
@@ -84,7 +86,7 @@ void run(binary::Launcher launcher, Image& image) {
 int main(int argc, char** argv) {
     try {
         if (argc != 4) throw std::runtime_error("davsim-case is a part of `davsim run CASE.toml`; use that");
-        davsim::cases::run(davsim::cases::load(argv[1], argv[2]), davsim::cases::map(std::stoi(argv[3])));
+        davsim::cases::run(argv[1], argv[2], davsim::cases::map(std::stoi(argv[3])));
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "davsim: %s\n", error.what());

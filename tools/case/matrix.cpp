@@ -19,18 +19,46 @@ constexpr uint64_t kMostExpandedBytes = 256 << 20;
 
 struct Axis {
     const Node* values;
-    std::string table;  // "defines" or "set" for an axis that adds a member to one
-
-    bool is_setting() const { return !table.empty() || values->key == "blocks" || values->key == "config"; }
+    std::string table;  // such as "defines", for an axis that adds a member to one
+    bool is_setting;
 };
 
-std::vector<Axis> axes_of(const Node& matrix) {
-    std::vector<Axis> axes;
-    for (const Node& member : matrix.table()) {
-        if (member.key == "defines" || member.key == "set") {
-            for (const Node& values : member.table()) axes.push_back({&values, member.key});
+// Puts a value in another's place, where messages will point.
+void place_at(Node& value, const Node& place) {
+    value.key = place.key;
+    if (value.kind != Kind::List) return;
+    for (Node& item : value.items) place_at(item, place);
+}
+
+// The fields of nested structs get names such as "matmul.baseM".
+void flatten_fields(const Node& table, const std::string& prefix, std::vector<Node>& fields) {
+    for (const Node& member : table.items) {
+        if (member.kind == Kind::Table) {
+            flatten_fields(member, prefix + member.key + ".", fields);
         } else {
-            axes.push_back({&member, ""});
+            Node place;
+            place.key = prefix + member.key;
+            place_at(fields.emplace_back(member), place);
+        }
+    }
+}
+
+// Beside a kernel, the names of an operator's settings are free for variables.
+std::vector<Axis> axes_of(Node& matrix, bool has_operator) {
+    std::vector<Axis> axes;
+    matrix.table();
+    for (Node& member : matrix.items) {
+        const std::string& key = member.key;
+        const bool is_operators = has_operator && member.kind == Kind::Table && (key == "attr" || key == "tiling");
+        if (is_operators && key == "tiling") {
+            std::vector<Node> fields;
+            flatten_fields(member, "", fields);
+            member.items = std::move(fields);
+        }
+        if (key == "defines" || key == "set" || is_operators) {
+            for (const Node& values : member.table()) axes.push_back({&values, key, true});
+        } else {
+            axes.push_back({&member, "", key == "blocks" || key == "config" || (has_operator && key == "key")});
         }
     }
     return axes;
@@ -52,13 +80,6 @@ uint64_t weight_of(const Node& node) {
     uint64_t bytes = sizeof node + node.key.size() + node.letters.size();
     for (const Node& item : node.items) bytes += weight_of(item);
     return bytes;
-}
-
-// Puts a value in another's place, where messages will point.
-void place_at(Node& value, const Node& place) {
-    value.key = place.key;
-    if (value.kind != Kind::List) return;
-    for (Node& item : value.items) place_at(item, place);
 }
 
 class Variables {
@@ -167,12 +188,12 @@ void apply_setting(Node& top, const std::string& table, const Node& value) {
 
 // A misspelt `blocks` would otherwise run the same launch several times, and pass.
 void require_use(const Axis& axis, const Variables& variables) {
-    if (axis.is_setting()) return;
+    if (axis.is_setting) return;
     const auto require = [&](const Node& value) {
         if (variables.was_used(value.key)) return;
         value.refuse(
             fmt::format("nothing refers to ${{{}}}; only blocks, config, defines.NAME and set.\"KEY\" take "
-                        "effect by themselves",
+                        "effect by themselves, and for an operator key, attr.NAME and tiling.NAME",
                         value.key));
     };
     for (const Node& value : axis.values->items) {
@@ -189,7 +210,7 @@ std::vector<Point> expand_matrix(Node top) {
         matrix = std::move(*found);
         top.items.erase(found);
     }
-    const std::vector<Axis> axes = axes_of(matrix);
+    const std::vector<Axis> axes = axes_of(matrix, top.find("operator") != nullptr);
     const size_t count = count_points(axes);
 
     Variables variables;
@@ -205,7 +226,7 @@ std::vector<Point> expand_matrix(Node top) {
             const Node& value = values[index / stride % values.size()];
             variables.spend(value);
             variables.define(value);
-            if (axis.is_setting()) apply_setting(point.top, axis.table, value);
+            if (axis.is_setting) apply_setting(point.top, axis.table, value);
             if (!point.name.empty()) point.name += ' ';
             point.name += value.kind == Kind::Table ? value.text() : value.key + "=" + value.text();
         }

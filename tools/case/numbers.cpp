@@ -4,9 +4,8 @@
 
 #include <charconv>
 #include <cmath>
-#include <cstring>
 
-#include "isa/formats/types.h"
+#include "tools/data/codes.h"
 
 namespace davsim::cases {
 namespace {
@@ -37,7 +36,7 @@ uint64_t integer_of(const Node& value, Type type) {
         if (error != std::errc() || stop != end) value.refuse_as_not("a whole number below 2^64");
         return bits;
     }
-    const bool is_signed = isa::is_signed_integer(type);
+    const bool is_signed = data::is_signed_whole(type);
     const uint32_t digits = std::min(isa::bits_of(type) - (is_signed ? 1 : 0), 63U);
     const int64_t most = INT64_MAX >> (63 - digits);
     return value.integer(is_signed ? -most - 1 : 0, most);
@@ -68,11 +67,7 @@ Type type_at(const Node& place, const std::string& name) {
 }
 
 void put_number(const Node& value, Type type, std::span<std::byte> bytes, uint64_t index) {
-    if (isa::is_integer(type)) {
-        const uint64_t bits = integer_of(value, type);
-        std::memcpy(&bytes[index * isa::bytes_of(type)], &bits, isa::bytes_of(type));
-        return;
-    }
+    if (data::is_whole(type)) return data::set_code(type, bytes, index, integer_of(value, type));
     const double number = value.number();
     data::set_value(type, bytes, index, number);
     const double kept = data::value_at(type, bytes, index);
@@ -81,6 +76,11 @@ void put_number(const Node& value, Type type, std::span<std::byte> bytes, uint64
     if (std::isfinite(number) ? number >= least && number <= most : std::fpclassify(kept) == std::fpclassify(number))
         return;
     value.refuse_as_not(fmt::format("a {}, from {} to {}", data::name_of(type), least, most));
+}
+
+data::Shape shape_of(const Node& values) {
+    std::vector<const Node*> elements;
+    return flatten(values, elements);
 }
 
 data::Tensor tensor_of(const Node& values, Type type) {

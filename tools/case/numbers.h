@@ -12,6 +12,9 @@ isa::Type type_at(const Node& place, const std::string& name);
 // Sets element `index`. Floats are rounded, and a value outside the type's range is refused.
 void put_number(const Node& value, isa::Type type, std::span<std::byte> bytes, uint64_t index);
 
+// Of lists to any depth.
+data::Shape shape_of(const Node& values);
+
 // A number, or lists of them to any depth, in row-major order.
 data::Tensor tensor_of(const Node& values, isa::Type type);
 

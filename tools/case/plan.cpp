@@ -195,4 +195,13 @@ Plan bind_arguments(const KernelInfo& kernel, const std::vector<Node>& arguments
     return plan;
 }
 
+std::vector<std::byte> bytes_of(const Node& value, const Parameter& parameter) {
+    Node table;
+    table.items.push_back(value);
+    table.items[0].key = "value";
+    Plan plan;
+    Binder(plan, 0).add_argument(table, parameter, 1);
+    return std::move(plan.regions[0].start.bytes);
+}
+
 }  // namespace davsim::cases

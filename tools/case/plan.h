@@ -21,4 +21,7 @@ Plan plan_launch(const Case& launch, const binary::KernelBinary& binary, uint64_
 Plan bind_arguments(const binary::KernelInfo& kernel, const std::vector<Node>& arguments, std::vector<Region> regions,
                     uint64_t room);
 
+// A value as a parameter that holds no pointer would get it.
+std::vector<std::byte> bytes_of(const Node& value, const binary::Parameter& parameter);
+
 }  // namespace davsim::cases

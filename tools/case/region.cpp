@@ -37,7 +37,8 @@ auto at_line(const Node& place, const Work& work) {
 // inverse size, and integers half their range away.
 Tensor unlike(Tensor expected) {
     const bool has_sign = isa::is_float(expected.type) && expected.type != Type::E8M0;
-    for (std::byte& byte : expected.bytes) byte ^= has_sign ? std::byte{0xFF} : std::byte{0x80};
+    const std::byte half_range = expected.type == Type::S4 ? std::byte{0x88} : std::byte{0x80};
+    for (std::byte& byte : expected.bytes) byte ^= has_sign ? std::byte{0xFF} : half_range;
     return expected;
 }
 
@@ -159,7 +160,7 @@ private:
             values.refuse(fmt::format("'fill' has {} numbers, which do not repeat evenly over {} elements", period,
                                       count_of(shape())));
         }
-        if (isa::is_fp4(type()) && period % 2 != 0) {  // twice over, to end on a byte
+        if (isa::is_nibble(type()) && period % 2 != 0) {  // twice over, to end on a byte
             Node twice;
             twice.kind = Kind::List;
             twice.items = {values, values};

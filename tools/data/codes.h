@@ -1,9 +1,14 @@
 // Elements as the bits that are stored.
 #pragma once
 
+#include "isa/formats/types.h"
 #include "tools/data/tensor.h"
 
 namespace davsim::data {
+
+// Integers, with int4 among them.
+inline bool is_whole(isa::Type type) { return isa::is_integer(type) || type == isa::Type::S4; }
+inline bool is_signed_whole(isa::Type type) { return isa::is_signed_integer(type) || type == isa::Type::S4; }
 
 uint64_t code_at(isa::Type type, std::span<const std::byte> bytes, uint64_t index);
 // Keeps as many low bits of `code` as the type has.

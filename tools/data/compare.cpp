@@ -35,8 +35,8 @@ uint64_t rank_of_hif8(uint64_t code) {
 
 // Neighbouring values have neighbouring ranks, and both zeros have the same.
 uint64_t rank_of(Type type, uint64_t code) {
-    if (isa::is_signed_integer(type)) return kMiddle + static_cast<uint64_t>(signed_value(type, code));
-    if (isa::is_integer(type) || type == Type::E8M0) return code;
+    if (is_signed_whole(type)) return kMiddle + static_cast<uint64_t>(signed_value(type, code));
+    if (is_whole(type) || type == Type::E8M0) return code;
     if (type == Type::HiF8) return rank_of_hif8(code);
     const uint64_t sign = uint64_t{1} << (isa::bits_of(type) - 1);
     return (code & sign) != 0 ? kMiddle - (code - sign) : kMiddle + code;
@@ -56,7 +56,7 @@ std::optional<Distance> judge(Type type, uint64_t got, uint64_t expected, const 
     if (std::isnan(value) || std::isnan(wanted)) return Distance{std::numeric_limits<double>::infinity(), kNoDistance};
 
     const uint64_t a = rank_of(type, got), b = rank_of(type, expected), ulps = std::max(a, b) - std::min(a, b);
-    const double error = isa::is_integer(type) ? static_cast<double>(ulps) : std::abs(value - wanted);
+    const double error = is_whole(type) ? static_cast<double>(ulps) : std::abs(value - wanted);
     if (std::isinf(error)) return Distance{error, ulps};  // no tolerance covers an overflow
     if (tolerance.ulps && ulps <= *tolerance.ulps) return std::nullopt;
     const double allowed = tolerance.atol.value_or(0) + tolerance.rtol.value_or(0) * std::abs(wanted);
@@ -65,8 +65,8 @@ std::optional<Distance> judge(Type type, uint64_t got, uint64_t expected, const 
 }
 
 std::string show(Type type, uint64_t code) {
-    if (isa::is_signed_integer(type)) return std::to_string(signed_value(type, code));
-    if (isa::is_integer(type)) return std::to_string(code);
+    if (is_signed_whole(type)) return std::to_string(signed_value(type, code));
+    if (is_whole(type)) return std::to_string(code);
     return fmt::format("{} (0x{:0{}x})", static_cast<float>(value_of(type, code)), code, isa::bits_of(type) / 4);
 }
 

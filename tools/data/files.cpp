@@ -55,6 +55,7 @@ bool is_rounded(const NpyHeader& header, Type type) {
 
 // Signed integers beside a float type that NumPy has are more likely a mistake than codes.
 bool holds_codes(const NpyHeader& header, Type type) {
+    if (type == Type::S4) return header.kind == 'u' && header.width == 1;
     if (!isa::is_float(type) || header.width != isa::bytes_of(type)) return false;
     return header.kind == 'u' || (header.kind == 'i' && type != Type::F16 && type != Type::F32);
 }
@@ -68,7 +69,7 @@ Type choose_type(const NpyHeader& header, const Layout& layout) {
             "it holds float64, which the chip lacks; save it with .astype(numpy.float32), "
             "or name a float type to round to, such as dtype = \"float32\"");
     }
-    if (saved == wanted) return saved;
+    if (saved == wanted || (saved == Type::S8 && wanted == Type::S4)) return wanted;
     throw BadInput(fmt::format("it holds {}; expected {}, so convert it with .astype() or change the dtype",
                                data::name_of(saved), data::name_of(wanted)));
 }
@@ -83,11 +84,12 @@ std::vector<std::byte> rounded(const NpyHeader& header, std::span<const std::byt
     return bytes;
 }
 
-std::vector<std::byte> packed(std::span<const std::byte> saved, Type type) {
+std::vector<std::byte> packed(const NpyHeader& header, std::span<const std::byte> saved, Type type) {
     std::vector<std::byte> bytes((saved.size() + 1) / 2);
     for (uint64_t at = 0; at < saved.size(); ++at) {
         const auto code = std::to_integer<uint64_t>(saved[at]);
-        if (code > 0xF)
+        const bool is_negative = type == Type::S4 && code >= 0xF8;  // with its sign extended
+        if (code > (header.kind == 'i' ? 0x7U : 0xFU) && !is_negative)
             throw BadInput(fmt::format("element {} is {:#x}; expected a 4-bit {}", at, code, data::name_of(type)));
         set_code(type, bytes, at, code);
     }
@@ -103,7 +105,7 @@ Tensor read_npy(std::istream& stream, uint64_t file_bytes, const Layout& layout)
     }
 
     Tensor tensor{choose_type(header, layout), header.shape, {}};
-    const bool holds_pairs = isa::is_fp4(tensor.type) && holds_codes(header, tensor.type);
+    const bool holds_pairs = isa::is_nibble(tensor.type) && holds_codes(header, tensor.type);
     if (holds_pairs) {
         if (tensor.shape.empty()) tensor.shape = {1};
         tensor.shape.back() *= 2;
@@ -117,8 +119,8 @@ Tensor read_npy(std::istream& stream, uint64_t file_bytes, const Layout& layout)
     normalise(header, tensor.bytes);
     if (is_rounded(header, tensor.type)) {
         tensor.bytes = rounded(header, tensor.bytes, tensor.type);
-    } else if (isa::is_fp4(tensor.type) && !holds_pairs) {
-        tensor.bytes = packed(tensor.bytes, tensor.type);
+    } else if (isa::is_nibble(tensor.type) && !holds_pairs) {
+        tensor.bytes = packed(header, tensor.bytes, tensor.type);
     }
     return tensor;
 }
@@ -199,7 +201,7 @@ void write_tensor(const fs::path& file, const Tensor& tensor) {
     if (!has_extension(file, ".npy")) return write_whole_file(file, {bytes});
     const std::string header =
         naming(file, [&] { return npy_header(kind_of(tensor.type), isa::bytes_of(tensor.type), tensor.shape); });
-    if (isa::is_fp4(tensor.type)) return write_whole_file(file, {header, unpacked(tensor)});
+    if (isa::is_nibble(tensor.type)) return write_whole_file(file, {header, unpacked(tensor)});
     write_whole_file(file, {header, bytes});
 }
 

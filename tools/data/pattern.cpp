@@ -73,7 +73,7 @@ std::string Pattern::values() const {
     if (count_ > 1 && differences_.is_single() && ulps_.most != std::numeric_limits<uint64_t>::max()) {
         const auto difference = static_cast<int64_t>(differences_.least);
         if (type_ == isa::Type::E8M0) return fmt::format("every exponent is off by {:+}", difference);
-        if (isa::is_integer(type_) && ulps_.is_single() &&
+        if (is_whole(type_) && ulps_.is_single() &&
             (difference < 0 ? -differences_.least : differences_.least) == ulps_.least)
             return fmt::format("all off by {:+}", difference);
     }

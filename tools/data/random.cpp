@@ -78,7 +78,7 @@ void fill_floats(Tensor& tensor, uint64_t count, const RandomValues& values, Eng
 
 // In two's complement, and saturated: a double cannot hold the largest 64-bit integers.
 uint64_t integer_code(isa::Type type, double value) {
-    const isa::Type wide = isa::is_signed_integer(type) ? isa::Type::S64 : isa::Type::U64;
+    const isa::Type wide = is_signed_whole(type) ? isa::Type::S64 : isa::Type::U64;
     uint64_t code = 0;
     set_value(wide, std::as_writable_bytes(std::span(&code, 1)), 0, value);
     return code;
@@ -86,8 +86,8 @@ uint64_t integer_code(isa::Type type, double value) {
 
 void fill_integers(Tensor& tensor, uint64_t count, const RandomValues& values, Engine& engine) {
     const isa::Type type = tensor.type;
-    const uint64_t most = ~uint64_t{0} >> (64 - isa::bits_of(type) + (isa::is_signed_integer(type) ? 1 : 0));
-    const Range whole{isa::is_signed_integer(type) ? value_of(type, most + 1) : 0, value_of(type, most)};
+    const uint64_t most = ~uint64_t{0} >> (64 - isa::bits_of(type) + (is_signed_whole(type) ? 1 : 0));
+    const Range whole{is_signed_whole(type) ? value_of(type, most + 1) : 0, value_of(type, most)};
     const Range range = range_of(type, values, whole, whole);
     if (std::ceil(range.low) > range.high) refuse_empty(type, range);
     const uint64_t low = integer_code(type, std::ceil(range.low));

@@ -34,6 +34,7 @@ constexpr auto kNames = std::to_array<Names>({
     {Type::S32, {"int32", "i32"}},
     {Type::U64, {"uint64"}},
     {Type::S64, {"int64", "i64"}},
+    {Type::S4, {"int4", "i4"}},
     {Type::F16, {"float16", "fp16", "half"}},
     {Type::BF16, {"bfloat16"}},
     {Type::F32, {"float32", "fp32", "float"}},
@@ -64,7 +65,7 @@ uint32_t nearest_float(Type type, double value) {
 
 uint64_t nearest_integer(Type type, double value) {
     if (std::isnan(value)) return 0;
-    const bool is_signed = isa::is_signed_integer(type);
+    const bool is_signed = is_signed_whole(type);
     const uint64_t most = ~uint64_t{0} >> (64 - isa::bits_of(type) + (is_signed ? 1 : 0));
     const double whole = std::nearbyint(value);
     if (whole >= static_cast<double>(most)) return most;
@@ -111,18 +112,18 @@ uint64_t elements_of(const Shape& shape) {
 
 uint64_t bytes_of(Type type, const Shape& shape) {
     const uint64_t count = elements_of(shape);
-    return isa::is_fp4(type) ? count / 2 + count % 2 : product(count, isa::bytes_of(type), shape);
+    return isa::is_nibble(type) ? count / 2 + count % 2 : product(count, isa::bytes_of(type), shape);
 }
 
 uint64_t code_at(Type type, std::span<const std::byte> bytes, uint64_t index) {
-    if (isa::is_fp4(type)) return std::to_integer<uint64_t>(bytes[index / 2]) >> (index % 2 * 4) & 0xF;
+    if (isa::is_nibble(type)) return std::to_integer<uint64_t>(bytes[index / 2]) >> (index % 2 * 4) & 0xF;
     uint64_t code = 0;
     std::memcpy(&code, &bytes[index * isa::bytes_of(type)], isa::bytes_of(type));
     return code;
 }
 
 void set_code(Type type, std::span<std::byte> bytes, uint64_t index, uint64_t code) {
-    if (isa::is_fp4(type)) {
+    if (isa::is_nibble(type)) {
         const uint64_t shift = index % 2 * 4;
         bytes[index / 2] = (bytes[index / 2] & std::byte{0xF0} >> shift) | static_cast<std::byte>(code & 0xF) << shift;
     } else {
@@ -137,7 +138,7 @@ int64_t signed_value(Type type, uint64_t code) {
 
 double value_of(Type type, uint64_t code) {
     if (isa::is_float(type)) return isa::decode(type, code);
-    return isa::is_signed_integer(type) ? static_cast<double>(signed_value(type, code)) : static_cast<double>(code);
+    return is_signed_whole(type) ? static_cast<double>(signed_value(type, code)) : static_cast<double>(code);
 }
 
 double value_at(Type type, std::span<const std::byte> bytes, uint64_t index) {

@@ -12,7 +12,7 @@
 namespace davsim::report {
 namespace {
 
-// With five short lists these come to 9.4 MB.
+// With six short lists these come to 9.5 MB.
 constexpr size_t kLaunchBytes = 6'500'000, kSourceBytes = 1'200'000, kFindingBytes = 1'000'000;
 constexpr size_t kShortListBytes = 140'000;
 
@@ -128,6 +128,16 @@ Json figures_of(const Json& config) {
     return figures;
 }
 
+// As text, since a script's numbers have only 53 bits.
+void spell_out_choice(Json& choice) {
+    Json fields = Json::array();
+    for (const auto& field : choice["tiling"].items())
+        fields.push_back(
+            Json::array({field.key(), field.value().is_string() ? field.value() : Json(field.value().dump())}));
+    choice["tiling"] = std::move(fields);
+    choice["key"] = choice["key"].dump();
+}
+
 }  // namespace
 
 void write_page(const RunRecord& record, std::ostream& out) {
@@ -136,6 +146,7 @@ void write_page(const RunRecord& record, std::ostream& out) {
     data["findings"] = errors_first(record.report["findings"]);
     data["config"]["figures"] = figures_of(record.report["config"]);
     if (data.contains("case")) data["case"].erase("variant");  // its names are the user's, and could pass for a place
+    if (data.contains("operator")) spell_out_choice(data["operator"]);
     clip_texts(data);
 
     fit(data["findings"], kFindingBytes, "findings", left_out);
@@ -144,6 +155,7 @@ void write_page(const RunRecord& record, std::ostream& out) {
     fit(data["command"], kShortListBytes, "words of the command", left_out);
     fit(data["config"]["figures"], kShortListBytes, "figures of the config", left_out);
     if (data.contains("case")) fit(data["case"]["arguments"], kShortListBytes, "compared arguments", left_out);
+    if (data.contains("operator")) fit(data["operator"]["tiling"], kShortListBytes, "fields of the tiling", left_out);
     data["detailed"] = launches_of(record.detailed);
     data["sources"] = sources_of(data, kSourceBytes, left_out);
     data["left_out"] = std::move(left_out);

@@ -204,6 +204,10 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
     std::vector<std::string> running;  // kernels of several streams and processes
     std::set<std::string> tilings;
     size_t queued = 0;
+    const Json choice = facts.operator_json.empty() ? Json::object() : Json::parse(facts.operator_json);
+    for (const Json& tiling : choice.value("library_tilings", Json::array())) {
+        if (tilings.insert(tiling.get<std::string>()).second) summary.tilings.push_back(tiling);
+    }
     for (std::string line; std::getline(lines, line);) {
         Json record = Json::parse(line, nullptr, /*allow_exceptions=*/false);
         if (!record.is_object()) continue;  // the program was killed in the middle of a line
@@ -251,6 +255,7 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
                  {"signal", facts.ending.signal != 0 ? Json(facts.ending.signal) : Json()},
                  {"davsim_version", DAVSIM_VERSION},
                  {"config", json_of(facts.config)}};
+    if (!choice.empty()) rest["operator"] = choice;
     if (outcome.verdict) rest["case"] = json_of(*outcome.verdict, outcome.status);
     *report << "\n  ]";
     for (const auto& member : rest.items())

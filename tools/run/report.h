@@ -28,6 +28,7 @@ struct RunFacts {
     const Judge& judge;
     std::optional<Skipped> skipped = std::nullopt;
     bool warnings_as_errors = false;
+    std::string_view operator_json = {};  // what its tiling chose, if an operator ran
 };
 
 struct Outcome {

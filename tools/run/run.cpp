@@ -12,6 +12,7 @@
 #include "runtime/host/choices/check_names.h"
 #include "runtime/host/choices/log_levels.h"
 #include "runtime/host/choices/protocol.h"
+#include "tools/operator/choice.h"
 #include "tools/report/page.h"
 #include "tools/run/profile_files.h"
 #include "tools/run/report.h"
@@ -81,16 +82,17 @@ std::optional<Skipped> describe(model::Skip skip) {
     }
 }
 
-RunFacts facts_of(const Options& options, const model::Config& config, support::Ending ending, const Judge& judge) {
+RunFacts facts_of(const Options& options, const model::Config& config, support::Ending ending, const Judge& judge,
+                  std::string_view operator_json) {
     const model::Skip skip = model::skip_setting(config);
     const model::Checks checks = skip == model::Skip::Values ? model::Checks{} : options.checks;
-    return {options.command, config, checks, ending, judge, describe(skip), options.warnings_as_errors};
+    return {options.command, config, checks, ending, judge, describe(skip), options.warnings_as_errors, operator_json};
 }
 
 void print_summary(const Summary& summary, const Options& options, const RunFacts& facts) {
     const support::Ending& ending = facts.ending;
     std::string text;
-    if (!summary.launches.empty() || summary.unfinished_kernel.empty()) {
+    if (!summary.launches.empty() || (summary.unfinished_kernel.empty() && facts.operator_json.empty())) {
         text = describe_launches(summary.launches, options.config) + describe_tilings(summary.tilings) +
                describe_tuning(summary.launches);
     }
@@ -150,16 +152,19 @@ void pass_to_runtime(const fs::path& installation, const Options& options, const
     if (options.log_file) setenv(host::kLogFileVariable, fs::absolute(*options.log_file).c_str(), 1);
 }
 
-void report_on(const Options& options, const model::Config& config, const fs::path& journal, support::Ending ending) {
-    write_report(*options.report_folder, options, journal, facts_of(options, config, ending, {}));
+void report_on(const Options& options, const model::Config& config, const fs::path& journal, support::Ending ending,
+               std::string_view operator_json) {
+    write_report(*options.report_folder, options, journal, facts_of(options, config, ending, {}, operator_json));
 }
 
 int run_and_report(const fs::path& installation, const Options& options, const model::Config& config,
-                   const std::vector<std::string>& command, const Judge& judge) {
+                   const std::vector<std::string>& command, const Judge& judge, const operators::Choice* choice) {
     if (options.report_folder) prepare_report_folder(*options.report_folder);
     const TemporaryFile journal(fs::temp_directory_path());
     pass_to_runtime(installation, options, journal.path());
-    const RunFacts facts = facts_of(options, config, support::run_in_foreground(command), judge);
+    const std::string operator_json = choice ? json_of(*choice) : "";
+    if (choice) fmt::print(stderr, "{}", operators::describe(*choice));
+    const RunFacts facts = facts_of(options, config, support::run_in_foreground(command), judge, operator_json);
 
     const Outcome outcome = options.report_folder ? write_report(*options.report_folder, options, journal.path(), facts)
                                                   : digest_journal(journal.path(), facts, nullptr);

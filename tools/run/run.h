@@ -10,6 +10,10 @@
 #include "tools/run/verdict.h"
 #include "tools/support/process.h"
 
+namespace davsim::operators {
+struct Choice;
+}
+
 namespace davsim::run {
 
 // Returns the exit status. Wrong usage and bad input throw, with a message for the user.
@@ -24,12 +28,13 @@ void prepare_log_file(const Options& options);
 // Sets the variables from which a runtime, in this process or in a child, takes the options.
 void pass_to_runtime(const std::filesystem::path& installation, const Options& options, const std::string& journal);
 
-// Writes the report folder of a run that has left this journal.
+// Writes the report folder of a run that has left this journal. An operator's also has the JSON of its choice.
 void report_on(const Options& options, const model::Config& config, const std::filesystem::path& journal,
-               support::Ending ending);
+               support::Ending ending, std::string_view operator_json = "");
 
 // Runs `command`, writes the report folder, prints the summary and returns the exit status. Only a case has a judge.
 int run_and_report(const std::filesystem::path& installation, const Options& options, const model::Config& config,
-                   const std::vector<std::string>& command, const Judge& judge = {});
+                   const std::vector<std::string>& command, const Judge& judge = {},
+                   const operators::Choice* choice = nullptr);
 
 }  // namespace davsim::run

@@ -11,6 +11,7 @@
 #include "runtime/host/choices/protocol.h"
 #include "tools/case/shared_image.h"
 #include "tools/data/files.h"
+#include "tools/operator/case_launch.h"
 #include "tools/run/kernel_cache.h"
 #include "tools/run/report_folder.h"
 #include "tools/run/run.h"
@@ -81,6 +82,8 @@ binary::KernelBinary read_binary(const fs::path& file, const Case& launch) {
 void replace_kernel(std::vector<Case>& variants, const fs::path& file) {
     binary::read_kernel_binary(file);  // so that a bad file is not blamed on the case
     const Case first = variants.front();
+    if (first.operator_keys)
+        first.kernel.refuse("an operator's tiling chooses its kernel, so --kernel cannot replace it");
     for (Case& variant : variants) {
         if (variant.flags != first.flags || variant.kernel.string() != first.kernel.string())
             variant.kernel.refuse(
@@ -124,8 +127,7 @@ public:
         if (launch.max_cycles && settings.skip == model::Skip::Timing)
             throw std::runtime_error("the case has max_cycles, which a run that skips timing cannot check");
         if (launch.blocks) blocks_ = launch.blocks->integer(1, settings.most_blocks);
-        binary_ = kernel_binary_of(installation, launch);
-        plan_ = cases::plan_launch(launch, read_binary(binary_.path, launch), settings.gm.bytes);
+        launch.operator_keys ? plan_operator(settings) : plan_kernel(settings);
         for (const cases::Region& region : plan_.regions) {
             if (region.save) require_writable(*region.save);
         }
@@ -135,11 +137,26 @@ public:
         const cases::SharedImage image(plan_, blocks_);
         const std::vector<std::string> command = {installation_ / "libexec/davsim-case", binary_.path, plan_.launcher,
                                                   std::to_string(image.descriptor())};
-        return run_and_report(installation_, options_, config_, command,
-                              [&](const Summary& summary) { return judge(image, summary); });
+        return run_and_report(
+            installation_, options_, config_, command, [&](const Summary& summary) { return judge(image, summary); },
+            choice_ ? &*choice_ : nullptr);
     }
 
 private:
+    void plan_kernel(const model::Settings& settings) {
+        binary_ = kernel_binary_of(installation_, case_);
+        plan_ = cases::plan_launch(case_, read_binary(binary_.path, case_), settings.gm.bytes);
+    }
+
+    void plan_operator(const model::Settings& settings) {
+        operators::CaseLaunch launch =
+            operators::plan_case(installation_, case_, {options_.config, options_.overrides}, settings.gm.bytes);
+        binary_ = std::move(launch.binary);
+        plan_ = std::move(launch.plan);
+        blocks_ = launch.choice.blocks;
+        choice_ = std::move(launch.choice);
+    }
+
     Verdict judge(const cases::SharedImage& image, const Summary& summary) const {
         Verdict verdict{*case_.kernel.file, case_.variant, case_.name, case_.max_cycles, image.completed(), 0, {}};
         for (const cases::Region& region : plan_.regions) look_for_short_data(region, summary, verdict);
@@ -168,6 +185,7 @@ private:
     int64_t blocks_ = 1;
     KernelFile binary_;
     cases::Plan plan_;
+    std::optional<operators::Choice> choice_;
 };
 
 int run_all(const fs::path& installation, const Options& options, const std::vector<Case>& variants) {

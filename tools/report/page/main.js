@@ -9,8 +9,8 @@ function detailOf(index) {
 }
 
 const SECTION_NAMES = {
-    timeline: 'Timeline', pipes: 'Pipes', critical: 'Critical path', source: 'Source', vector: 'Vector functions',
-    ub: 'UB', findings: 'Findings', about: 'About',
+    operator: 'Tiling', timeline: 'Timeline', pipes: 'Pipes', critical: 'Critical path', source: 'Source',
+    vector: 'Vector functions', ub: 'UB', findings: 'Findings', about: 'About',
 };
 const heading = el('h1'), contents = el('nav');
 
@@ -22,6 +22,7 @@ function showLaunch(index) {
     main.replaceChildren(el('div',
         verdictSection(brief, launch),
         isWrong && findingsSection(),
+        report.operator && operatorSection(),
         launch && [
             launch.timeline && timelineSection(launch),
             el('div.pair', pipesSection(launch), rooflineSection(launch)),
@@ -31,7 +32,7 @@ function showLaunch(index) {
             launch.profile.ub.length > 0 && ubSection(launch)],
         !isWrong && findingsSection(),
         aboutSection(launch)));
-    heading.textContent = brief?.kernel || baseName(report.command[0] ?? '');
+    heading.textContent = brief?.kernel || report.operator?.name || baseName(report.command[0] ?? '');
     document.title = `${heading.textContent} · davsim`;
     contents.replaceChildren(...[...main.querySelectorAll('section')].filter(({id}) => id in SECTION_NAMES)
         .map(({id}) => set(el('a', SECTION_NAMES[id]), {href: `#${id}`})));

@@ -1,4 +1,4 @@
-#include "tools/run/cache_folder.h"
+#include "tools/cache/cache_folder.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -10,6 +10,7 @@
 #include <array>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <charconv>
+#include <cstring>
 #include <map>
 #include <utility>
 #include <vector>
@@ -17,7 +18,7 @@
 #include "runtime/host/choices/text.h"
 #include "tools/support/bad_input.h"
 
-namespace davsim::run {
+namespace davsim::cache {
 namespace {
 
 namespace fs = std::filesystem;
@@ -48,20 +49,31 @@ uint64_t cache_size() {
     throw BadInput(fmt::format("DAVSIM_CACHE_SIZE is '{}'; expected a size with its unit, such as 500M or 2G", text));
 }
 
+constexpr size_t kHashLetters = 36;
+
+// Empty for a name that starts with no hash.
+std::string suffix_of(const fs::path& file) {
+    const std::string name = file.filename();
+    return name.find_first_not_of("0123456789abcdef-") == kHashLetters ? name.substr(kHashLetters) : "";
+}
+
+bool is_output_suffix(std::string_view suffix) {
+    return suffix == kBinarySuffix || suffix == kObjectSuffix || suffix == kPrecompiledSuffix ||
+           suffix == kSourceSuffix;
+}
+
 // The file whose lock stands for `file`. Empty for one that davsim did not write: the folder may hold others.
 std::optional<fs::path> lock_of(const fs::path& file) {
-    constexpr size_t kHashLetters = 36;
-    const std::string name = file.filename();
-    if (name.find_first_not_of("0123456789abcdef-") != kHashLetters) return std::nullopt;
-    const std::string_view suffix = std::string_view(name).substr(kHashLetters);
-    if (suffix == kBinarySuffix || suffix == kOnceSuffix) return file;
+    const std::string name = file.filename(), suffix = suffix_of(file);
+    const size_t mark = suffix.starts_with(kOnceMark) ? std::strlen(kOnceMark) : 0;
+    if (is_output_suffix(suffix.substr(mark)) || suffix == kNoteSuffix) return file;
     for (const char* known : {kLockSuffix, kListSuffix, kDraftSuffix, kDraftListSuffix}) {
         if (suffix == known) return file.parent_path() / (name.substr(0, kHashLetters) + kLockSuffix);
     }
     return std::nullopt;
 }
 
-// A binary, or the files of a recipe.
+// An output, or the files of a recipe.
 struct CacheEntry {
     fs::path lock;
     std::vector<fs::path> files;
@@ -92,6 +104,8 @@ std::vector<CacheEntry> entries_in(const fs::path& folder) {
 }
 
 }  // namespace
+
+bool is_final(const fs::path& file) { return is_output_suffix(suffix_of(file)); }
 
 CacheLock::CacheLock(CacheLock&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
 
@@ -151,4 +165,4 @@ void CacheFolder::trim() const {
     }
 }
 
-}  // namespace davsim::run
+}  // namespace davsim::cache

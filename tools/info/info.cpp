@@ -1,17 +1,23 @@
-#include "tools/binary/info.h"
+#include "tools/info/info.h"
 
 #include <fmt/core.h>
 
 #include "tools/binary/manifest.h"
+#include "tools/operator/operator.h"
 #include "tools/support/bad_input.h"
 #include "tools/support/command_line.h"
 
-namespace davsim::binary {
+namespace davsim::info {
 namespace {
 
+using binary::KernelInfo;
+using binary::Parameter;
+
 constexpr const char* kUsage = R"(Usage: davsim info [--json] FILE
+       davsim info [--json] [--sources TREE] [--entry NAME] FOLDER
 
 Lists the kernels of a kernel binary, with their cores and arguments. It runs none of the file's code.
+For an operator's folder, it builds and runs the host code, and lists inputs, outputs, attributes and types.
 
 )";
 
@@ -20,6 +26,7 @@ Examples:
   davsim cc -shared add.asc -o add.so
   davsim info add.so
   davsim info --json add.so | jq -r '.kernels[].name'
+  davsim info --sources opbase ops-nn/quant/dynamic_mx_quant
 )";
 
 std::string counted(uint64_t count, std::string_view noun) {
@@ -55,15 +62,25 @@ void print_kernel(const KernelInfo& kernel) {
 
 }  // namespace
 
-int info(const std::vector<std::string>& arguments) {
+int info(const std::filesystem::path& installation, const std::vector<std::string>& arguments) {
     auto described = support::no_options();
-    described.add_options()("json", "print JSON, which also has each kernel's launcher");
+    described.add_options()("json", "print JSON, which also has each kernel's launcher")(
+        "sources", support::repeated_value("TREE"), "a further source tree of an operator; may be repeated")(
+        "entry", support::text_value("NAME"), "the operator, if the folder defines several");
     const auto line = support::parse_command_line({"info", kUsage, kExamples}, described, arguments);
     if (!line) return 0;
     const std::vector<std::string>& files = line->operands;
-    if (files.size() != 1) throw BadInput("info takes one file; see `davsim info --help`");
+    if (files.size() != 1) throw BadInput("info takes one file or folder; see `davsim info --help`");
 
-    const KernelBinary binary = read_kernel_binary(files.front());
+    if (std::error_code absent; std::filesystem::is_directory(files.front(), absent)) {
+        const std::vector<std::string> trees = line->texts("sources");
+        const operators::Operator subject(installation, files.front(), {trees.begin(), trees.end()},
+                                          line->text("entry").value_or(""));
+        fmt::print("{}", line->has("json") ? json_of(subject.definition()) + '\n' : describe(subject.definition()));
+        return 0;
+    }
+    if (line->has("sources") || line->has("entry")) throw BadInput("--sources and --entry need an operator's folder");
+    const binary::KernelBinary binary = binary::read_kernel_binary(files.front());
     if (line->has("json")) {
         fmt::print("{}\n", json_of(binary));
         return 0;
@@ -74,4 +91,4 @@ int info(const std::vector<std::string>& arguments) {
     return 0;
 }
 
-}  // namespace davsim::binary
+}  // namespace davsim::info

@@ -1,19 +1,26 @@
-// The folder of compiled kernels, which runs share and keep within a size.
+// The folder of compiled kernels and host code, which runs share and keep within a size.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 
-namespace davsim::run {
+namespace davsim::cache {
 
 // How the files of the cache end. Each starts with a hash.
 inline constexpr const char* kBinarySuffix = ".so";
-inline constexpr const char* kOnceSuffix = ".once.so";  // a binary that no later run may take
-inline constexpr const char* kLockSuffix = ".lock";     // stands for the three below
+inline constexpr const char* kObjectSuffix = ".o";
+inline constexpr const char* kPrecompiledSuffix = ".pch";
+inline constexpr const char* kSourceSuffix = ".cpp";
+inline constexpr const char* kNoteSuffix = ".note";
+inline constexpr const char* kOnceMark = ".once";    // before the suffix of an output that no later run may take
+inline constexpr const char* kLockSuffix = ".lock";  // stands for the three below
 inline constexpr const char* kListSuffix = ".inputs";
 inline constexpr const char* kDraftSuffix = ".draft";
 inline constexpr const char* kDraftListSuffix = ".draft.inputs";
+
+// Whether it is named as an output or a source of the cache is, so that its name says what it holds.
+bool is_final(const std::filesystem::path& file);
 
 // A file of the cache that nobody removes while this lasts. Children inherit it.
 class CacheLock {
@@ -47,4 +54,4 @@ struct CacheFolder {
     uint64_t most_bytes;
 };
 
-}  // namespace davsim::run
+}  // namespace davsim::cache
