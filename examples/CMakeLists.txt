@@ -17,3 +17,11 @@ davsim_example(grouped_matmul grouped_matmul/kernel.asc grouped_matmul/main.asc)
 davsim_example(quant_mx quant_mx/kernel.asc)
 target_sources(quant_mx PRIVATE quant_mx/main.cpp quant_mx/operator.cpp)
 davsim_example(tuning tuning/tuning.asc)
+
+# davsim builds the operators itself. These targets only show their host code to editors and the linter.
+foreach(name IN ITEMS grouped_matmul mx_quant)
+    set(stem operators/${name}/op_host/${name})
+    add_library(${name}_host OBJECT EXCLUDE_FROM_ALL ${stem}_def.cpp ${stem}_infershape.cpp ${stem}_tiling.cpp)
+    target_compile_definitions(${name}_host PRIVATE DAVSIM_OPERATOR_HOST)
+    target_link_libraries(${name}_host PRIVATE davsim_operator)
+endforeach()
