@@ -11,7 +11,7 @@
 #define DLOG_EVENT 16
 
 // The modules that operators log as.
-enum { GE = 45, ASCENDCKERNEL = 57, OP = 63 };
+enum { ASCENDCKERNEL = 57, OP = 63 };
 enum { DLOG_TYPE_DEBUG, DLOG_TYPE_RUN };
 
 extern "C" {

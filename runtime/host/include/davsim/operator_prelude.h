@@ -11,6 +11,7 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <numeric>
 #include <set>
 #include <sstream>
@@ -19,6 +20,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "base/dlog_pub.h"
 #include "securec.h"
 
 namespace AscendC {}
