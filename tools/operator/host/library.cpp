@@ -20,16 +20,10 @@ namespace {
 namespace fs = std::filesystem;
 
 // Host code is written for GCC, which lets more pass. It runs for microseconds, so it is not optimised.
-constexpr std::array kHostFlags = {"-c",
-                                   "-std=c++17",
-                                   "-O0",
-                                   "-fPIC",
-                                   "-w",
-                                   "-Wno-c++11-narrowing",
-                                   "-ffp-contract=off",
-                                   "-fno-strict-aliasing",
-                                   "-ferror-limit=5",
-                                   "-DDAVSIM_OPERATOR_HOST"};
+constexpr std::array kHostFlags = {"-c", "-std=c++17", "-O0", "-fPIC", "-w", "-Wno-c++11-narrowing",
+                                   "-ffp-contract=off", "-fno-strict-aliasing", "-ferror-limit=5",
+                                   // As in the vendor's open build, which can do without its closed tiling library.
+                                   "-DNN_ENABLE_DLOPEN_LEGACY", "-DDAVSIM_OPERATOR_HOST"};
 // Parsing these is most of the time that a source takes, so they are precompiled.
 constexpr std::array kStandardHeaders = {"algorithm",  "array",         "cmath",         "cstdint", "cstring",
                                          "functional", "iostream",      "limits",        "list",    "map",
@@ -41,6 +35,13 @@ constexpr size_t kMostTries = 3;  // for one symbol
 // A source, and the folders that it needs.
 using Unit = std::pair<std::string, std::vector<std::string>>;
 
+// The objects' names tell whether a header outside the trees has changed.
+std::string note_of(const std::vector<Unit>& units, const std::vector<cache::File>& objects) {
+    nlohmann::json note = {{"units", units}};
+    for (const cache::File& object : objects) note["objects"].push_back(object.path.native());
+    return note.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
 class HostBuild {
 public:
     HostBuild(const fs::path& installation, const fs::path& folder, const std::vector<fs::path>& roots)
@@ -51,15 +52,10 @@ public:
         // Choosing the sources means reading all of the trees, so the choice is kept while they stay the same.
         const std::string topic =
             fmt::format("sources of {} {} {}", folder_.string(), trees_.stamp(), stamp_of_libraries());
-        const auto known = nlohmann::json::parse(compiler_.recall(topic), nullptr, /*allow_exceptions=*/false);
-        if (known.is_array()) {
-            add_all(known.get<std::vector<Unit>>());
-        } else {
+        if (!add_as_noted(compiler_.recall(topic))) {
             choose_sources();
             // What failed for another reason than its text may compile next time.
-            if (setbacks_.empty())
-                compiler_.remember(
-                    topic, nlohmann::json(units_).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+            if (setbacks_.empty()) compiler_.remember(topic, note_of(units_, objects_));
         }
         return {link(), setbacks_};
     }
@@ -106,6 +102,21 @@ private:
             units_.push_back(units[at]);
             objects_.push_back(std::move(*results[at].file));
         }
+    }
+
+    // Returns whether the note still holds.
+    bool add_as_noted(const std::string& note) {
+        const auto known = nlohmann::json::parse(note, nullptr, /*allow_exceptions=*/false);
+        if (!known.contains("units")) return false;
+        std::vector<Unit> units = known["units"];
+        std::vector<cache::File> objects;
+        for (cache::Compiled& result : compile(units)) {
+            if (result.file) objects.push_back(std::move(*result.file));
+        }
+        if (note_of(units, objects) != note) return false;
+        units_ = std::move(units);
+        objects_ = std::move(objects);
+        return true;
     }
 
     template <typename Sources>
