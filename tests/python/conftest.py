@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import davsim
@@ -13,6 +14,12 @@ def source():
 @pytest.fixture(scope="session")
 def kernels(source):
     return davsim.compile(source)
+
+
+@pytest.fixture(scope="session")
+def operator_folder(tmp_path_factory):
+    """A copy, to which tests may add rows."""
+    return shutil.copytree(Path(__file__).with_name("accumulate"), tmp_path_factory.mktemp("operators") / "accumulate")
 
 
 @pytest.fixture

@@ -18,15 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Empty if there is no such file.
-Bytes bytes_in(const fs::path& file) {
-    std::error_code error;
-    const uint64_t size = fs::file_size(file, error);
-    Bytes bytes(error ? 0 : size);
-    std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
-    return bytes;
-}
-
 void reply_with_binary(const fs::path& file, const Channel& channel) {
     const std::string manifest = binary::json_of(binary::read_kernel_binary(file));
     const Bytes bytes = bytes_in(file);
@@ -42,6 +33,14 @@ std::string unnamed_copy(const Bytes& bytes) {
 }
 
 }  // namespace
+
+Bytes bytes_in(const fs::path& file) {
+    std::error_code error;
+    const uint64_t size = fs::file_size(file, error);
+    Bytes bytes(error ? 0 : size);
+    std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
+    return bytes;
+}
 
 void compile(const fs::path& installation, const Request& request, const Channel& channel) {
     cases::Case source;

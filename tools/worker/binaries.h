@@ -9,6 +9,9 @@
 
 namespace davsim::worker {
 
+// Empty if there is no such file.
+Bytes bytes_in(const std::filesystem::path& file);
+
 // Both take a path, and answer with the list of kernels and the binary. The first also takes "flags".
 void compile(const std::filesystem::path& installation, const Request& request, const Channel& channel);
 void read_binary(const Request& request, const Channel& channel);

@@ -6,8 +6,10 @@
 #include <csignal>
 
 #include "runtime/host/choices/protocol.h"
+#include "tools/operator/host/compile_error.h"
 #include "tools/support/memory_advice.h"
 #include "tools/worker/arrays.h"
+#include "tools/worker/operators.h"
 #include "tools/worker/session.h"
 
 namespace davsim::worker {
@@ -31,6 +33,8 @@ public:
                 answer(*request);
             } catch (const BadArgument& error) {
                 refuse("argument", error.what());
+            } catch (const operators::CompileError& error) {
+                refuse("compile", error.what());
             } catch (const std::bad_alloc&) {
                 refuse("memory", fmt::format("out of memory; {}", support::kMemoryAdvice));
             } catch (const std::exception& error) {
@@ -48,6 +52,8 @@ private:
         if (task == "load") return libraries_.load(request, channel_);
         if (task == "report") return session_.value().write_report(request, channel_);
         if (task == "compile") return compile(installation_, request, channel_);
+        if (task == "define") return define_operator(installation_, request, channel_);
+        if (task == "prepare") return prepare_operator(installation_, request, channel_);
         if (task == "read") return read_binary(request, channel_);
         if (task == "find") return find_kernel(request, channel_);
         if (task == "type") return describe_type(request, channel_);

@@ -40,6 +40,8 @@ Memory::Memory(const Json& description, Bytes start)
       returns(description.at("returns")) {
     if (!description.at("fill").is_null()) fill = description["fill"].get<uint8_t>();
     description.at("written").get_to(written);
+    for (const Json& link : description.at("links"))
+        links.push_back({link.at(0), link.at(1).at("region"), link.at(1).at("offset")});
 }
 
 cases::Region Memory::region() const {
@@ -66,6 +68,12 @@ Allocations::Allocations(cases::Plan& plan, const std::vector<Memory>& memories)
     for (size_t at = 0; at < plan.regions.size(); ++at) {
         if (at < memories.size()) upload((*this)[at], memories[at]);
         if (plan.regions[at].role == cases::Role::Written) copy_in((*this)[at], 0, plan.regions[at].start.bytes);
+    }
+    for (size_t at = 0; at < memories.size(); ++at) {
+        for (const Memory::Link& link : memories[at].links) {
+            const uint64_t address = reinterpret_cast<uint64_t>((*this)[link.target]) + link.target_offset;
+            copy_in((*this)[at], link.offset, std::as_bytes(std::span(&address, 1)));
+        }
     }
 }
 

@@ -16,12 +16,20 @@ struct Memory {
     // `start` is empty if "fill" gives every byte its value.
     Memory(const Json& description, Bytes start);
 
+    // An address that it holds.
+    struct Link {
+        uint64_t offset;
+        size_t target;
+        uint64_t target_offset;
+    };
+
     std::string name;
     uint64_t bytes;
     Bytes contents;
     std::optional<uint8_t> fill;
     std::vector<std::pair<uint64_t, uint64_t>> written;  // offsets from and to; the checks count the rest as unwritten
     bool returns;                                        // whether Python wants it back
+    std::vector<Link> links;
 
     bool is_all_written() const { return !written.empty() && written[0].second - written[0].first == bytes; }
     // As the plan needs to know it.

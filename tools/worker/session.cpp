@@ -27,26 +27,6 @@ std::string inherited(const char* variable, std::string_view otherwise) {
     return std::string(value && *value ? value : otherwise);
 }
 
-run::Options options_of(const Json& choices) {
-    run::Options options;
-    options.config = choices.value("config", inherited(host::kConfigVariable, model::Config::kDefaultName));
-    const std::string overrides = inherited(host::kOverridesVariable, "");
-    for (const std::string_view line : host::split(overrides, '\n')) {
-        if (!line.empty()) options.overrides.emplace_back(line);
-    }
-    for (const Json& figure : choices.at("set")) options.overrides.push_back(figure);
-    options.checks = choices.contains("checks") ? host::parse_checks(choices["checks"].get<std::string>(), "checks")
-                                                : host::checks_from_environment();
-    options.suppressions = host::suppressions_from_environment();
-    for (const Json& lines : choices.at("suppress")) {
-        std::ranges::move(host::parse_suppressions(lines.get<std::string>(), "suppress"),
-                          std::back_inserter(options.suppressions));
-    }
-    options.profiles = choices.at("profiles");
-    host::log_levels_from_environment();  // the runtime would end the process for a bad one
-    return options;
-}
-
 struct Call {
     int64_t blocks;
     cases::Plan plan;
@@ -86,6 +66,26 @@ void start(binary::Launcher launcher, const Call& call, void* stream) {
 }
 
 }  // namespace
+
+run::Options options_of(const Json& choices) {
+    run::Options options;
+    options.config = choices.value("config", inherited(host::kConfigVariable, model::Config::kDefaultName));
+    const std::string overrides = inherited(host::kOverridesVariable, "");
+    for (const std::string_view line : host::split(overrides, '\n')) {
+        if (!line.empty()) options.overrides.emplace_back(line);
+    }
+    for (const Json& figure : choices.at("set")) options.overrides.push_back(figure);
+    options.checks = choices.contains("checks") ? host::parse_checks(choices["checks"].get<std::string>(), "checks")
+                                                : host::checks_from_environment();
+    options.suppressions = host::suppressions_from_environment();
+    for (const Json& lines : choices.at("suppress")) {
+        std::ranges::move(host::parse_suppressions(lines.get<std::string>(), "suppress"),
+                          std::back_inserter(options.suppressions));
+    }
+    options.profiles = choices.at("profiles");
+    host::log_levels_from_environment();  // the runtime would end the process for a bad one
+    return options;
+}
 
 Session::Session(const fs::path& installation, const Json& choices, std::string journal)
     : bundled_(host::bundled_configs(installation)),
@@ -166,7 +166,9 @@ void Session::write_report(const Request& request, const Channel& channel) const
         const run::TemporaryFile journal(*options.report_folder);
         if (!(std::ofstream(journal.path()) << request.text(1) << std::flush))
             throw BadInput(fmt::format("cannot write to the folder '{}'", options.report_folder->string()));
-        run::report_on(options, config_, journal.path(), {request.header.at("status"), request.header.at("signal")});
+        const Json& choice = request.header.at("operator");
+        run::report_on(options, config_, journal.path(), {request.header.at("status"), request.header.at("signal")},
+                       choice.is_null() ? "" : choice.dump());
     }
     channel.reply(Json::object());
 }

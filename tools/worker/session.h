@@ -14,10 +14,12 @@ struct BadArgument : BadInput {
     using BadInput::BadInput;
 };
 
+// `choices` has "config", "set", "checks", "suppress" and "profiles", which come after the environment's.
+run::Options options_of(const Json& choices);
+
 class Session {
 public:
-    // `choices` has "config", "set", "checks", "suppress" and "profiles", which come after the environment's. Results
-    // go to the file `journal`.
+    // Results go to the file `journal`.
     Session(const std::filesystem::path& installation, const Json& choices, std::string journal);
 
     // What the choices came to: "config", "skipped", and for a config of the user's its "files" and "figures".
@@ -27,7 +29,7 @@ public:
     // with the "memories" that have changed, and a part for each.
     void launch(Request& request, const Libraries& libraries, const Channel& channel) const;
 
-    // Takes a folder and a journal, and the "command", "status" and "signal" that the report is to show.
+    // Takes a folder and a journal, and the "command", "operator", "status" and "signal" for the report.
     void write_report(const Request& request, const Channel& channel) const;
 
 private:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -23,6 +24,7 @@ class Use:
     what: str
     elements: Elements
     is_output: bool
+    initial: bytes
     address: Address = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -42,6 +44,7 @@ class Allocation:
     contents: Contents
     uses: list[Use] = field(default_factory=list)
     buffer: Buffer | None = None
+    links: Sequence[tuple[int, Address]] = ()  # addresses that it holds, by their offsets
 
     def describe(self) -> dict[str, Any]:
         """As tools/worker/memories.h has it."""
@@ -51,6 +54,7 @@ class Allocation:
             "fill": self.contents.data if isinstance(self.contents.data, int) else None,
             "written": self.contents.written,
             "returns": bool(self.uses) or self.buffer is not None,
+            "links": self.links,
         }
 
     def take_back(self, data: Bytes, written: Runs, warnings: tuple[Finding, ...]) -> str | None:
@@ -78,21 +82,21 @@ class Allocations:
         self._all: list[Allocation] = []
         self._uses: list[Use] = []
 
-    def of_array(self, what: str, elements: Elements, is_output: bool) -> Address:
-        """The address is filled in by `finish`."""
-        self._uses.append(Use(what, elements, is_output))
+    def of_array(self, what: str, elements: Elements, is_output: bool, initial: bytes = b"") -> Address:
+        """The address is filled in by `finish`. An output starts filled with `initial`, or else unwritten."""
+        self._uses.append(Use(what, elements, is_output, initial))
         return self._uses[-1].address
 
-    def of_buffer(self, what: str, buffer: Buffer, is_output: bool) -> Address:
-        start = Contents(buffer.nbytes, POISON, ()) if is_output else buffer._contents
+    def of_buffer(self, what: str, buffer: Buffer, is_output: bool, initial: bytes = b"") -> Address:
+        start = _blank(buffer.nbytes, initial) if is_output else buffer._contents
         for region, known in enumerate(self._all):
             if known.buffer is buffer:
                 known.contents = known.contents if is_output else start
                 return {"region": region, "offset": 0}
         return self._add(Allocation(what, start, buffer=buffer))
 
-    def of_workspace(self, what: str, contents: Contents) -> Address:
-        return self._add(Allocation(what, contents))
+    def of_workspace(self, what: str, contents: Contents, links: Sequence[tuple[int, Address]] = ()) -> Address:
+        return self._add(Allocation(what, contents, links=links))
 
     def finish(self) -> list[Allocation]:
         groups: list[list[Use]] = []
@@ -115,6 +119,12 @@ class Allocations:
         return {"region": len(self._all) - 1, "offset": 0}
 
 
+def _blank(size: int, initial: bytes) -> Contents:
+    if not initial:
+        return Contents(size, POISON, ())
+    return Contents.of(np.tile(np.frombuffer(initial, np.uint8), size // len(initial)))
+
+
 def _contents_of(group: list[Use]) -> Contents:
     first = group[0]
     inputs = [use for use in group if not use.is_output]
@@ -122,10 +132,10 @@ def _contents_of(group: list[Use]) -> Contents:
         if any((use.start, use.end, use.elements.is_spread) != (first.start, first.end, True) for use in group):
             names = " and ".join(use.what for use in group)
             raise ArgumentError(f"{names} overlap, which they cannot on the device, since it packs 4-bit elements")
-        return Contents.of(first.elements.packed()) if inputs else Contents(first.elements.device_bytes, POISON, ())
+        return Contents.of(first.elements.packed()) if inputs else _blank(first.elements.device_bytes, first.initial)
     size = max(use.end for use in group) - first.start
     if not inputs:
-        return Contents(size, POISON, ())
+        return _blank(size, first.initial)
     if len(group) == 1:
         return Contents.of(first.raw.copy())
     data = np.full(size, POISON, np.uint8)

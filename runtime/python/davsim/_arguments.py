@@ -81,7 +81,7 @@ class Arguments:
     def __init__(self, kernel: Mapping[str, Any], values: Sequence[object]) -> None:
         self._kernel = kernel["name"]
         self._memory = Allocations()
-        self.described = []
+        self.described: list[dict[str, Any]] = []
         for at, parameter in enumerate(kernel["parameters"]):
             name = parameter["name"] or f"argument {at + 1}"
             value = self._value(values[at], parameter, name)
@@ -147,7 +147,7 @@ class Arguments:
         elements = elements_of(target, what)
         if elements is not None:
             _check_type(elements, pointer, what)
-            _check_layout(elements, is_output, what)
+            check_layout(elements, is_output, what)
             return {"value": self._memory.of_array(what, elements, is_output)}
         if not is_output and _members_of(value) is not None:
             if "members" in pointer:
@@ -200,7 +200,7 @@ def _check_type(elements: Elements, pointer: Parameter, what: str) -> None:
     raise ArgumentError(f"{start} holds {elements.type}; {advice}")
 
 
-def _check_layout(elements: Elements, is_output: bool, what: str) -> None:
+def check_layout(elements: Elements, is_output: bool, what: str) -> None:
     array = elements.array
     if not array.flags.c_contiguous:
         raise ArgumentError(

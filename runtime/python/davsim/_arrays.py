@@ -25,6 +25,8 @@ NARROW_FLOATS = {
 }
 # ml_dtypes gives each of their elements a byte, and the chip half of one.
 _SPREAD = ("float4_e2m1fn", "int4", "uint4")
+# The vendor's en_dtypes has names of its own.
+_ALIASES = {"float4_e2m1": "float4_e2m1fn", "float8_e8m0": "float8_e8m0fnu"}
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Elements:
 
     @property
     def is_spread(self) -> bool:
-        return self.type in _SPREAD
+        return self.type in _SPREAD or self.array.dtype.name == "float4_e1m2"  # of en_dtypes
 
     @property
     def is_integer(self) -> bool:
@@ -67,7 +69,7 @@ def elements_of(value: object, what: str) -> Elements | None:
     if isinstance(value, np.ndarray):
         if value.dtype.hasobject or value.dtype.kind in "SUMmT":
             raise ArgumentError(f"{what}: the array holds {value.dtype}, and not numbers")
-        return Elements(np.asarray(value), value.dtype.name)
+        return Elements(np.asarray(value), name_of(value.dtype))
     if isinstance(value, (bytes, bytearray, ctypes.Structure)):
         return Elements(np.asarray(memoryview(value).cast("B")), "uint8")
     if isinstance(value, (memoryview, ctypes.Array)):
@@ -78,6 +80,13 @@ def elements_of(value: object, what: str) -> Elements | None:
         return Elements(*_dlpack.view(value))
     except (BufferError, RuntimeError, TypeError, ValueError) as error:
         raise ArgumentError(f"{what}: cannot take the tensor: {error}") from None
+
+
+def name_of(dtype: Any) -> str:
+    """Of a type of numpy, ml_dtypes, en_dtypes or torch, or of a name."""
+    name = np.dtype(dtype).name if isinstance(dtype, (type, np.dtype)) else str(dtype)
+    name = name.removeprefix("torch.").removesuffix("_x2")
+    return _ALIASES.get(name, name)
 
 
 def dtype_of(name: str) -> np.dtype[Any]:

@@ -61,6 +61,17 @@ class Choices:
             os.getcwd() if config is not None or "DAVSIM_CONFIG" in variables else "",
         )
 
+    def describe(self) -> dict[str, object]:
+        """As tools/worker/session.h has it."""
+        chosen = {
+            "config": self.config,
+            "set": self.figures,
+            "checks": self.checks,
+            "suppress": self.suppress,
+            "profiles": self.profiles,
+        }
+        return {key: value for key, value in chosen.items() if value is not None}
+
 
 def _strings(given: object, option: str) -> tuple[str, ...]:
     if given is None:
@@ -113,18 +124,8 @@ class Chip:
         self.binaries: set[str] = set()
         environment = {name: value for name, value in os.environ.items() if name not in _VARIABLES}
         self.worker = Worker({**environment, **dict(choices.variables)}, prints=prints)
-        request = {
-            "task": "start",
-            "config": choices.config,
-            "set": choices.figures,
-            "checks": choices.checks,
-            "suppress": choices.suppress,
-            "profiles": choices.profiles,
-        }
         try:
-            facts = (
-                self.worker.ask({key: value for key, value in request.items() if value is not None}).checked().header
-            )
+            facts = self.worker.ask({"task": "start", **choices.describe()}).checked().header
         except BaseException:
             self.worker.close()
             raise

@@ -6,7 +6,7 @@ import hashlib
 import operator
 import os
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn, SupportsIndex
 
@@ -17,7 +17,7 @@ from ._arguments import Arguments, in_order, signature_of
 from ._errors import ArgumentError, CompileError, InputError
 from ._launch import Binary, Launch, run
 from ._types import StrPath
-from ._worker import Reply, Worker, show
+from ._worker import Part, Reply, Worker, show
 
 
 def compile(
@@ -25,15 +25,19 @@ def compile(
 ) -> Kernels:
     """Compiles a source as a case would, into the same cache. Paths in `flags` start at the current folder."""
     __tracebackhide__ = True  # for pytest
+    reply = ask_here({"task": "compile", "flags": words_of(flags, defines)}, [os.fsencode(source)])
+    if "error" in reply.header:
+        raise CompileError(reply.stderr + reply.header["message"])
+    show(reply.checked())
+    return Kernels(binary_in(reply, source))
+
+
+def words_of(flags: str | Iterable[StrPath], defines: Mapping[str, object] | None) -> list[str]:
     words = shlex.split(flags) if isinstance(flags, str) else [os.fspath(flag) for flag in flags]
     for name, value in (defines or {}).items():
         text = str(value).lower() if isinstance(value, (bool, np.bool_)) else value
         words.append(f"-D{name}" if value is None else f"-D{name}={text}")
-    reply = _ask_here({"task": "compile", "flags": words}, source)
-    if "error" in reply.header:
-        raise CompileError(reply.stderr + reply.header["message"])
-    show(reply.checked())
-    return _kernels_in(reply, source)
+    return words
 
 
 def load(binary: StrPath) -> Kernels:
@@ -41,22 +45,22 @@ def load(binary: StrPath) -> Kernels:
     __tracebackhide__ = True
     if os.fspath(binary).endswith((".asc", ".cce", ".cpp", ".cc", ".cxx")):
         raise InputError(f"davsim.load: '{os.fspath(binary)}' is a source, which davsim.compile takes")
-    return _kernels_in(_ask_here({"task": "read"}, binary).checked(), binary)
+    return Kernels(binary_in(ask_here({"task": "read"}, [os.fsencode(binary)]).checked(), binary))
 
 
-def _ask_here(request: Mapping[str, Any], path: StrPath) -> Reply:
+def ask_here(request: Mapping[str, Any], parts: Sequence[Part]) -> Reply:
     """A new worker has the folder and the environment that Python has now."""
     worker = Worker(os.environ)
     try:
-        return worker.ask(request, [os.fsencode(path)])
+        return worker.ask(request, parts)
     finally:
         worker.close()
 
 
-def _kernels_in(reply: Reply, path: StrPath) -> Kernels:
+def binary_in(reply: Reply, path: StrPath) -> Binary:
     contents = reply.parts[0].tobytes()
     digest = hashlib.sha256(contents).hexdigest()
-    return Kernels(Binary(os.fspath(path), os.path.abspath(path), digest, contents, reply.header["kernels"]))
+    return Binary(os.fspath(path), os.path.abspath(path), digest, contents, reply.header["kernels"])
 
 
 class Kernels:

@@ -12,10 +12,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from . import _hooks
-from ._arguments import Arguments
+from ._allocations import Allocation
 from ._chips import JOURNAL, PROFILE, Chip, Choices, Config, borrowed
 from ._errors import ArgumentError, CrashError, Error, FindingError, FindingWarning
 from ._findings import Finding, describe, findings_in
@@ -23,6 +23,11 @@ from ._types import StrPath
 from ._worker import Part, Reply, show
 
 Record = dict[str, Any]  # a line of the journal
+
+
+class Arguments(Protocol):
+    described: list[dict[str, Any]]  # one for each parameter
+    allocations: list[Allocation]
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,7 @@ class Request:
     header: Mapping[str, Any]
     parts: Sequence[Part]
     choices: Choices
+    operator: Record | None  # what its tiling chose, for the report
 
     def send(self, chip: Chip) -> Reply:
         binary = self.binary
@@ -116,7 +122,8 @@ class Launch:
                 raise Error(f"there is no report of kernel {self.kernel}, since a second run differed: {why}")
             signal = max(-(reply.status or 0), 0)
             ending = {"status": 128 + signal if signal else reply.status or 0, "signal": signal}
-            request = {"task": "report", "command": [_printable(self._request.binary.origin)], **ending}
+            command = [_printable(self._request.binary.origin)]
+            request = {"task": "report", "command": command, "operator": self._request.operator, **ending}
             chip.worker.ask(request, [os.fsencode(Path(folder)), journal.lines]).checked()
         finally:
             chip.worker.close()
@@ -140,7 +147,9 @@ def _printable(path: str) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
-def run(binary: Binary, kernel: int, blocks: int, arguments: Arguments, choices: Choices) -> Launch:
+def run(
+    binary: Binary, kernel: int, blocks: int, arguments: Arguments, choices: Choices, operator: Record | None = None
+) -> Launch:
     __tracebackhide__ = True  # for pytest
     outer_journal = os.environ.get(JOURNAL)
     if outer_journal in _hooks.own_journals:
@@ -157,7 +166,7 @@ def run(binary: Binary, kernel: int, blocks: int, arguments: Arguments, choices:
         "memories": [allocation.describe() for allocation in allocations],
     }
     parts = [b"" if isinstance(each.contents.data, int) else each.contents.data for each in allocations]
-    request = Request(binary, header, parts, choices)
+    request = Request(binary, header, parts, choices, operator)
     with borrowed(choices) as chip:
         reply = request.send(chip)
 
@@ -199,6 +208,6 @@ def _raise_for(launch: Launch, reply: Reply, changed_read_only: str | None) -> N
     if reply.status is not None:
         raise CrashError(f"{reply.stderr}davsim: the process that ran kernel {launch.kernel} {reply.ending()}", launch)
     for finding in launch.findings:
-        warnings.warn(FindingWarning(finding), stacklevel=4)
+        warnings.warn(FindingWarning(finding), stacklevel=4 if launch._request.operator is None else 5)
     if changed_read_only:
         raise ArgumentError(f"{changed_read_only}: the kernel has changed it, and the array is read-only")

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from . import _chips
-from ._arrays import NARROW_FLOATS, Elements, elements_of, pack, unpack
+from ._arrays import NARROW_FLOATS, Elements, elements_of, name_of, pack, unpack
 from ._errors import ArgumentError
 from ._memory import Buffer
 from ._types import Array, Bytes
@@ -58,8 +58,7 @@ def _named(name: str, origin: str) -> tuple[str, int]:
 
 def _type(dtype: Any, origin: str) -> tuple[str, int]:
     """Its own name, and its bits."""
-    name = np.dtype(dtype).name if isinstance(dtype, type) else str(dtype).removeprefix("torch.").removesuffix("_x2")
-    return _named(name, origin)
+    return _named(name_of(dtype), origin)
 
 
 def _narrow_type(dtype: Any, origin: str) -> tuple[str, int]:

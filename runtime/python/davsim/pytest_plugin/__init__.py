@@ -1,4 +1,4 @@
-"""The pytest plugin: fails tests on findings, collects cases, keeps reports and holds cycles to a baseline.
+"""The pytest plugin: fails tests on findings, collects cases and rows, keeps reports and guards cycles.
 
 pytest loads it in every project, so it imports little, and starts no process unless there is a need.
 """

@@ -12,13 +12,9 @@ from typing import Any
 import pytest
 
 from .._errors import FindingWarning
-from ._options import Settings, SuiteError
+from ._options import Settings, SuiteError, path_of
 
 _WARNING = re.compile(r"^davsim: warning: .*(?:\n .*)*", re.MULTILINE)
-
-
-def path_of(node: Any) -> Path:
-    return Path(node.path if hasattr(node, "path") else node.fspath)  # pytest 6 has only the second
 
 
 class Variant(pytest.Item):
@@ -75,9 +71,15 @@ class CaseFile(pytest.File):
 
 
 def finder(settings: Settings) -> object:
-    """The plugin that collects cases. pytest refuses a hook whose parameters are another version's."""
+    """The plugin that collects cases and rows. pytest refuses a hook whose parameters are another version's."""
 
-    def collect(file: Any, parent: pytest.Collector, keyword: str) -> CaseFile | None:
+    def collect(file: Any, parent: pytest.Collector, keyword: str) -> pytest.File | None:
+        if Path(file).match("ttk_kernel*.csv"):
+            from ._rows import RowFile
+
+            rows = RowFile.from_parent(parent, **{keyword: file})
+            rows.settings = settings
+            return rows
         if Path(file).suffix.lower() != ".toml":
             return None
         variants = settings.ask("find", file=file, is_named=parent.session.isinitpath(file))
@@ -88,11 +90,11 @@ def finder(settings: Settings) -> object:
         return case
 
     class Finder:
-        def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> CaseFile | None:
+        def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
             return collect(file_path, parent, "path")
 
     class FinderBeforePytest7:
-        def pytest_collect_file(self, path: object, parent: pytest.Collector) -> CaseFile | None:
+        def pytest_collect_file(self, path: object, parent: pytest.Collector) -> pytest.File | None:
             return collect(path, parent, "fspath")
 
     return Finder() if hasattr(pytest, "version_tuple") else FinderBeforePytest7()

@@ -26,6 +26,8 @@ class Settings:
     record: str | None
     fail_above: str | None
     timeout: float
+    rows: int | None  # of each ttk_kernel*.csv
+    max_elements: int | None
     for_cases: list[str]  # options of `davsim run`
     chip: dict[str, Any] = field(default_factory=dict)  # as the environment has it at the start
 
@@ -46,6 +48,10 @@ class Settings:
         return json.loads(answer)
 
 
+def path_of(node: Any) -> Path:
+    return Path(node.path if hasattr(node, "path") else node.fspath)  # pytest 6 has only the second
+
+
 def add_options(parser: pytest.Parser) -> None:
     add = parser.getgroup("davsim", "kernels on davsim").addoption
     add("--davsim-report", metavar="DIR", help="profile each test, and keep its report in a folder under DIR")
@@ -55,7 +61,9 @@ def add_options(parser: pytest.Parser) -> None:
     add("--davsim-config", metavar="NAME_OR_FILE", help="the chip, as for `davsim run`")
     add("--davsim-set", metavar="KEY=VALUE", action="append", default=[], help="change one figure; may be repeated")
     add("--davsim-checks", metavar="LIST", help="all, off, or some of them, as for `davsim run`")
-    add("--davsim-timeout", metavar="SECONDS", type=float, default=300, help="for each case: 300, or 0 for no limit")
+    add("--davsim-timeout", metavar="SECONDS", type=float, default=300, help="of a case or a row: 300; 0 for none")
+    add("--davsim-rows", metavar="N", type=int, help="run only the first N rows of each ttk_kernel*.csv")
+    add("--davsim-max-elements", metavar="N", type=int, help="skip the rows that have a larger tensor")
 
 
 def settings_of(config: pytest.Config) -> Settings:
@@ -63,6 +71,9 @@ def settings_of(config: pytest.Config) -> Settings:
     option, folder = config.option, Path(config.invocation_params.dir)
     if not 0 <= option.davsim_timeout < float("inf"):
         raise pytest.UsageError("--davsim-timeout must be a number of seconds, or 0 for no limit")
+    for name, limit in (("rows", option.davsim_rows), ("max-elements", option.davsim_max_elements)):
+        if limit is not None and limit < 1:
+            raise pytest.UsageError(f"--davsim-{name} must be at least 1")
     chosen = [("config", option.davsim_config), ("checks", option.davsim_checks)]
     chosen += [("set", figure) for figure in option.davsim_set]
     settings = Settings(
@@ -72,6 +83,8 @@ def settings_of(config: pytest.Config) -> Settings:
         record=option.davsim_record_baseline,
         fail_above=option.davsim_fail_above,
         timeout=option.davsim_timeout,
+        rows=option.davsim_rows,
+        max_elements=option.davsim_max_elements,
         for_cases=[f"--{name}={value}" for name, value in chosen if value is not None],
     )
     settings.chip = {

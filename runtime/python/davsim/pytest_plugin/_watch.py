@@ -12,9 +12,9 @@ from .. import _hooks
 from .._errors import FindingError, FindingWarning, LaunchError
 from .._findings import Finding
 from ._activity import Activity
-from ._cases import Variant, name_of, path_of
+from ._cases import Variant, name_of
 from ._journal import Journal
-from ._options import Settings, SuiteError
+from ._options import Settings, SuiteError, path_of
 from ._summary import Summary
 
 if TYPE_CHECKING:
