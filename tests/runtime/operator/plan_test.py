@@ -100,13 +100,14 @@ def test_what_an_output_states_is_kept(ask):
 
 def test_the_tiling_sees_lists_values_and_attributes(ask):
     plan = ask(echo([tensor("bfloat16", 5, 2), tensor("bfloat16", 6)], [{}, {}], axes=[-1, 8]))
-    assert numbers_in(plan) == [5, 6, 2, 7, 9, -1, 8, 3, 1, 42]
+    assert numbers_in(plan) == [5, 6, 2, 7, 9, -1, 8, 3, 1, 42, 90000000]
     assert [(copy["shape"], copy["format"]) for copy in plan["outputs"][0]] == [([5, 2], "ND"), ([6], "ND")]
 
 
 @pytest.mark.parametrize(("origin", "rows"), [({}, 48), ({"origin_shape": [40, 16]}, 40)])
 def test_fractals_have_an_origin_shape(ask, origin, rows):
-    assert numbers_in(ask(echo([tensor("float32", 2, 3, 16, 8, format="FRACTAL_NZ", **origin)], [], axes=[])))[0] == rows
+    fractals = tensor("float32", 2, 3, 16, 8, format="FRACTAL_NZ", **origin)
+    assert numbers_in(ask(echo([fractals], [], axes=[])))[0] == rows
 
 
 def test_a_plain_format_passes_for_nd(ask):
@@ -139,7 +140,7 @@ def test_empty_outputs_launch_nothing_unless_the_definition_asks(ask):
     (quant(action="throw"), "tiling threw an exception: no such row"),
     (echo([], []), "needs the attribute axes"),
     (echo([], [], values=[7], axes=[]), "values of sizes, which take 16 bytes"),
-    (echo([tensor("float32", 1), tensor("bfloat16", 1)], [], axes=[]), "list as bfloat16 together with list as float32"),
+    (echo([tensor("float32", 1), tensor("bfloat16", 1)], [], axes=[]), "as bfloat16 together with list as float32"),
     (non_zero(tensor("float32", 3), {}), "needs one: int32 or int64"),
     (non_zero(tensor("float32", 1, 1, 1, 3, format="NCHW"), {}), "does not take x as NCHW"),
     (call("Older", [], [], {}), "defined for ascend910b, and not for this chip"),
@@ -155,6 +156,12 @@ def test_the_log_explains_a_tiling_that_refuses(ask):
     assert ask(quant(action="refuse")) == {
         "status": 2, "error": "the tiling of MXQuantV2 refuses this call", "log": "[ERROR] 3 is too few\n"}
     assert ask(quant(), ASCEND_GLOBAL_LOG_LEVEL="1")["log"] == "[INFO] chatter\n"
+
+
+def test_a_parse_that_fails_leaves_the_decision_to_the_tiling(ask):
+    plan = ask(quant(action="fail to parse"))
+    assert plan["tiling"] == ask(quant())["tiling"]
+    assert plan["log"].startswith("[WARNING] the tiling parse of MXQuantV2 failed")
 
 
 def test_a_crash_leaves_word_of_what_ran(ask):

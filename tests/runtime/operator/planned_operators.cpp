@@ -1,6 +1,7 @@
 // Host code for plan_test.py. The tilings hand back what they were shown.
 #include <cstdlib>
 
+#include "acl/acl_rt.h"
 #include "ascendc/host_api/tiling/template_argument.h"
 #include "base/dlog_pub.h"
 #include "platform/platform_ascendc.h"
@@ -36,7 +37,7 @@ ge::graphStatus parse_quant(gert::TilingParseContext* context) {
     std::string text;
     context->GetPlatformInfo()->GetPlatformRes("AICoreSpec", "cube_freq", text);
     context->GetCompiledInfo<CompileInfo>()->megahertz = std::stoi(text);
-    return ge::GRAPH_SUCCESS;
+    return std::string(context->GetAttrs()->GetStr(3)) == "fail to parse" ? ge::GRAPH_FAILED : ge::GRAPH_SUCCESS;
 }
 
 ge::graphStatus tile_quant(gert::TilingContext* context) {
@@ -85,6 +86,9 @@ ge::graphStatus tile_echo(gert::TilingContext* context) {
     echo << *static_cast<const int64_t*>(attributes.GetListListInt(1)->Get(1)->GetData());
     echo << int64_t{static_cast<const bool*>(attributes.GetAttrPointer<gert::ContinuousVector>(2)->GetData())[1]};
     echo << *attributes.GetInt(3);
+    int32_t version = 0;
+    aclsysGetVersionNum("asc-devkit", &version);
+    echo << int64_t{version};
     return context->SetBlockDim(1);
 }
 

@@ -1,4 +1,4 @@
-// Here only to say why a program that builds graphs of operators does not build.
+// There are no graphs. An operator's host code includes this for the types, and any other program is told so.
 #pragma once
 
-#error "davsim has no graph engine (GE); launch the kernel with <<<>>>"
+#include "graph/operator.h"

@@ -17,7 +17,7 @@ void Progress::run(const std::string& part, const std::function<void()>& code) c
 
 void Progress::write(const Json& answer) const {
     std::ofstream file(answer_file_);
-    file << answer.dump(-1, ' ', false, Json::error_handler_t::replace) << std::endl;
+    file << answer.dump(-1, ' ', false, Json::error_handler_t::replace) << std::flush;
     if (!file) throw std::runtime_error("cannot write " + answer_file_);
 }
 

@@ -10,6 +10,17 @@ enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing };
 
 class Tensor : public CompileTimeTensorDesc {
 public:
+    Tensor() = default;
+    Tensor(const StorageShape& shape, const StorageFormat& format, ge::DataType type)
+        : Tensor(shape, format, kOnDeviceHbm, type, nullptr) {}
+    Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement /*place*/, ge::DataType type,
+           void* values)
+        : shape_(shape), values_(values) {
+        SetDataType(type);
+        SetOriginFormat(format.GetOriginFormat());
+        SetStorageFormat(format.GetStorageFormat());
+    }
+
     const StorageShape& GetShape() const { return shape_; }
     StorageShape& GetShape() { return shape_; }
     const Shape& GetOriginShape() const { return shape_.GetOriginShape(); }
