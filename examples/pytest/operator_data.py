@@ -12,8 +12,9 @@ def write_mx_quant(random: np.random.Generator) -> None:
     """Two tiles high, with rows of very different sizes and a short last group."""
     x = (random.standard_normal((2, 9, 70)) * 2.0 ** random.integers(-6, 8, (2, 9, 1))).astype(np.float16)
     np.save(DATA / "x.npy", x)
-    for name, element in [("e4m3", reference.E4M3), ("e2m1", reference.E2M1)]:
-        y, scale = reference.mx(x.reshape(-1, 70).astype(np.float32), element)
+    rows = x.reshape(-1, 70).astype(np.float32)
+    results = {"e4m3_ocp": reference.mx(rows, reference.E4M3), "e2m1_nv": reference.mx(rows, reference.E2M1, "nv")}
+    for name, (y, scale) in results.items():
         y.tofile(DATA / f"y_{name}.bin")
         scale.tofile(DATA / f"scale_{name}.bin")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,12 +53,19 @@ def per_group(x: Floats, largest: float) -> tuple[Floats, Floats]:
     return x * scales[:, None], scales
 
 
-def mx(x: Floats, element: FloatFormat) -> tuple[Bytes, Bytes]:
-    """The codes of the elements and of the scales, by the rule of the OCP Microscaling specification."""
+def mx(x: Floats, element: FloatFormat, rule: Literal["ocp", "nv"] = "ocp") -> tuple[Bytes, Bytes]:
+    """The codes of the elements and of the scales.
+
+    The rule is that of the OCP Microscaling specification, or else the least scale that does not clip.
+    """
     rows, cols = x.shape
     groups = np.pad(x, [(0, 0), (0, -cols % MX_GROUP)]).reshape(rows, -1, MX_GROUP).astype(np.float64)
     largest = np.maximum(np.abs(groups).max(axis=2), 2.0**-E8M0_BIAS)
-    exponents = np.maximum(np.floor(np.log2(largest)) - np.floor(np.log2(element.largest)), -E8M0_BIAS)
+    if rule == "ocp":
+        exponents = np.floor(np.log2(largest)) - np.floor(np.log2(element.largest))
+    else:
+        exponents = np.ceil(np.log2(largest / element.largest))
+    exponents = np.maximum(exponents, -E8M0_BIAS)
     codes = element.encode(groups / 2 ** exponents[:, :, None]).reshape(rows, -1)[:, :cols]
     if element is E2M1:
         codes = np.asarray(codes[:, 0::2] | codes[:, 1::2] << 4, np.uint8)

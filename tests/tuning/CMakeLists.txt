@@ -5,5 +5,6 @@ add_dependencies(tuning_test davsim tuning)
 add_test(NAME tuning_case COMMAND davsim test ${PROJECT_SOURCE_DIR}/examples/tuning)
 set_tests_properties(tuning_case PROPERTIES ENVIRONMENT DAVSIM_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
-add_test(NAME operator_cases COMMAND davsim test ${PROJECT_SOURCE_DIR}/examples/operators)
-set_tests_properties(operator_cases PROPERTIES ENVIRONMENT DAVSIM_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
+davsim_pytest(operator_tutorial tests/tuning)
+add_test(NAME example_operators COMMAND davsim test ${PROJECT_SOURCE_DIR}/examples/operators)
+set_tests_properties(example_operators PROPERTIES ENVIRONMENT DAVSIM_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
