@@ -147,7 +147,11 @@ public:
     explicit FileUses(const fs::path& file) : read_{identity_of(file)} {}
 
     void add(const Node& node) {
-        for (const Node& item : node.items) add(item);
+        for (const Node& item : node.items) {
+            // An operator's attributes and fields may have any names.
+            const bool is_operators = node.key.empty() && (item.key == "attr" || item.key == "tiling");
+            if (!is_operators) add(item);
+        }
         if (node.kind != Kind::String) return;
         if (node.key == "input" || node.key == "expect" || node.key == "kernel") read_.insert(identity_of(node.path()));
         if (node.key == "save" && !saved_.emplace(identity_of(node.path()), node).second) {

@@ -49,17 +49,11 @@ Definition choose_definition(const Json& operators, const fs::path& folder, cons
     throw BadInput(fmt::format("'{}' defines {}; it has: {}", folder.string(), problem, fmt::join(names, ", ")));
 }
 
-void require_runnable(const Definition& definition, const cases::Node& origin) {
-    if (!definition.for_this_chip) {
-        origin.refuse(
-            fmt::format("{} is not defined for this chip, since it has no AddConfig(\"ascend950\"); it has: {}",
-                        definition.name, fmt::join(definition.chips, ", ")));
-    }
-    if (!definition.has_tiling) {
-        origin.refuse(fmt::format(
-            "no source for this chip registers a tiling with IMPL_OP_OPTILING({}); if one does elsewhere, {}",
-            definition.name, how_to_add_a_tree()));
-    }
+void require_tiling(const Definition& definition, const cases::Node& origin) {
+    if (definition.has_tiling || !definition.for_this_chip) return;
+    origin.refuse(
+        fmt::format("no source for this chip registers a tiling with IMPL_OP_OPTILING({}); if one does elsewhere, {}",
+                    definition.name, how_to_add_a_tree()));
 }
 
 // An absent port has the type and the format of the combination.
@@ -151,7 +145,7 @@ cache::File Operator::compile_kernel(const Call& call, const Json& plan, uint64_
 }
 
 Launch Operator::prepare(const Call& call, const Chip& chip) const {
-    require_runnable(definition_, call.origin);
+    require_tiling(definition_, call.origin);
     const Json request = plan_request(definition_, call);
     const Json plan = for_call(call, [&] { return planner_.ask(request, chip); });
 

@@ -8,6 +8,7 @@
 
 #include "model/base/config/config.h"
 #include "runtime/host/choices/protocol.h"
+#include "runtime/host/choices/text.h"
 #include "tools/data/whole_file.h"
 #include "tools/operator/host/compile_error.h"
 #include "tools/operator/host/source_trees.h"
@@ -48,6 +49,16 @@ std::string failure_in(const support::JobResult& result, const Json& answer) {
     if (result.status <= 128) return fmt::format("the operator's {} exited with status {}", step, result.status);
     const int signal = result.status - 128;
     return fmt::format("the operator's {} crashed with signal {} ({})", step, signal, strsignal(signal));
+}
+
+// Operators warn as they try one tiling after another, which matters only if all refuse, or the user asks for the log.
+std::string without_warnings(const std::string& log) {
+    if (std::getenv("ASCEND_GLOBAL_LOG_LEVEL")) return log;
+    std::string kept;
+    for (const std::string_view line : host::split(log, '\n')) {
+        if (!line.empty() && !line.starts_with("[WARNING] [")) kept.append(line).push_back('\n');
+    }
+    return kept;
 }
 
 Json tilings_in(const fs::path& journal) {
@@ -94,7 +105,7 @@ Json Planner::ask(const Json& request, const Chip& chip) const {
         refuse_missing_symbol(failure + '\n' + result.output, library_.setbacks);
         throw BadInput(with_log(failure, "its log", result.output));
     }
-    fmt::print(stderr, "{}", support::printable(result.output));
+    fmt::print(stderr, "{}", support::printable(without_warnings(result.output)));
     answer["library_tilings"] = tilings_in(journal);
     return answer;
 }

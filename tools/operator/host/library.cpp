@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <tuple>
 
+#include "runtime/host/choices/text.h"
 #include "tools/operator/host/compile_error.h"
 #include "tools/operator/host/includes.h"
 #include "tools/operator/host/registrations.h"
@@ -25,21 +26,31 @@ constexpr std::array kHostFlags = {"-c", "-std=c++17", "-O0", "-fPIC", "-w", "-W
                                    // As in the vendor's open build, which can do without its closed tiling library.
                                    "-DNN_ENABLE_DLOPEN_LEGACY", "-DDAVSIM_OPERATOR_HOST"};
 // Parsing these is most of the time that a source takes, so they are precompiled.
-constexpr std::array kStandardHeaders = {"algorithm",  "array",         "cmath",         "cstdint", "cstring",
-                                         "functional", "iostream",      "limits",        "list",    "map",
-                                         "memory",     "mutex",         "numeric",       "set",     "sstream",
-                                         "string",     "unordered_map", "unordered_set", "vector"};
+constexpr std::string_view kCommonHeaders =
+    "algorithm array cmath cstdint cstring functional iostream limits list map memory mutex numeric set sstream string "
+    "unordered_map unordered_set vector register/op_def_registry.h register/op_impl_registry.h "
+    "register/tilingdata_base.h";
 constexpr std::array kBundledLibraries = {"libdavsim_operator.so", "libdavsim_tiling.so", "libdavsim.so"};
+constexpr std::string_view kHeaderIsMissing = "' file not found";
 constexpr size_t kMostTries = 3;  // for one symbol
 
 // A source, and the folders that it needs.
 using Unit = std::pair<std::string, std::vector<std::string>>;
 
-// The objects' names tell whether a header outside the trees has changed.
-std::string note_of(const std::vector<Unit>& units, const std::vector<cache::File>& objects) {
-    nlohmann::json note = {{"units", units}};
-    for (const cache::File& object : objects) note["objects"].push_back(object.path.native());
-    return note.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+std::vector<std::string> host_flags() {
+    std::vector<std::string> flags(kHostFlags.begin(), kHostFlags.end());
+    const char* given = std::getenv("DAVSIM_OPERATOR_FLAGS");
+    for (const std::string_view word : host::split(given ? given : "", ' ')) {
+        if (!word.empty()) flags.emplace_back(word);
+    }
+    return flags;
+}
+
+// They tell whether a flag, or a header outside the trees, has changed.
+std::vector<std::string> names_of(const std::vector<cache::File>& objects) {
+    std::vector<std::string> names(objects.size());
+    std::ranges::transform(objects, names.begin(), [](const cache::File& object) { return object.path.filename(); });
+    return names;
 }
 
 class HostBuild {
@@ -54,8 +65,10 @@ public:
             fmt::format("sources of {} {} {}", folder_.string(), trees_.stamp(), stamp_of_libraries());
         if (!add_as_noted(compiler_.recall(topic))) {
             choose_sources();
-            // What failed for another reason than its text may compile next time.
-            if (setbacks_.empty()) compiler_.remember(topic, note_of(units_, objects_));
+            const nlohmann::json note = {{"units", units_}, {"objects", names_of(objects_)}, {"setbacks", setbacks_}};
+            // A source that lacks a header may find it next time, on the system.
+            if (setbacks_.find(kHeaderIsMissing) == std::string::npos)
+                compiler_.remember(topic, note.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
         }
         return {link(), setbacks_};
     }
@@ -75,17 +88,18 @@ private:
     }
 
     void precompile() {
-        header_ = compiler_.keep(fmt::format("#include <{}>\n", fmt::join(kStandardHeaders, ">\n#include <")));
-        cache::Compilation compilation{{kHostFlags.begin(), kHostFlags.end()}, cache::kPrecompiledSuffix};
+        header_ = compiler_.keep(
+            fmt::format("#include <{}>\n", fmt::join(host::split(kCommonHeaders, ' '), ">\n#include <")));
+        cache::Compilation compilation{flags_, cache::kPrecompiledSuffix};
         compilation.arguments.insert(compilation.arguments.end(), {"-fpch-instantiate-templates", "-Xclang",
                                                                    "-fno-pch-timestamp", "-xc++-header", header_.path});
-        precompiled_ = compile_one(compilation, "the C++ library's headers do not compile");
+        precompiled_ = compile_one(compilation, "the headers of all host code do not compile");
     }
 
     std::vector<cache::Compiled> compile(const std::vector<Unit>& units) {
         std::vector<cache::Compilation> compilations;
         for (const auto& [source, folders] : units) {
-            std::vector<std::string> words(kHostFlags.begin(), kHostFlags.end());
+            std::vector<std::string> words = flags_;
             for (const std::string& folder : folders) words.insert(words.end(), {"-idirafter", folder});
             words.insert(words.end(), {"-include-pch", precompiled_.path, "-xc++", source});
             compilations.push_back({std::move(words), cache::kObjectSuffix});
@@ -113,7 +127,8 @@ private:
         for (cache::Compiled& result : compile(units)) {
             if (result.file) objects.push_back(std::move(*result.file));
         }
-        if (note_of(units, objects) != note) return false;
+        if (known["objects"] != names_of(objects)) return false;
+        known["setbacks"].get_to(setbacks_);
         units_ = std::move(units);
         objects_ = std::move(objects);
         return true;
@@ -207,6 +222,7 @@ private:
     const std::vector<fs::path>& roots_;
     SourceTrees trees_;
     cache::Compiler compiler_;
+    std::vector<std::string> flags_ = host_flags();
     cache::File header_, precompiled_;
     std::vector<Unit> units_;
     std::vector<cache::File> objects_;  // one for each unit
@@ -230,7 +246,7 @@ std::string describe_failure(std::string_view what, const cache::Compiled& failu
     }
     const std::string& messages = failure.messages;
     std::string text = fmt::format("{}:\n{}", what, support::printable(messages));
-    if (const size_t end = messages.find("' file not found"); end != messages.npos) {
+    if (const size_t end = messages.find(kHeaderIsMissing); end != messages.npos) {
         const size_t start = messages.rfind('\'', end - 1) + 1;
         std::string searched;
         for (const fs::path& tree : trees) searched += fmt::format(" or in '{}'", tree.string());

@@ -45,6 +45,14 @@ bool is_of_use(const Registration& registration, std::string_view text) {
     return registration.macro != "IMPL_OP" || text.find(".Infer") != text.npos || text.find(".Tiling(") != text.npos;
 }
 
+// Some folders keep the code that frameworks call, aclnn and a graph's fallback, in op_host itself.
+bool serves_frameworks(std::string_view source, std::string_view text, const std::vector<Registration>& registrations) {
+    if (std::ranges::any_of(registrations, [&](const Registration& each) { return is_of_use(each, text); }))
+        return false;
+    return !registrations.empty() || source.substr(source.rfind('/')).starts_with("/aclnn_") ||
+           text.find("op_executor.h") != text.npos;
+}
+
 }  // namespace
 
 std::string plain_name(std::string_view name) {
@@ -71,8 +79,9 @@ std::vector<std::string> registering_sources(const std::string& folder, SourceTr
     std::set<std::pair<std::string_view, std::string>> own;
     for (const std::string& source : trees.sources()) {
         if (!source.starts_with(folder + "/op_host/") || is_for_another_chip(source)) continue;
-        chosen.push_back(source);
-        for (const auto& [macro, name] : registrations_in(trees.text_of(source))) {
+        const std::vector<Registration> registrations = registrations_in(trees.text_of(source));
+        if (!serves_frameworks(source, trees.text_of(source), registrations)) chosen.push_back(source);
+        for (const auto& [macro, name] : registrations) {
             if (macro == kDefinitionMacro) names.insert(name);
             if (macro.starts_with("IMPL_OP_")) own.emplace(macro, name);
         }

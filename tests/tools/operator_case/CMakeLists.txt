@@ -1,0 +1,1 @@
+davsim_pytest(operator_cases tests/tools/operator_case)
