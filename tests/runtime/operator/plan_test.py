@@ -57,6 +57,7 @@ def test_the_definition_is_that_of_this_chip(ask):
     assert quantizer["outputs"][2]["initial"] == [1.5] * 3
     assert quantizer["attributes"][0] == {"name": "scale", "type": "float", "required": False, "default": 0.1}
     assert [port["value_dependent"] for port in echoer["inputs"]] == [False, False, True]
+    assert [port["presence"] for port in echoer["inputs"]] == ["optional", "dynamic", "required"]
     assert (older["chips"], older["for_this_chip"], older["has_tiling"]) == (["ascend910b"], False, False)
 
 

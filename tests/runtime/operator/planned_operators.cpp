@@ -136,7 +136,8 @@ struct Echo : OpDef {
         Input("skipped").ParamType(OPTIONAL).DataTypeList({ge::DT_INT8, ge::DT_UINT8});
         Input("list").ParamType(DYNAMIC).DataTypeList({ge::DT_FLOAT, ge::DT_BF16});
         Input("list").FormatList({ge::FORMAT_FRACTAL_NZ, ge::FORMAT_ND});
-        Input("sizes").DataType({ge::DT_INT32, ge::DT_INT64}).ValueDepend(REQUIRED);
+        Input("unused").ParamType(IGNORE);
+        Input("sizes").ParamType(VIRTUAL).DataType({ge::DT_INT32, ge::DT_INT64}).ValueDepend(REQUIRED);
         Output("copies").ParamType(DYNAMIC).Follow("list");
         Attr("axes").ListInt();
         Attr("pads").AttrType(OPTIONAL).ListListInt({{1, 2}, {3, 4}});

@@ -37,11 +37,10 @@ std::vector<Port> merged_ports(const std::list<ops::OpParamDef>& general, const 
             override_with(same->spec, own.spec());
         }
     }
-    // These are in the aclnn function only.
-    std::erase_if(ports, [](const Port& port) {
-        return port.spec.presence == ops::IGNORE || port.spec.presence == ops::VIRTUAL;
-    });
+    std::erase_if(ports, [](const Port& port) { return port.spec.presence == ops::IGNORE; });
     for (Port& port : ports) {
+        // Its aclnn function makes it, so only the operator's callers do not see it.
+        if (port.spec.presence == ops::VIRTUAL) port.spec.presence = ops::REQUIRED;
         if (!is_stated(port.spec.formats)) port.spec.formats.values = {ge::FORMAT_ND};
     }
     return ports;
