@@ -56,8 +56,8 @@ private:
 template <typename T>
 struct MissingTiling {
     static_assert(sizeof(T*) == 0,
-                  "GET_TILING_DATA needs a tiling struct for this key: name one with REGISTER_TILING_DEFAULT in the "
-                  "kernel, or with REGISTER_TILING_DATA_CLASS in the host code");
+                  "GET_TILING_DATA needs a struct for this key: name one with REGISTER_TILING_DEFAULT in the kernel, "
+                  "with REGISTER_TILING_DATA_CLASS in an operator's host code, or with -DDAVSIM_TILING_STRUCT=NAME");
 };
 
 }  // namespace AscendC::detail

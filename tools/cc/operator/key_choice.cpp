@@ -46,7 +46,7 @@ std::string struct_of_host(const Scan& scan, uint64_t key) {
         const llvm::StringRef ending = llvm::StringRef(call.arguments.front().front()).rsplit('_').second;
         uint64_t own_key = 0;
         const bool is_general = ending.getAsInteger(10, own_key);
-        if (is_general ? chosen.empty() : own_key == key) chosen = call.type_from(1);
+        if (is_general ? chosen.empty() : own_key == key) chosen = call.scope + call.type_from(1);
     }
     return chosen;
 }

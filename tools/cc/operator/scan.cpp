@@ -52,6 +52,7 @@ private:
         preprocessor.EnterMainSourceFile();
         clang::Token token;
         for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token)) {
+            follow_scopes(token);
             if (token.isNot(clang::tok::identifier)) continue;
             const llvm::StringRef name = token.getIdentifierInfo()->getName();
             result.lacks_tiling_macro |= llvm::is_contained(kTilingMacros, name);
@@ -60,6 +61,18 @@ private:
         }
         if (preprocessor.getDiagnostics().hasErrorOccurred()) result.calls.clear();
         keep_macros(preprocessor);
+    }
+
+    void follow_scopes(const clang::Token& token) {
+        if (token.is(clang::tok::kw_namespace)) {
+            opening_ = "";
+        } else if (token.is(clang::tok::identifier) && opening_) {
+            *opening_ += token.getIdentifierInfo()->getName().str() + "::";
+        } else if (token.isNot(clang::tok::coloncolon)) {
+            if (token.is(clang::tok::l_brace)) scopes_.push_back(opening_.value_or(""));
+            if (token.is(clang::tok::r_brace) && !scopes_.empty()) scopes_.pop_back();
+            opening_.reset();
+        }
     }
 
     void read_call(clang::Preprocessor& preprocessor, clang::Token& token) {
@@ -71,6 +84,7 @@ private:
             tokens.push_back(token.isAnnotation() ? "" : preprocessor.getSpelling(token));
         }
         result.calls.push_back(MacroCall::of(tokens, fmt::format("{}:{}", at.getFilename(), at.getLine())));
+        result.calls.back().scope = llvm::join(scopes_, "");
     }
 
     void keep_macros(clang::Preprocessor& preprocessor) {
@@ -81,6 +95,9 @@ private:
             for (const clang::Token& token : macro->tokens()) body.push_back(preprocessor.getSpelling(token));
         }
     }
+
+    std::vector<std::string> scopes_;     // one for each open brace
+    std::optional<std::string> opening_;  // the names since `namespace`
 };
 
 }  // namespace

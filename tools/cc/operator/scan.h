@@ -15,6 +15,7 @@ struct MacroCall {
     std::string name;
     std::vector<Tokens> arguments;  // without empty ones
     std::string place;              // FILE:LINE
+    std::string scope = {};         // the namespaces around it, each followed by ::
 
     // `tokens` start with the name and its parenthesis.
     static MacroCall of(llvm::ArrayRef<std::string> tokens, std::string place);

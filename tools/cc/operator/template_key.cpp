@@ -16,11 +16,19 @@ std::string task_type_numbered(uint64_t number) {
     return number < std::size(kNames) ? std::string("KERNEL_TYPE_") + kNames[number] : "";
 }
 
-// The calls among the arguments of `call`, from `first` on.
+// The calls among the arguments of `call`, from `first` on. The vendor's tools need no comma between two.
 std::vector<MacroCall> calls_within(const MacroCall& call, size_t first) {
     std::vector<MacroCall> calls;
-    for (size_t at = first; at < call.arguments.size(); ++at)
-        calls.push_back(MacroCall::of(call.arguments[at], call.place));
+    for (size_t index = first; index < call.arguments.size(); ++index) {
+        const llvm::ArrayRef<std::string> tokens = call.arguments[index];
+        size_t start = 0, depth = 0;
+        for (size_t at = 0; at < tokens.size(); ++at) {
+            if (tokens[at] == "(") ++depth;
+            if (tokens[at] != ")" || --depth > 0) continue;
+            calls.push_back(MacroCall::of(tokens.slice(start, at + 1 - start), call.place));
+            start = at + 1;
+        }
+    }
     return calls;
 }
 

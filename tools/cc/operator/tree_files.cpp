@@ -50,10 +50,12 @@ public:
         PathParts name = parts_of(included.lexically_normal());
         if (name.empty()) return std::nullopt;
         if (std::optional<fs::path> file = best_for(name)) return file;
-        // An installed toolkit calls the high-level API lib, and divides it in another way.
+        // An installed toolkit has these under lib, and divides the high-level API in another way.
         if (name.front() != "lib") return std::nullopt;
-        name.front() = "adv_api";
-        if (std::optional<fs::path> file = best_for(name)) return file;
+        for (const char* folder : {"adv_api", "utils"}) {
+            name.front() = folder;
+            if (std::optional<fs::path> file = best_for(name)) return file;
+        }
         return name.back().starts_with("kernel_operator_") ? best_for({name.back()}) : std::nullopt;
     }
 

@@ -16,17 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// AddRMSNormV2 gives add_rms_norm_v2.
-std::string in_snake_case(const std::string& name) {
-    const auto is_upper = [&](size_t at) { return std::isupper(static_cast<unsigned char>(name[at])) != 0; };
-    std::string result;
-    for (size_t at = 0; at < name.size(); ++at) {
-        if (at > 0 && is_upper(at) && (!is_upper(at - 1) || (at + 1 < name.size() && !is_upper(at + 1)))) result += '_';
-        result += static_cast<char>(std::tolower(static_cast<unsigned char>(name[at])));
-    }
-    return result;
-}
-
 std::string as_identifier(std::string name) {
     std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
     return name;
@@ -35,17 +24,16 @@ std::string as_identifier(std::string name) {
 // A folder named arch35 holds what is for this chip.
 fs::path entry_file(const KernelRequest& request, const BuildSettings& settings) {
     const fs::path kernels = request.folder / "op_kernel";
-    const std::string stem = request.file.empty() ? in_snake_case(request.type) : request.file;
     const std::string own = request.folder.filename();
     std::vector<std::string> names;
     if (!settings.source.empty()) names.push_back(settings.source);
-    for (const std::string& name : {stem, own + "_apt", own})
+    for (const std::string& name : {request.file, own + "_apt", own})
         names.insert(names.end(), {"arch35/" + name + ".cpp", name + ".cpp"});
     for (const std::string& name : names) {
         if (fs::is_regular_file(kernels / name)) return kernels / name;
     }
     throw BadInput(fmt::format("{} has no kernel: expected {}. A definition names another file with opFile.value.",
-                               request.type, (kernels / (stem + ".cpp")).string()));
+                               request.type, (kernels / (request.file + ".cpp")).string()));
 }
 
 // An output that has an input's name is that input, written in place.
@@ -87,8 +75,7 @@ DAVSIM_WRAPPER __schedmode__({mode}) void {entry}({parameters}__kfc_workspace__ 
 }}
 }}
 )",
-                       fmt::arg("mode", request.batch_mode ? 1 : 0),
-                       fmt::arg("entry", request.function.empty() ? in_snake_case(request.type) : request.function),
+                       fmt::arg("mode", request.batch_mode ? 1 : 0), fmt::arg("entry", request.function),
                        fmt::arg("parameters", parameters), fmt::arg("arguments", arguments));
 }
 
@@ -98,6 +85,8 @@ KernelSource kernel_source(const KernelRequest& request) {
     const BuildSettings settings = read_build_settings(request.folder, request.type, request.trees);
     KernelSource source;
     source.flags = {"--operator=" + request.folder.string(), fmt::format("-DTILING_KEY_VAR={}UL", request.key)};
+    // Device code is inlined and simplified in any case. More would take a third of the compile time, and gain little.
+    source.flags.emplace_back("-O0");
     for (const fs::path& tree : request.trees) source.flags.push_back("--operator-tree=" + tree.string());
     define_tensor_macros(request, source.flags);
     if (!settings.auto_sync) source.flags.emplace_back("--cce-auto-sync=off");

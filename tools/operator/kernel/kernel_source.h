@@ -36,7 +36,7 @@ struct KernelRequest {
     std::filesystem::path folder;              // absolute; it holds op_kernel
     std::vector<std::filesystem::path> trees;  // further source trees, absolute
     std::string type;                          // the definition's name
-    std::string file, function;                // opFile.value and opInterface.value; empty for the type in snake case
+    std::string file, function;                // the entry's file without its ending, and its name
     std::vector<KernelTensor> inputs, outputs;
     uint64_t key = 0;
     bool batch_mode = false;  // schedule mode 1

@@ -31,7 +31,7 @@ public:
                 name, field.name, field.offset);
             follows_struct = field.is_struct;
         }
-        text_ += fmt::format("struct {} {{\n{}}};\n{}", name, members, checks);
+        text_ += fmt::format("struct alignas(8) {} {{\n{}}};\n{}", name, members, checks);
     }
 
     const std::string& text() const { return text_; }

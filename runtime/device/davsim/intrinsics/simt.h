@@ -7,7 +7,10 @@
 namespace cce {
 
 struct dim3 {
-    uint32_t x = 1, y = 1, z = 1;
+    constexpr dim3(uint32_t along_x = 1, uint32_t along_y = 1, uint32_t along_z = 1)
+        : x(along_x), y(along_y), z(along_z) {}
+
+    uint32_t x, y, z;
 };
 
 template <auto Function, typename... Operands>

@@ -20,6 +20,10 @@
 
 #define ASCENDC_TPL_KERNEL
 
+// Operators are written for an older Clang, which accepts these.
+#pragma clang diagnostic ignored "-Wc++20-extensions"
+#pragma clang diagnostic ignored "-Walias-template-in-declaration-name"
+
 // The entry is inlined into a wrapper, which is the kernel.
 #undef __global__
 #define __global__ inline
