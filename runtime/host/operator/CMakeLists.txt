@@ -10,6 +10,7 @@ add_library(davsim_operator SHARED
     registry.cpp
     tiling_class.cpp
     tiling_key.cpp
+    tuning_banks.cpp
     type_utils.cpp)
 set_target_properties(davsim_operator PROPERTIES EXPORT_NAME operator INSTALL_RPATH $ORIGIN)
 target_include_directories(davsim_operator PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/device>)

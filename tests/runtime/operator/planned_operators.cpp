@@ -9,6 +9,15 @@
 #include "register/op_def_registry.h"
 #include "tiling/matmul/matmul_tilingdata.h"
 
+// As operators declare it for themselves.
+namespace tuningtiling {
+class TuningTilingDef {};
+struct TuningTilingClassFactory {
+    static void RegisterTilingData(const ge::AscendString& type, std::shared_ptr<TuningTilingDef> (*make)());
+    static std::shared_ptr<TuningTilingDef> CreateTilingDataInstance(const ge::AscendString& type);
+};
+}  // namespace tuningtiling
+
 namespace optiling {
 
 BEGIN_TILING_DATA_DEF(Span)
@@ -92,7 +101,13 @@ ge::graphStatus tile_echo(gert::TilingContext* context) {
     return context->SetBlockDim(1);
 }
 
-ge::graphStatus one_block(gert::TilingContext* context) { return context->SetBlockDim(1); }
+// One block, if the registry of tuned tilings gives back just what was put in.
+ge::graphStatus one_block(gert::TilingContext* context) {
+    using Factory = tuningtiling::TuningTilingClassFactory;
+    Factory::RegisterTilingData("NonZero", [] { return std::make_shared<tuningtiling::TuningTilingDef>(); });
+    return context->SetBlockDim(Factory::CreateTilingDataInstance("NonZero") &&
+                                !Factory::CreateTilingDataInstance("Echo"));
+}
 
 }  // namespace optiling
 
