@@ -218,23 +218,23 @@ std::vector<std::string> kernel_flags() {
     return flags;
 }
 
-bool compile_kernel_source(llvm::ArrayRef<const char*> given, const Flags& flags) {
-    std::vector<const char*> job(given.begin(), given.end());
+bool compile_kernel_source(llvm::ArrayRef<const char*> job, const Flags& flags) {
+    std::vector<const char*> extended(job.begin(), job.end());
     const auto defines = [&](llvm::StringRef macro) {
-        return llvm::any_of(given, [&](llvm::StringRef argument) { return argument.starts_with(macro); });
+        return llvm::any_of(job, [&](llvm::StringRef argument) { return argument.starts_with(macro); });
     };
-    if (defines("ORIG_DTYPE_")) job.insert(job.end(), {"-include", "davsim/operator/type_numbers.h"});
+    if (defines("ORIG_DTYPE_")) extended.insert(extended.end(), {"-include", "davsim/operator/type_numbers.h"});
     if (!flags.is_operator() && !defines("TILING_KEY_VAR=")) {
-        if (const std::optional<bool> good = compile_job(job, flags, /*is_scanned=*/false)) return *good;
+        if (const std::optional<bool> good = compile_job(extended, flags, /*is_scanned=*/false)) return *good;
     }
 
     clang::CompilerInstance compiler;
-    if (!configure(compiler, job, core_macros(flags.device.first_core()), kernel_files(flags))) return false;
+    if (!configure(compiler, extended, core_macros(flags.device.first_core()), kernel_files(flags))) return false;
     const KeyChoice choice = choose_by_key(scan_source(compiler), flags.is_operator());
-    for (const std::string& flag : choice.flags) job.push_back(flag.c_str());
+    for (const std::string& flag : choice.flags) extended.push_back(flag.c_str());
     Flags chosen = flags;
     if (choice.type) chosen.device.default_type = choice.type;
-    return *compile_job(job, chosen, /*is_scanned=*/true);
+    return *compile_job(extended, chosen, /*is_scanned=*/true);
 }
 
 bool note_includes(llvm::ArrayRef<const char*> job) {

@@ -47,6 +47,11 @@ public:
             for (uint64_t count = next(); count > 0; --count) ranges_.push_back({next(), next()});
         }
         while (at < call.arguments.size()) {
+            // The vendor's tools pass over a name that they do not know. In a declaration it would shift the indices.
+            if (call.name.ends_with("_SEL") && !evaluate(call.arguments[at], names)) {
+                ++at;
+                continue;
+            }
             const uint64_t value = next();
             ranges_.push_back({value, value});
         }

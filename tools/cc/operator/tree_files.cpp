@@ -42,14 +42,19 @@ public:
     explicit TreeIndex(const OperatorPlaces& places) : folder_(places.folder) {
         add(places.folder);
         for (const fs::path& tree : places.trees) add(tree);
-        if (const char* library = std::getenv("DAVSIM_ASCEND_C"); library != nullptr && *library != '\0')
-            add(fs::absolute(library) / "include");
+        if (const char* library = std::getenv("DAVSIM_ASCEND_C"); library != nullptr && *library != '\0') {
+            for (const char* part : {"include", "impl/basic_api"}) add(fs::absolute(library) / part);
+        }
     }
 
     std::optional<fs::path> find(const fs::path& included) const {
         PathParts name = parts_of(included.lexically_normal());
         if (name.empty()) return std::nullopt;
         if (std::optional<fs::path> file = best_for(name)) return file;
+        if (name.front() == "impl") {
+            name.front() = "basic_api";
+            return best_for(name);
+        }
         // An installed toolkit has these under lib, and divides the high-level API in another way.
         if (name.front() != "lib") return std::nullopt;
         for (const char* folder : {"adv_api", "utils"}) {
@@ -111,6 +116,13 @@ bool declares_simt_functions(llvm::StringRef path) {
                               llvm::sys::path::filename(path));
 }
 
+// The vendor's library keeps each chip's part in a folder such as impl/basic_api/dav_c220.
+bool is_for_another_chip(const fs::path& file) {
+    const std::string folder = file.parent_path().filename();
+    return folder.starts_with("dav_") && folder != "dav_3510" &&
+           file.parent_path().parent_path().filename() == "basic_api";
+}
+
 // Each header that it adds has one line, which includes the real file. So that file keeps its name and its neighbours.
 class TreeFiles : public llvm::vfs::ProxyFileSystem {
 public:
@@ -147,7 +159,8 @@ private:
         if (!llvm::sys::path::has_extension(path)) return std::nullopt;
         static const TreeIndex index(places_);  // one for all parses
         path.consume_front(kTreesFolder);
-        return index.find(path.ltrim('/').str());
+        const std::optional<fs::path> file = index.find(path.ltrim('/').str());
+        return file && is_for_another_chip(*file) ? "davsim/operator/other_chip.h" : file;
     }
 
     OperatorPlaces places_;
