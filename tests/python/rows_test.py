@@ -28,7 +28,7 @@ def inputs(x, count, calls, bias, *, testcase_name):
 def golden(x, count, calls, bias, *, scale=1.0, error=0, needs="numpy", **kwargs):
     __import__(needs)
     y = np.float32(scale) * sum(x) + (0 if bias is None else bias)
-    y[count[0]:] = 0
+    y[count[0]:] = 0 if scale >= 0 else 1
     y[0] += 1 / 0 if error is None else error
     return None if kwargs["testcase_name"] == "failure_nothing" else (y, calls + 1)
 """
@@ -49,6 +49,7 @@ def test_the_plugin_gives_each_row_its_verdict(operator_folder):
     rows = {
         line("passed_plain"): "",
         line("passed_with_options", "'scale': 2", bias="(8,)"): "",
+        line("passed_with_ones_where_unwritten", "'scale': -1"): "",
         line("passed_within_atol", "'error': 0.01", atol=0.02): "",
         line("passed_within_share", "'error': 9", tolerance="(1e-6, 0.125)"): "",
         line("failure_beyond_atol", "'error': 0.01", atol=0.005): "y: 1 of 8 elements",
@@ -67,7 +68,7 @@ def test_the_plugin_gives_each_row_its_verdict(operator_folder):
     (operator_folder / "tests/assets").mkdir(parents=True)
     (operator_folder / "tests/assets/golden.py").write_text(GOLDEN)
     (operator_folder / "tests/ttk_kernel_st.csv").write_text("\n".join([HEADER, *rows, line("one_too_many")]))
-    options = ["--junitxml=junit.xml", "--davsim-rows=14", "--davsim-max-elements=100"]
+    options = ["--junitxml=junit.xml", "--davsim-rows=15", "--davsim-max-elements=100"]
     done = subprocess.run([sys.executable, "-m", "pytest", *options], cwd=operator_folder, timeout=300, check=False)
     assert done.returncode == 1
     tests = list(ElementTree.parse(operator_folder / "junit.xml").iter("testcase"))
@@ -126,6 +127,20 @@ def test_the_types_tell_how_many_shapes_a_flat_cell_has(types, shapes):
 
 
 @pytest.mark.parametrize(
+    ("cell", "defined", "value"),
+    [
+        ("{'axes': 1}", ["axis"], 1),
+        ("{'axis_in__': 1}", ["axes"], 1),
+        ("{'nan_in__': 1}", ["nan"], 1),
+        ("{'axes': 1, 'axis': 2}", ["axis"], 2),
+        ("{'axes': 1}", ["axis", "axes"], None),
+    ],
+)
+def test_a_row_may_spell_a_name_as_the_kit_allows(cell, defined, value):
+    assert Row({"attributes": cell}, 2, surplus=False).attributes(defined).get(defined[0]) == value
+
+
+@pytest.mark.parametrize(
     "source",
     [
         "class NegTestSpec:\n    golden = 'numpy.negative'",
@@ -159,6 +174,13 @@ def test_inputs_have_their_listed_values_and_zeros_for_padding():
     assert {1, 2, np.inf} < set(x.tolist()) and x.min() == 1 and x[np.isfinite(x)].max() == 2
     blocks = random_array(Slot((2, 1, 16, 16), "int8", "FRACTAL_NZ", (3, 17), "ND", range=(1, 9)), random)
     assert np.count_nonzero(blocks) == 3 * 17 and blocks[0, 0, :3].all() and blocks[1, 0, :3, 0].all()
+
+
+def test_a_types_whole_range_has_every_magnitude_and_few_subnormals():
+    slot = Slot((100_000,), "float32", "ND", (100_000,), "ND", range=(-np.inf, np.inf))
+    sizes = np.abs(random_array(slot, np.random.default_rng(0)))
+    assert set(np.floor(np.log10(sizes)).tolist()) >= set(range(-37, 38))
+    assert np.count_nonzero(sizes < np.finfo(np.float32).tiny) < 30
 
 
 @pytest.mark.parametrize(

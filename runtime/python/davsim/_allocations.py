@@ -25,6 +25,7 @@ class Use:
     elements: Elements
     is_output: bool
     initial: bytes
+    is_poisoned: bool
     address: Address = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -82,9 +83,11 @@ class Allocations:
         self._all: list[Allocation] = []
         self._uses: list[Use] = []
 
-    def of_array(self, what: str, elements: Elements, is_output: bool, initial: bytes = b"") -> Address:
+    def of_array(
+        self, what: str, elements: Elements, is_output: bool, initial: bytes = b"", *, is_poisoned: bool = True
+    ) -> Address:
         """The address is filled in by `finish`. An output starts filled with `initial`, or else unwritten."""
-        self._uses.append(Use(what, elements, is_output, initial))
+        self._uses.append(Use(what, elements, is_output, initial, is_poisoned))
         return self._uses[-1].address
 
     def of_buffer(self, what: str, buffer: Buffer, is_output: bool, initial: bytes = b"") -> Address:
@@ -128,6 +131,8 @@ def _blank(size: int, initial: bytes) -> Contents:
 def _contents_of(group: list[Use]) -> Contents:
     first = group[0]
     inputs = [use for use in group if not use.is_output]
+    if len(group) == 1 and not (first.is_poisoned or first.initial):
+        return replace(Contents.of(first.elements.packed().copy()), written=())
     if any(use.elements.is_spread for use in group):
         if any((use.start, use.end, use.elements.is_spread) != (first.start, first.end, True) for use in group):
             names = " and ".join(use.what for use in group)

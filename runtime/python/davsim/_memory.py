@@ -97,6 +97,7 @@ class Buffer:
 @dataclass(frozen=True)
 class Output:
     target: object
+    is_poisoned: bool = True  # otherwise an array keeps its bytes, which still count as unwritten
 
 
 @dataclass(frozen=True)

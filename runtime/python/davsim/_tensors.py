@@ -78,6 +78,7 @@ class Operand:
         self._tensor = inner if isinstance(inner, Tensor) else Tensor(inner)
         target = self._tensor.target
         self._is_unwritten = target is None or isinstance(value, Output) or isinstance(target, Output)
+        self._is_poisoned = not isinstance(value, Output) or value.is_poisoned
         self.target = target.target if isinstance(target, Output) else target
         self._elements = self.target._like if isinstance(self.target, Buffer) else elements_of(self.target, what)
         if self._elements is None and (is_input or self.target is not None):
@@ -133,7 +134,7 @@ class Operand:
         is_output = self._is_unwritten or bool(initial)
         if isinstance(self.target, Buffer):
             return memory.of_buffer(self._what, self.target, is_output, initial)
-        return memory.of_array(self._what, self._elements, is_output, initial)
+        return memory.of_array(self._what, self._elements, is_output, initial, is_poisoned=self._is_poisoned)
 
 
 _HALF_PAIRS = ("complex32", "float16")

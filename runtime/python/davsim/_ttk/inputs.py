@@ -65,6 +65,11 @@ def given_array(slot: Slot, values: object, name: str) -> Array:
         raise BadRow(f"the values of '{name}' do not fit its shape and type: {error}") from None
 
 
+def ones(slot: Slot) -> Array:
+    """How the kit starts an output. Goldens expect them wherever a kernel writes nothing."""
+    return np.full(held_shape(slot), _converted(np.ones(()), slot.type))
+
+
 def random_array(slot: Slot, random: np.random.Generator) -> Array:
     dtype = dtype_of(slot.type)
     if slot.type == "uint1":
@@ -76,10 +81,13 @@ def random_array(slot: Slot, random: np.random.Generator) -> Array:
     is_padded = slot.format != slot.origin_format and math.prod(slot.shape) != math.prod(slot.origin_shape)
     shape = slot.origin_shape if is_padded else held_shape(slot)
     numbers = _numbers("float16" if slot.type == "complex32" else slot.type, slot.range, math.prod(shape), random)
-    numbers = _stored(numbers.reshape(shape), slot) if is_padded else numbers.reshape(shape)
-    if slot.type in _HOMES:  # these convert from few types
-        numbers = numbers.astype(np.int8 if slot.type == "int4" else np.float32)
-    return numbers.astype(dtype)
+    return _converted(_stored(numbers.reshape(shape), slot) if is_padded else numbers.reshape(shape), slot.type)
+
+
+def _converted(numbers: Array, type_: str) -> Array:
+    if type_ in _HOMES:  # these convert from few types
+        numbers = numbers.astype(np.int8 if type_ == "int4" else np.float32)
+    return numbers.astype(dtype_of(type_))
 
 
 def _numbers(type_: str, limits: tuple[Any, ...], count: int, random: np.random.Generator) -> Array:
@@ -102,11 +110,17 @@ def _numbers(type_: str, limits: tuple[Any, ...], count: int, random: np.random.
         low, high = sorted(float(np.clip(np.nan_to_num(float(end)), -greatest, greatest)) for end in ends)
         numbers = random.uniform(low, high, count)
         if low < 0 < high and max(-low, high) >= 0.99 * greatest:  # the whole type, so every magnitude
-            numbers *= greatest ** random.uniform(-2, 0, count)
+            numbers = numbers / greatest * 10.0 ** random.choice(_decades_of(greatest), count)
     each = max(int(count * _SHARE_OF_LISTED) // len(listed), 1)
     places = random.choice(count, min(each * len(listed), count), replace=False, shuffle=True)
     numbers[places] = np.repeat(np.array(listed[::-1], numbers.dtype), each)[: places.size]
     return numbers
+
+
+def _decades_of(greatest: float) -> range:
+    """Those of a float type, which leave subnormals as rare as in the kit's data: some goldens flush them."""
+    least_normal, top = 4 / greatest, math.floor(math.log10(greatest))
+    return range(min(math.ceil(math.log10(least_normal)) + 1, top), top + 1)
 
 
 def _limits_of(type_: str) -> tuple[int, int]:

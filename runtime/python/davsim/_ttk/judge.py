@@ -19,13 +19,13 @@ import numpy as np
 
 from .._arrays import elements_of
 from .._errors import Error
-from .._memory import out
+from .._memory import Output
 from .._operators import Call, Operator, operator
 from .._tensors import tensor
 from .._types import Array
 from . import BadRow, Mismatch, Unjudged
 from .golden import Spec, call, call_golden, spec_of
-from .inputs import dtype_of, given_array, held_shape, random_array
+from .inputs import dtype_of, given_array, held_shape, ones, random_array
 from .standards import problem_with, standard_of
 from .table import Port, Row, Slot, flat
 
@@ -44,11 +44,12 @@ def judge(folder: Path, row: Row) -> None:
     if isinstance(built, Error):
         raise built.with_traceback(None)
     inputs, outputs = (_ports(row, side, built) for side in ("input", "output"))
-    attributes = {name: value for name, value in row.attributes().items() if name not in built.inputs}
+    given = row.attributes([*built.inputs, *built.attributes])
+    attributes = {name: value for name, value in given.items() if name not in built.inputs}
     keywords = {**attributes, **_facts(row)}
 
     with _seeded(row.name) as generator, np.errstate(all="ignore"):
-        arrays = _inputs(row, dict(zip(built.inputs, inputs)), spec, keywords, generator)
+        arrays = _inputs(given, dict(zip(built.inputs, inputs)), spec, keywords, generator)
         goldens = _goldens(spec, dict(zip(built.inputs, copy.deepcopy(arrays))), keywords, outputs)
     context = SimpleNamespace(
         api_name=row.operator, testcase_name=row.name, attributes=attributes, csv_fields=row.cells,
@@ -58,7 +59,7 @@ def judge(folder: Path, row: Row) -> None:
     built._run(
         Call(
             [_each(_tensor, port, array) for port, array in zip(inputs, arrays)],
-            [_each(lambda *pair: out(_tensor(*pair)), port, array) for port, array in zip(outputs, results)],
+            [_each(_output, port, array) for port, array in zip(outputs, results)],
             {name: _as_defined(attributes.get(name), type_) for name, type_ in built.attributes.items()},
         )
     )
@@ -121,9 +122,13 @@ def _seeded(name: str) -> Iterator[np.random.Generator]:
 
 
 def _inputs(
-    row: Row, ports: Mapping[str, Port], spec: Spec, keywords: Mapping[str, object], generator: np.random.Generator
+    given: Mapping[str, Any],
+    ports: Mapping[str, Port],
+    spec: Spec,
+    keywords: Mapping[str, object],
+    generator: np.random.Generator,
 ) -> list[Any]:
-    given, arrays = row.attributes(), []
+    arrays = []
     for name, port in ports.items():
         if given.get(name) is None:
             arrays.append(_each(functools.partial(random_array, random=generator), port))
@@ -186,16 +191,17 @@ def _array(value: Any) -> Array:
 
 
 def _outputs(row: Row, built: Operator, ports: Sequence[Port], inputs: Sequence[Any]) -> list[Any]:
-    def blank(slot: Slot) -> Array:
-        return np.empty(held_shape(slot), dtype_of(slot.type))
-
     shared = dict(enumerate(row.indexes("output_inplace_indexes")))
     shared.update({at: built.inputs.index(name) for at, name in enumerate(built.outputs) if name in built.inputs})
     if any(source is not None and source not in range(len(inputs)) for source in shared.values()):
         raise BadRow("'output_inplace_indexes' names an input that the operator lacks")
     return [
-        _each(blank, port) if (source := shared.get(at)) is None else inputs[source] for at, port in enumerate(ports)
+        _each(ones, port) if (source := shared.get(at)) is None else inputs[source] for at, port in enumerate(ports)
     ]
+
+
+def _output(slot: Slot, array: Array) -> Output:
+    return Output(_tensor(slot, array), is_poisoned=False)
 
 
 def _tensor(slot: Slot, array: Array) -> object:

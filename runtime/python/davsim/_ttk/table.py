@@ -9,7 +9,7 @@ import io
 import itertools
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Union
@@ -30,6 +30,7 @@ _FORMER = {
     "manual_input_data_binaries": "manual_input_binaries", "manual_output_data_binaries": "manual_golden_binaries",
 }  # fmt: skip
 _ATTRIBUTES = ("other_compilation_params", "other_runtime_params", "attributes")
+_OTHER_NAMES = {"axis": "axes", "axes": "axis"}
 _THIS_CHIP = ("ascend950", "ascend910_95")
 _TRUTHS = {"": True, "1": True, "true": True, "0": False, "false": False}
 
@@ -89,14 +90,19 @@ class Row:
             return f"the row is for other chips: {self.cells['soc_series']}"
         return None if enabled else "the row is not enabled"
 
-    def attributes(self) -> dict[str, Any]:
+    def attributes(self, defined: Collection[str] = ()) -> dict[str, Any]:
+        """One that the row spells in another way than the definition is there under both names."""
         found: dict[str, Any] = {}
         for column in _ATTRIBUTES:
             given = self.value(column, {})
             if not isinstance(given, dict):
                 raise BadRow(f"'{column}' must be a dict, not {given!r}")
-            found.update(given)
-        return {name: value for name, value in found.items() if str(name).isidentifier()}
+            found.update({name: value for name, value in given.items() if str(name).isidentifier()})
+        for name in [name for name in found if name not in defined]:
+            stem = str(name).removesuffix("_in__")
+            for other in filter(defined.__contains__, (stem, _OTHER_NAMES.get(stem, stem))):
+                found.setdefault(other, found[name])
+        return found
 
     def indexes(self, column: str) -> tuple[int | None, ...]:
         given = _sequence(self.value(column, ()))

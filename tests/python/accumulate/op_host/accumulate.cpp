@@ -1,4 +1,5 @@
-// y = scale * sum(x) + bias in its first `count` elements, and zero in the rest. `calls` goes up by one.
+// y = scale * sum(x) + bias in its first `count` elements, and zero in the rest unless the scale is negative.
+// `calls` goes up by one.
 #include "register/op_def_registry.h"
 #include "register/op_impl_registry.h"
 #include "register/tilingdata_base.h"
@@ -45,7 +46,7 @@ static ge::graphStatus plan(gert::TilingContext* context) {
     context->GetRawTilingData()->SetDataSize(data.GetDataSize());
     context->SetBlockDim(count == 0 ? 0 : 1);
     context->SetTilingKey(7);
-    context->SetNeedAtomic(true);
+    context->SetNeedAtomic(data.get_scale() >= 0);
     return ge::GRAPH_SUCCESS;
 }
 
