@@ -22,7 +22,8 @@ std::vector<RegisteredCheck> make_checks() {
     all.push_back({&Checks::out_of_bounds, std::make_unique<EachLaunch<ExtentCheck>>()});
     all.push_back({&Checks::queue_misuse, std::make_unique<EachLaunch<QueueCheck>>()});
     all.push_back({&Checks::ignored_argument, std::make_unique<EachLaunch<CopyArgumentCheck>>()});
-    all.push_back({&Checks::uninitialized, std::make_unique<UnwrittenGm>()});
+    // It also follows what vector loads find past the ends of buffers.
+    all.push_back({&Checks::uninitialized, std::make_unique<UnwrittenGm>(), &Checks::out_of_bounds});
     all.push_back({&Checks::race, std::make_unique<EachLaunch<RaceCheck>>()});
     all.push_back({&Checks::flag_misuse, std::make_unique<EachLaunch<FlagUseCheck>>()});
     all.push_back({&Checks::flag_misuse, std::make_unique<EachLaunch<LockUseCheck>>()});

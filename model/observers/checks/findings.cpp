@@ -12,6 +12,20 @@ void Findings::add(const Key& key, uint64_t count, const std::function<Finding()
     findings_[entry->second].count += count;
 }
 
+uint32_t Findings::hold(const Key& key, const std::function<Finding()>& describe) {
+    const auto [entry, is_new] = held_numbers_.try_emplace(key, held_.size());
+    if (is_new) held_.emplace_back(key, describe());
+    return entry->second;
+}
+
+void Findings::confirm(uint32_t number, PipeId pipe, const isa::Site* site, const char* harm) {
+    add(held_[number].first, 1, [&] {
+        Finding finding = held_[number].second;
+        finding.sites.push_back(finding_site(pipe, site, harm));
+        return finding;
+    });
+}
+
 // A read that races often finds nothing written yet.
 std::vector<Finding> Findings::all() const {
     std::vector<Finding> causes, symptoms;

@@ -1,5 +1,6 @@
 #include "model/observers/checks/poison.h"
 
+#include <bitset>
 #include <cstdlib>
 #include <cstring>
 
@@ -11,13 +12,18 @@ namespace {
 using isa::Space;
 
 constexpr uint8_t kUnwritten = VectorMarks::kUnwritten, kComputed = VectorMarks::kComputed;
+constexpr uint8_t kFirstStray = VectorMarks::kFirstStray, kStrayMarks = VectorMarks::kStrayMarks;
+constexpr const char* kScalarCodeReads = "reads those bytes, or what is made of them, into scalar code";
 // Stale bytes have the lower marks, so that a result of both kinds counts as unwritten.
-constexpr uint8_t kFirstStale = kUnwritten + 1, kFirstOrigin = 24, kUnknownOrigin = kComputed - 1;
+constexpr uint8_t kFirstStale = kUnwritten + 1, kFirstOrigin = 24, kUnknownOrigin = kFirstStray - kComputed - 1;
 
 bool is_stale(uint8_t mark) { return mark % kComputed >= kFirstStale && mark % kComputed < kFirstOrigin; }
 
-// From 0 for no mark to 4 for what is computed from unwritten bytes.
-int gravity_of(uint8_t mark) { return mark == 0 ? 0 : (is_stale(mark) ? 1 : 3) + mark / kComputed; }
+// From 0 for no mark to 4 for what is computed from unwritten bytes, and 5 for a stray.
+int gravity_of(uint8_t mark) {
+    if (mark >= kFirstStray) return 5;
+    return mark == 0 ? 0 : (is_stale(mark) ? 1 : 3) + mark / kComputed;
+}
 
 }  // namespace
 
@@ -57,12 +63,13 @@ private:
     std::map<std::pair<Space, uint8_t>, Window> windows_;
 };
 
-Poison::Poison(const Settings& settings, const GlobalMemory& gm, RangeMap<uint8_t>& gm_marks, Findings& findings)
-    : settings_(settings),
-      gm_(gm),
+Poison::Poison(const CheckContext& context, RangeMap<uint8_t>& gm_marks)
+    : settings_(context.settings),
+      gm_(context.gm),
       gm_marks_(gm_marks),
-      findings_(findings),
-      memories_(size_t{settings.clusters} * MemoryId::kPerCluster) {}
+      findings_(context.findings),
+      only_strays_(!context.chosen.uninitialized),
+      memories_(size_t{settings_.clusters} * MemoryId::kPerCluster) {}
 
 RangeMap<uint8_t>& Poison::marks_of(CoreId core, isa::Memory memory) {
     return memory.space == Space::GM ? gm_marks_ : memories_[MemoryId(core, memory).index];
@@ -71,7 +78,8 @@ RangeMap<uint8_t>& Poison::marks_of(CoreId core, isa::Memory memory) {
 // A block cannot count on what the one before it left.
 void Poison::start_block(CoreId core) {
     for (const auto& [space, bytes] : settings_.memory_bytes) {
-        if (core.is_cube != (space == Space::UB)) marks_of(core, {space}).assign(0, bytes, kUnwritten);
+        if (core.is_cube != (space == Space::UB))
+            marks_of(core, {space}).assign(0, bytes, only_strays_ ? 0 : kUnwritten);
     }
 }
 
@@ -162,6 +170,7 @@ uint8_t Poison::origin(PipeId id, const isa::Site* site, std::optional<Space> sp
 }
 
 void Poison::make_stale(PipeId id, const isa::Site* site, const isa::Region& region) {
+    if (only_strays_) return;
     const auto known = std::ranges::find(stale_origins_, site, &Origin::key);
     const auto mark = static_cast<uint8_t>(kFirstStale + (known - stale_origins_.begin()));
     if (known == stale_origins_.end() && mark + 1 < kFirstOrigin) {
@@ -181,12 +190,17 @@ void Poison::report_store(PipeId id, const isa::Site* site, const isa::Operation
     std::array<uint64_t, 5> totals{};  // by gravity
     uint64_t written = 0;
     Space space{};
+    std::bitset<kStrayMarks> strays;
     for (const isa::Region& region : operation.footprint.reads) {
         for_each_run(region, [&](uint64_t address, uint64_t bytes) {
             // The Fixpipe's parameters are not among what it stores.
             const bool is_data = region.memory.space != Space::FixpipeBuffer;
             written += is_data ? bytes : 0;
             marks_of(id.core, region.memory).for_each(address, address + bytes, [&](auto at, auto end, uint8_t mark) {
+                if (mark >= kFirstStray) {
+                    strays.set(mark - kFirstStray);
+                    return;
+                }
                 totals[gravity_of(mark)] += end - at;
                 written -= is_data && !is_stale(mark) ? end - at : 0;
                 if (gravity_of(mark) <= gravity_of(worst)) return;
@@ -195,6 +209,11 @@ void Poison::report_store(PipeId id, const isa::Site* site, const isa::Operation
             });
         });
     }
+    for (uint8_t index = 0; index < kStrayMarks; ++index) {
+        if (strays[index])
+            report_stray(id, site, kFirstStray + index, "stores those bytes, or what is made of them, to GM");
+    }
+    if (worst == 0) return;
     const bool computed = worst >= kComputed, all_unwritten = written == 0;
     if (!computed && !all_unwritten && library_.keeps_own_state(site)) return;
     const char* rule = computed ? "computed" : all_unwritten ? "nothing written" : "copied";
@@ -232,6 +251,7 @@ void Poison::scalar_read(PipeId id, const isa::Site* site, const isa::Region& re
 
 void Poison::report_scalar_read(PipeId id, const isa::Site* site, const isa::Region& region, uint8_t mark) {
     if (mark == 0) return;
+    if (mark >= kFirstStray) return report_stray(id, site, mark, kScalarCodeReads);
     const bool direct = mark == kUnwritten;
     if (direct) mark = origin(id, site, region.memory.space, region.address);
     report("scalar", Severity::Error, finding_site(id, site, "reads"), site, mark, [&](const std::string& source) {
@@ -242,8 +262,27 @@ void Poison::report_scalar_read(PipeId id, const isa::Site* site, const isa::Reg
     });
 }
 
+void Poison::keep(CoreId core, const StrayEffects& effects) {
+    for (const auto& [run, mark] : effects.stored)
+        marks_of(core, {Space::UB}).assign(run.address, run.address + run.bytes, mark);
+    for (const auto& [site, mark] : effects.steering) report_steering(core, site, mark);
+    for (const auto& [site, mark] : effects.read_by_scalar_code)
+        report_stray({core, isa::Pipe::V}, site, mark, kScalarCodeReads);
+}
+
+void Poison::report_steering(CoreId core, const isa::Site* site, uint8_t mark) {
+    report_stray({core, isa::Pipe::V}, site, mark, "lets those bytes decide what it accesses");
+}
+
+// With more findings held than there are marks, several share one.
+void Poison::report_stray(PipeId id, const isa::Site* site, uint8_t mark, const char* harm) {
+    for (uint32_t number = mark - kFirstStray; number < findings_.held(); number += kStrayMarks)
+        findings_.confirm(number, id, site, harm);
+}
+
 void Poison::report(const char* tag, Severity severity, FindingSite end, const isa::Site* site, uint8_t mark,
                     const std::function<std::string(const std::string&)>& message) {
+    if (only_strays_) return;
     const bool stale = is_stale(mark);
     const std::vector<Origin>& origins = stale ? stale_origins_ : origins_;
     const size_t index = mark % kComputed - (stale ? kFirstStale : kFirstOrigin);

@@ -1,12 +1,12 @@
-// Follows unwritten and stale bytes through copies and registers, and reports them where they reach GM or scalar code.
+// Follows unwritten, stale and stray bytes through copies and registers, and reports those that reach GM or scalar
+// code.
 #pragma once
 
 #include <map>
 #include <optional>
 
 #include "model/base/containers/range_map.h"
-#include "model/base/settings/settings.h"
-#include "model/observers/checks/findings.h"
+#include "model/observers/checks/check.h"
 #include "model/observers/checks/library_sites.h"
 #include "model/observers/checks/memory_id.h"
 #include "model/observers/tracing/vector_trace.h"
@@ -17,7 +17,7 @@ namespace davsim::model {
 class Poison {
 public:
     // The marks of GM outlive the launch.
-    Poison(const Settings& settings, const GlobalMemory& gm, RangeMap<uint8_t>& gm_marks, Findings& findings);
+    Poison(const CheckContext& context, RangeMap<uint8_t>& gm_marks);
 
     void start_block(CoreId core);
     void operation(PipeId id, const isa::Site* site, const isa::Operation& operation);
@@ -32,6 +32,8 @@ public:
     void gather(CoreId core, const isa::Region& region, const uint8_t* first);
     uint8_t origin(PipeId id, const isa::Site* site, std::optional<isa::Space> space, uint64_t address);
     void report_scalar_read(PipeId id, const isa::Site* site, const isa::Region& region, uint8_t mark);
+    void report_steering(CoreId core, const isa::Site* site, uint8_t mark);
+    void keep(CoreId core, const StrayEffects& effects);
 
 private:
     // Where unwritten bytes, or else an unwritten register, were first read, or where bytes turned stale.
@@ -47,6 +49,7 @@ private:
     void carry(PipeId id, const isa::Site* site, const isa::Operation& operation);
     void report_store(PipeId id, const isa::Site* site, const isa::Operation& operation);
     void report_update(PipeId id, const isa::Site* site, const isa::Region& region);
+    void report_stray(PipeId id, const isa::Site* site, uint8_t mark, const char* harm);
     void report(const char* tag, Severity severity, FindingSite end, const isa::Site* site, uint8_t mark,
                 const std::function<std::string(const std::string&)>& message);
 
@@ -54,6 +57,7 @@ private:
     const GlobalMemory& gm_;
     RangeMap<uint8_t>& gm_marks_;
     Findings& findings_;
+    bool only_strays_;
     std::vector<RangeMap<uint8_t>> memories_;
     std::vector<Origin> origins_, stale_origins_;
     std::map<std::pair<const isa::Site*, std::optional<isa::Space>>, uint8_t> origin_marks_;

@@ -19,7 +19,7 @@ void UnwrittenGm::on(const Freed& event) {
 
 UninitializedCheck::UninitializedCheck(const CheckContext& context, RangeMap<uint8_t>& gm_marks)
     : ub_bytes_(context.settings.memory_bytes.at(isa::Space::UB)),
-      poison_(context.settings, context.gm, gm_marks, context.findings),
+      poison_(context, gm_marks),
       stale_(context, poison_),
       calls_(context.cores()) {
     context.tracer.carry_marks_of(*this);
@@ -65,7 +65,10 @@ const VectorMarks* UninitializedCheck::marks_for(CoreId core, const std::vector<
         const auto space = source == VectorMarks::Source::Memory ? std::optional(isa::Space::UB) : std::nullopt;
         return poison_.origin({core, isa::Pipe::V}, sites[instruction], space, address);
     };
-    return &call.marks.emplace(VectorMarks{call.ub, origin});
+    const auto steers = [this, core, &sites](uint32_t instruction, uint8_t mark) {
+        poison_.report_steering(core, sites[instruction], mark);
+    };
+    return &call.marks.emplace(VectorMarks{call.ub, origin, steers});
 }
 
 void UninitializedCheck::on(const ReadInVectorFunction& event) {

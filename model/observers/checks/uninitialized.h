@@ -45,6 +45,7 @@ private:
 
     const VectorMarks* marks_for(CoreId core, const std::vector<const isa::Site*>& sites,
                                  std::span<const isa::Region> reach, const VectorAccesses* known) override;
+    void keep(CoreId core, const StrayEffects& effects) override { poison_.keep(core, effects); }
 
     uint32_t ub_bytes_;
     Poison poison_;

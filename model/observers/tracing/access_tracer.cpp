@@ -31,14 +31,19 @@ void AccessTracer::carry_marks_of(MarkKeeper& keeper) {
     keeper_ = &keeper;
 }
 
+const std::vector<Stray>& AccessTracer::strays_of(CoreId core, Call& call, const VectorAccesses& accesses) {
+    if (!call.strays) call.strays = finder_ != nullptr ? finder_->strays_of(core, accesses) : std::vector<Stray>();
+    return *call.strays;
+}
+
 void AccessTracer::on(const VectorFunctionExecutes& event) {
     if (!enabled_) return;
     const VectorFunction& function = event.function;
     const VectorAccesses* known = known_.of(function);
     const VectorMarks* marks =
         keeper_ != nullptr ? keeper_->marks_for(event.core, function.sites, function.reach.reads, known) : nullptr;
-    if (known != nullptr && marks == nullptr) return;
     Call& call = calls_[event.core.index()];
+    if (known != nullptr && marks == nullptr && strays_of(event.core, call, *known).empty()) return;
     call.trace = std::make_unique<VectorTrace>(marks);
     event.watchers.push_back(call.trace.get());
 }
@@ -63,10 +68,14 @@ void AccessTracer::on(const WorkFinished& event) {
     const auto* finished = std::get_if<VectorCall>(&event.command.action);
     if (!enabled_ || finished == nullptr) return;
     const VectorFunction& function = *finished->function;
+    const CoreId core = event.pipe.core;
+    Call call = std::exchange(calls_[core.index()], {});
     const auto tell = [&](const VectorAccesses& accesses) {
-        listeners_.tell(VectorAccessed{event.pipe.core, function, accesses});
+        if (!call.trace || strays_of(core, call, accesses).empty())
+            return listeners_.tell(VectorAccessed{core, function, accesses});
+        listeners_.tell(VectorAccessed{core, function, call.trace->accesses(function.sites, *call.strays)});
+        keeper_->keep(core, call.trace->follow(function.sites, *call.strays, ub_bytes_));
     };
-    const Call call = std::exchange(calls_[event.pipe.core.index()], {});
     if (const VectorAccesses* known = known_.of(function); known != nullptr && !call.while_recorded)
         return tell(*known);
     if (!call.trace) return tell(all_within_reach(function));

@@ -16,9 +16,21 @@ public:
     // not. The marks must last until the call's VectorAccessed.
     virtual const VectorMarks* marks_for(CoreId core, const std::vector<const isa::Site*>& sites,
                                          std::span<const isa::Region> reach, const VectorAccesses* known) = 0;
+    // After the VectorAccessed of a call that has loaded strays.
+    virtual void keep(CoreId core, const StrayEffects& effects) = 0;
 
 protected:
     ~MarkKeeper() = default;
+};
+
+// An observer that knows which bytes a call has no right to load. The others are not told of those reads.
+class StrayFinder {
+public:
+    // Asked once for each call that executes, before its VectorAccessed. The strays are in the order of the reads.
+    virtual std::vector<Stray> strays_of(CoreId core, const VectorAccesses& accesses) = 0;
+
+protected:
+    ~StrayFinder() = default;
 };
 
 class AccessTracer final : public Observer {
@@ -28,6 +40,8 @@ public:
     // Tracing takes time, so it does nothing until one of these is called.
     void enable() { enabled_ = true; }
     void carry_marks_of(MarkKeeper& keeper);
+    // There must be a keeper too.
+    void follow_strays_of(StrayFinder& finder) { finder_ = &finder; }
     const KnownAccesses& known() const { return known_; }
 
     using Observer::on;
@@ -41,13 +55,17 @@ private:
     struct Call {
         std::unique_ptr<VectorTrace> trace;
         bool while_recorded = false;
+        std::optional<std::vector<Stray>> strays;  // once the finder has been asked
     };
+
+    const std::vector<Stray>& strays_of(CoreId core, Call& call, const VectorAccesses& accesses);
 
     uint32_t ub_bytes_;
     KnownAccesses& known_;
     const Observers& listeners_;
     bool enabled_ = false;
     MarkKeeper* keeper_ = nullptr;
+    StrayFinder* finder_ = nullptr;
     std::vector<Call> calls_;
 };
 

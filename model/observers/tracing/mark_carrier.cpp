@@ -70,31 +70,51 @@ RegisterBytes MarkCarrier::absorbed_bytes(Port port, const isa::Call& call, cons
     return absorbed;
 }
 
-void MarkCarrier::carry(uint32_t instruction, const isa::Call& call, const isa::Flows& flows, const isa::Slots& slots) {
+// Indices into a register are left out, since the result's marks tell all that they do.
+void MarkCarrier::check_steering(const Instruction& instruction) const {
+    const auto accesses_ub = [](const Flow& flow) { return flow.from.port == Port::Ub || flow.to.port == Port::Ub; };
+    uint8_t mark = 0;
+    for (const Flow& flow : instruction.flows) {
+        const Port port = flow.from.port;
+        const bool steers =
+            (instruction.steering & isa::bit_of(port)) != 0 || (flow.to.port == Port::Ub && port == Port::Mask);
+        if (!steers || port > Port::Mask || is_marked_[slot_of(instruction.slots, port)] == 0) continue;
+        if (port != Port::Mask && std::ranges::none_of(instruction.flows, accesses_ub)) continue;
+        const std::span source(registers_[slot_of(instruction.slots, port)]);
+        for (uint32_t element = 0; element < flow.count; ++element)
+            mark = std::max(mark, std::ranges::max(source.subspan(flow.from.at(element), flow.from.bytes)));
+    }
+    if (mark >= VectorMarks::kFirstStray && marks_->steers) marks_->steers(instruction.index, mark);
+}
+
+void MarkCarrier::carry(const Instruction& instruction) {
+    const isa::Slots& slots = instruction.slots;
     registers_.resize(is_marked_.size());
+    check_steering(instruction);
     for (const uint32_t slot : {slots.result, slots.second_result}) registers_[slot] = {};
-    uint8_t* const ub = marks_->ub.data() + flows.base;
+    uint8_t* const ub = marks_->ub.data() + instruction.base;
     std::optional<uint8_t> memory_origin, register_origin;
     std::array<std::optional<RegisterBytes>, kOperandPorts.size()> absorbed_by_port;
     const auto absorbed_in = [&](const Flow& flow) {
         // A lane that the mask leaves out is moved as it is.
-        if (flow.kind == Flow::Kind::Move) return RegisterBytes();
+        if (flow.kind == Flow::Kind::Move || instruction.call == nullptr) return RegisterBytes();
         std::optional<RegisterBytes>& known = absorbed_by_port[static_cast<size_t>(flow.from.port)];
-        if (!known) known = absorbed_bytes(flow.from.port, call, slots);
+        if (!known) known = absorbed_bytes(flow.from.port, *instruction.call, slots);
         return *known;
     };
-    for (const Flow& flow : flows.list) {
+    for (const Flow& flow : instruction.flows) {
         if (flow.from.port == Port::Nothing) continue;
         uint8_t* const target = flow.to.port == Port::Ub ? ub : registers_[slot_of(slots, flow.to.port)].data();
         if (flow.from.port == Port::Ub) {
             follow(flow, target, [&](uint32_t offset) {
                 if (ub[offset] != VectorMarks::kUnwritten) return ub[offset];
                 if (!memory_origin)
-                    memory_origin = marks_->origin(instruction, VectorMarks::Source::Memory, flows.base + offset);
+                    memory_origin =
+                        marks_->origin(instruction.index, VectorMarks::Source::Memory, instruction.base + offset);
                 return *memory_origin;
             });
         } else if (const uint32_t slot = slot_of(slots, flow.from.port); slot == isa::Slots::kZero) {
-            if (!register_origin) register_origin = marks_->origin(instruction, VectorMarks::Source::Register, 0);
+            if (!register_origin) register_origin = marks_->origin(instruction.index, VectorMarks::Source::Register, 0);
             const RegisterBytes absorbed = absorbed_in(flow);
             follow(flow, target, [&](uint32_t offset) { return absorbed[offset] ? uint8_t{0} : *register_origin; });
         } else if (is_marked_[slot] != 0) {

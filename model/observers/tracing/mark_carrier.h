@@ -23,17 +23,27 @@ inline constexpr std::array kOperandPorts = {isa::Port::A, isa::Port::B, isa::Po
 
 class MarkCarrier {
 public:
+    struct Instruction {
+        uint32_t index;
+        isa::Slots slots;
+        std::span<const isa::Flow> flows;
+        uint32_t base;
+        isa::Ports steering;
+        const isa::Call* call = nullptr;  // null once its values are gone
+    };
+
     explicit MarkCarrier(const VectorMarks& marks) : marks_(&marks) {}
 
     // Clears the marks of all that the instruction writes. If it may read any, `carry` must follow.
     bool clear_results(const FlowShape& shape, uint32_t base, const isa::Slots& slots);
-    void carry(uint32_t instruction, const isa::Call& call, const isa::Flows& flows, const isa::Slots& slots);
+    void carry(const Instruction& instruction);
 
 private:
     using Marks = std::array<uint8_t, isa::kRegisterBytes>;
 
     // The bytes of this operand that make no difference, since another operand, which has no mark there, absorbs them.
     RegisterBytes absorbed_bytes(isa::Port port, const isa::Call& call, const isa::Slots& slots) const;
+    void check_steering(const Instruction& instruction) const;
 
     const VectorMarks* marks_;
     // By slot. The marks of a register count only while its flag is set, so most are never touched.

@@ -1,6 +1,7 @@
 #include "model/observers/tracing/vector_trace.h"
 
 #include <algorithm>
+#include <deque>
 #include <ranges>
 #include <utility>
 
@@ -9,6 +10,34 @@
 namespace davsim::model {
 
 using isa::Port;
+
+namespace {
+
+// Calls `visit(begin, end, mark)` for the strays among these bytes that an instruction loads.
+template <typename Visit>
+void for_each_stray(std::span<const Stray> strays, const isa::Site* site, uint32_t address, uint32_t bytes,
+                    Visit visit) {
+    for (const auto& [run, mark] : strays) {
+        const uint32_t begin = std::max(address, run.address), end = std::min(address + bytes, run.address + run.bytes);
+        if (run.site == site && begin < end) visit(begin, end, mark);
+    }
+}
+
+// The strays of one site are in order.
+std::vector<ByteRange> without(std::span<const Stray> strays, const UbEvent& load) {
+    std::vector<ByteRange> kept;
+    for (const ByteRange range : load.ranges) {
+        uint32_t at = range.offset;
+        for_each_stray(strays, load.site, load.base + at, range.bytes, [&](uint32_t begin, uint32_t end, uint8_t) {
+            if (load.base + at < begin) kept.push_back({at, begin - load.base - at});
+            at = end - load.base;
+        });
+        if (at < range.end()) kept.push_back({at, range.end() - at});
+    }
+    return kept;
+}
+
+}  // namespace
 
 VectorTrace::VectorTrace(const VectorMarks* marks) {
     if (marks != nullptr) carrier_.emplace(*marks);
@@ -66,12 +95,17 @@ void VectorTrace::executed(uint32_t index, const isa::Call& issued, const isa::S
         if (slot != isa::Slots::kZero) varies_[slot] = (shape.sources & varying) != 0;
     }
     const bool is_scalar = call.instruction->op == isa::VectorOp::ScalarStore;
-    steps_.push_back(
-        {is_scalar ? Step::Kind::ScalarStore : Step::Kind::Instruction, {}, index, shape_index, flows_.base, slots});
+    steps_.push_back({is_scalar ? Step::Kind::ScalarStore : Step::Kind::Instruction,
+                      {},
+                      flows_.steering,
+                      index,
+                      shape_index,
+                      flows_.base,
+                      slots});
 
     if (!carrier_ || !carrier_->clear_results(shape, flows_.base, slots)) return;
     if ((shape.sources & varying & isa::bit_of(Port::Mask)) != 0) isa::find_flows(call, isa::MaskValue::Actual, flows_);
-    carrier_->carry(index, call, flows_, slots);
+    carrier_->carry({index, slots, flows_.list, flows_.base, flows_.steering, &call});
 }
 
 void VectorTrace::barrier(isa::Barrier barrier) { steps_.push_back({.kind = Step::Kind::Barrier, .barrier = barrier}); }
@@ -83,7 +117,7 @@ void VectorTrace::scalar_read(uint32_t address, uint32_t bytes, const isa::Site*
     scalar_reads_.push_back({{address, bytes}, site});
 }
 
-VectorAccesses VectorTrace::accesses(std::span<const isa::Site* const> sites) const {
+VectorAccesses VectorTrace::accesses(std::span<const isa::Site* const> sites, std::span<const Stray> strays) const {
     NeedsCache cache(shapes_);
     std::vector<RegisterBytes> wanted(varies_.size());  // by slot: the bytes that later instructions need
     const auto take = [&](uint32_t slot) {
@@ -113,11 +147,57 @@ VectorAccesses VectorTrace::accesses(std::span<const isa::Site* const> sites) co
         if (!needs.loaded.empty()) events.push_back({isa::kVectorLoad, {}, step.base, needs.loaded, sites[step.index]});
     }
     std::ranges::reverse(events);
+    std::deque<std::vector<ByteRange>> trimmed;
+    for (UbEvent& event : events) {
+        const auto is_its_own = [&](const Stray& stray) { return stray.run.site == event.site; };
+        const bool loads = (event.access & (isa::kVectorLoad | isa::kScalarLoad)) != 0;
+        if (loads && std::ranges::any_of(strays, is_its_own))
+            event.ranges = trimmed.emplace_back(without(strays, event));
+    }
 
     VectorAccesses accesses = accesses_of(events);
     accesses.uses_unwritten_register = wanted[isa::Slots::kZero].any();
     accesses.depends_on_data = depends_on_data_;
     return accesses;
+}
+
+StrayEffects VectorTrace::follow(std::span<const isa::Site* const> sites, std::span<const Stray> strays,
+                                 uint32_t ub_bytes) const {
+    StrayEffects effects;
+    std::vector<uint8_t> ub(ub_bytes);
+    const VectorMarks marks{ub, [](uint32_t, VectorMarks::Source, uint32_t) { return uint8_t{0}; },
+                            [&](uint32_t index, uint8_t mark) { effects.steering.emplace_back(sites[index], mark); }};
+    MarkCarrier carrier(marks);
+    uint32_t lowest = ub_bytes, highest = 0;            // of what may have been marked
+    std::vector<std::pair<uint32_t, uint8_t>> covered;  // bytes are strays only to the load that overruns
+    const auto cover = [&](uint32_t begin, uint32_t end, uint8_t mark) {
+        for (uint32_t at = begin; at < end; ++at) covered.emplace_back(at, std::exchange(ub[at], mark));
+    };
+    for (const Step& step : steps_) {
+        if (step.kind == Step::Kind::ScalarRead) {
+            const ScalarRead& read = scalar_reads_[step.index];
+            for_each_stray(strays, read.site, read.range.offset, read.range.bytes, cover);
+            const uint8_t mark = std::ranges::max(marks.ub.subspan(read.range.offset, read.range.bytes));
+            if (mark != 0) effects.read_by_scalar_code.emplace_back(read.site, mark);
+        } else if (step.kind != Step::Kind::Barrier) {
+            const FlowShape& shape = shapes_[step.shape];
+            for (const ByteRange range : shape.loaded)
+                for_each_stray(strays, sites[step.index], step.base + range.offset, range.bytes, cover);
+            if (carrier.clear_results(shape, step.base, step.slots)) {
+                carrier.carry({step.index, step.slots, shape.flows, step.base, step.steering});
+                for (const ByteRange range : shape.stored) {
+                    lowest = std::min(lowest, step.base + range.offset);
+                    highest = std::max(highest, step.base + range.end());
+                }
+            }
+        }
+        for (; !covered.empty(); covered.pop_back()) ub[covered.back().first] = covered.back().second;
+    }
+    for (uint32_t begin = lowest, end = lowest; begin < highest; begin = end) {
+        while (end < highest && ub[end] == ub[begin]) ++end;
+        if (ub[begin] != 0) effects.stored.push_back({{begin, end - begin, nullptr}, ub[begin]});
+    }
+    return effects;
 }
 
 }  // namespace davsim::model

@@ -21,12 +21,27 @@ namespace davsim::model {
 struct VectorMarks {
     static constexpr uint8_t kUnwritten = 1;    // which a load replaces with the mark of its origin
     static constexpr uint8_t kComputed = 0x80;  // added to a mark by any instruction that does more than move it
+    // From here up are the marks of strays, which outrank all others.
+    static constexpr uint8_t kFirstStray = 0xE0, kStrayMarks = 0x20;
 
     enum class Source { Memory, Register };
 
     std::span<uint8_t> ub;
     // The mark for the unwritten UB bytes from `address`, or the unwritten register, that this instruction reads.
     std::function<uint8_t(uint32_t instruction, Source source, uint32_t address)> origin;
+    // A stray decides which bytes this instruction accesses, or how many, and no mark can follow that.
+    std::function<void(uint32_t instruction, uint8_t mark)> steers = {};
+};
+
+// Bytes that a load had no right to, or what is made of them. They do no harm until they leave the vector unit.
+struct Stray {
+    VectorAccesses::Run run;
+    uint8_t mark;
+};
+
+struct StrayEffects {
+    std::vector<Stray> stored;
+    std::vector<std::pair<const isa::Site*, uint8_t>> steering, read_by_scalar_code;
 };
 
 class VectorTrace : public isa::VectorWatcher {
@@ -37,8 +52,11 @@ public:
     // Scalar code inside the function reads UB, after the instructions that have executed so far.
     void scalar_read(uint32_t address, uint32_t bytes, const isa::Site* site);
 
-    // Once the function has ended. There is one site for each instruction.
-    VectorAccesses accesses(std::span<const isa::Site* const> sites) const;
+    // Once the function has ended. There is one site for each instruction. The reads leave out `strays`.
+    VectorAccesses accesses(std::span<const isa::Site* const> sites, std::span<const Stray> strays = {}) const;
+    // Which bytes are strays is known only from the accesses, so they are followed afterwards.
+    StrayEffects follow(std::span<const isa::Site* const> sites, std::span<const Stray> strays,
+                        uint32_t ub_bytes) const;
 
     void executed(uint32_t index, const isa::Call& issued, const isa::Slots& slots) override;
     void barrier(isa::Barrier barrier) override;
@@ -49,6 +67,7 @@ private:
 
         Kind kind;
         isa::Barrier barrier = {};
+        isa::Ports steering = 0;
         uint32_t index = 0;  // of the instruction, or in scalar_reads_
         uint32_t shape = 0;
         uint32_t base = 0;

@@ -22,6 +22,9 @@ const std::vector<Mistake>& mistakes() {
     static const std::vector<Mistake> all = {
         {"count_past_buffer", "out-of-bounds", "error", "4 bytes past the end of its buffer of 256 bytes at 0x300"},
         {"read_past_buffer", "out-of-bounds", "error", "V reads UB from 0x320 up to 0x420"},
+        {"overread_summed", "out-of-bounds", "error", "32 bytes past the end of its buffer of 256 bytes at 0x0"},
+        {"overread_in_scalar_code", "out-of-bounds", "error", "V reads UB from 0x20 up to 0x120"},
+        {"overread_as_index", "out-of-bounds", "error", "V reads UB from 0x20 up to 0x120"},
         {"pointer_past_buffer", "out-of-bounds", "error", "runs into the buffer of 256 bytes at 0x400"},
         {"compared_past_buffer", "out-of-bounds", "error", "which is 4 bytes past the end"},
         {"element_past_buffer", "out-of-bounds", "error", "scalar code reaches UB from 0x400"},
@@ -38,6 +41,11 @@ const std::vector<Mistake>& mistakes() {
         {"freed_twice", "queue-misuse", "error", "already been freed"},
         {"used_after_free", "queue-misuse", "error", "V uses a buffer in UB after FreeTensor"},
         {"pointer_used_after_free", "queue-misuse", "error", "V uses a buffer in UB after FreeTensor"},
+        {"freed_output_read", "queue-misuse", "warning", "V reads a buffer in UB after FreeTensor"},
+        {"freed_output_written", "queue-misuse", "error", "V uses a buffer in UB after FreeTensor"},
+        {"freed_output_stored", "queue-misuse", "error", "MTE3 uses a buffer in UB after FreeTensor"},
+        {"freed_element_read", "queue-misuse", "warning", "scalar code reads a buffer in UB after FreeTensor"},
+        {"freed_element_written", "queue-misuse", "error", "scalar code uses a buffer in UB after FreeTensor"},
         {"leak", "queue-misuse", "warning", "never given back"},
         {"leaks_empty_the_queue", "queue-misuse", "error", "all the buffers of its queue in use"},
 
@@ -54,9 +62,9 @@ const std::vector<Mistake>& mistakes() {
     return all;
 }
 
-json findings_of(const std::string& name, const std::string& form) {
+json findings_of(const std::string& name, const std::string& form, const std::string& checks = "all") {
     const ScratchFolder folder;
-    run_command({davsim_command(), "run", "--report", ".", BUFFER_TWINS, name, form}, folder);
+    run_command({davsim_command(), "run", "--checks", checks, "--report", ".", BUFFER_TWINS, name, form}, folder);
     const json report = json::parse(folder.read("report.json"));
     REQUIRE(report["launches"].size() == 1);
     return report["findings"];
@@ -95,6 +103,12 @@ TEST_CASE("a misused buffer gets a finding with its cause and its lines") {
                finding["message"].get<std::string>().find(mistake.phrase) != std::string::npos &&
                std::ranges::includes(named_lines(finding), marked);
     }));
+}
+
+TEST_CASE("bytes from past a buffer's end are followed with no other check") {
+    CHECK(findings_of("overread_summed", "faulty", "out-of-bounds").size() == 1);
+    CHECK(findings_of("overread_summed", "corrected", "out-of-bounds").empty());
+    CHECK(findings_of("nothing_written", "faulty", "out-of-bounds").empty());
 }
 
 TEST_CASE("a kernel that uses its buffers well gets no finding") {

@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace davsim::model {
+namespace {
+
+// The bundled library gives its buffers' own position for both ends of a queue.
+bool is_filled_by_v(uint64_t from, uint64_t to) {
+    const auto source = static_cast<isa::Position>(from);
+    return (source == isa::Position::VecOut || source == isa::Position::VecCalc) &&
+           (to == from || space_at(to) == isa::Space::GM);
+}
+
+}  // namespace
 
 std::string describe(const Extent& extent) {
     using enum isa::ExtentKind;
@@ -18,21 +28,24 @@ void Buffers::follow(const BufferNoted& event) {
             const bool at_source = space_at(note.to) == isa::Space::GM || space_at(note.from) == isa::Space::L0C;
             const isa::Space space = space_at(at_source ? note.from : note.to);
             const uint32_t queue = note.queue_buffers > 0 ? ++queues_ : 0;
+            const bool filled_by_v = is_filled_by_v(note.from, note.to);
             for (uint64_t index = 0; index < std::max<uint64_t>(note.queue_buffers, 1); ++index) {
                 const auto begin = static_cast<uint32_t>(note.address + index * note.bytes);
                 add_buffer(
                     {space, begin, static_cast<uint32_t>(begin + note.bytes), isa::ExtentKind::Buffer, event.site},
-                    queue);
+                    queue, filled_by_v);
             }
             break;
         }
         case Allocated: {
             // Some queues are sized in ways that leave no note.
             const NotedTensor tensor(event);
+            const uint64_t position = fields_of<isa::TensorNote>(event).position;
             const Buffer* known = holding(tensor.space, tensor.address);
             if (known == nullptr || known->queue == 0 || known->extent.begin != tensor.address ||
                 known->extent.end < tensor.end)
-                add_buffer({tensor.space, tensor.address, tensor.end, isa::ExtentKind::Buffer, event.site}, ++queues_);
+                add_buffer({tensor.space, tensor.address, tensor.end, isa::ExtentKind::Buffer, event.site}, ++queues_,
+                           is_filled_by_v(position, position));
             break;
         }
         case Made:
@@ -53,13 +66,13 @@ void Buffers::follow(const BufferNoted& event) {
 }
 
 // Pools hand out the same memory again.
-void Buffers::add_buffer(const Extent& extent, uint32_t queue) {
+void Buffers::add_buffer(const Extent& extent, uint32_t queue, bool filled_by_v) {
     if (extent.begin >= extent.end) return;
     std::erase_if(buffers_, [&](const Buffer& old) { return old.extent.overlaps(extent); });
     std::erase_if(views_, [&](const auto& view) {
         return view.second.kind == isa::ExtentKind::Part && view.second.overlaps(extent);
     });
-    buffers_.push_back({extent, queue});
+    buffers_.push_back({extent, queue, filled_by_v});
     layout_.reset();
 }
 

@@ -28,7 +28,8 @@ struct Buffer {
     enum class State : uint8_t { Unused, Taken, Queued, Free };
 
     Extent extent;
-    uint32_t queue;  // 0 for a TBuf
+    uint32_t queue;            // 0 for a TBuf
+    bool filled_by_v = false;  // as in a queue of VECOUT
     State state = State::Unused;
     const isa::Site* changed = nullptr;  // where it came into that state
     bool ever_freed = false;
@@ -55,7 +56,7 @@ public:
     const Layout& layout();
 
 private:
-    void add_buffer(const Extent& extent, uint32_t queue);
+    void add_buffer(const Extent& extent, uint32_t queue, bool filled_by_v);
     void add_view(const NotedTensor& tensor, isa::ExtentKind kind, const isa::Site* site);
     const Extent* view_of(const NotedTensor& tensor) const;
 

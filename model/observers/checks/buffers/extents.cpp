@@ -36,6 +36,7 @@ const char* how_it_is_sized(const Extent& extent) {
 
 ExtentCheck::ExtentCheck(const CheckContext& context)
     : findings_(context.findings), knows_accesses_(context.launch.changes_memory()), cores_(context.cores()) {
+    context.tracer.follow_strays_of(*this);
     context.tracer.enable();
 }
 
@@ -152,16 +153,20 @@ void ExtentCheck::on(const WorkFinished& event) {
 }
 
 void ExtentCheck::on(const VectorAccessed& event) {
-    Fifo<Scope>& issued = cores_[event.core.index()].issued[static_cast<size_t>(isa::Pipe::V)];
-    const Scope& scope = issued.front();
-    if (knows_accesses_ && (!scope.operands.empty() || (scope.has_bare_pointers && !scope.layout->empty()))) {
-        for (const bool writes : {true, false}) check_runs(event.core, scope, event.accesses, writes);
-    }
-    issued.pop_front();
+    cores_[event.core.index()].issued[static_cast<size_t>(isa::Pipe::V)].pop_front();
+}
+
+std::vector<Stray> ExtentCheck::strays_of(CoreId core, const VectorAccesses& accesses) {
+    const Scope& scope = cores_[core.index()].issued[static_cast<size_t>(isa::Pipe::V)].front();
+    if (!knows_accesses_) return {};
+    if (scope.operands.empty() && (!scope.has_bare_pointers || scope.layout->empty())) return {};
+    check_runs(core, scope, accesses, true);
+    return check_runs(core, scope, accesses, false);
 }
 
 // The runs of one instruction go through one operand for as long as they touch, or keep their stride.
-void ExtentCheck::check_runs(CoreId core, const Scope& scope, const VectorAccesses& accesses, bool writes) {
+std::vector<Stray> ExtentCheck::check_runs(CoreId core, const Scope& scope, const VectorAccesses& accesses,
+                                           bool writes) {
     using Run = VectorAccesses::Run;
     // One line of a library may serve two operands that lie end to end. No other run then accounts for the second.
     const auto next_operand = [&](const Run& run, uint64_t address) -> std::optional<Operand> {
@@ -172,6 +177,7 @@ void ExtentCheck::check_runs(CoreId core, const Scope& scope, const VectorAccess
         return scope.owner_of(isa::Space::UB, address);
     };
 
+    std::vector<Stray> strays;
     std::optional<Operand> owner;
     const Run *first = nullptr, *last = nullptr;
     uint32_t stride = 0;
@@ -187,26 +193,31 @@ void ExtentCheck::check_runs(CoreId core, const Scope& scope, const VectorAccess
         }
         const uint64_t end = uint64_t{run.address} + run.bytes;
         while (owner && end > owner->limit()) {
-            const std::optional<Operand> next = next_operand(run, std::max<uint64_t>(run.address, owner->limit()));
+            const auto outside = static_cast<uint32_t>(std::max<uint64_t>(run.address, owner->limit()));
+            const std::optional<Operand> next = next_operand(run, outside);
             if (!next || next->limit() <= owner->limit()) {
-                report({{core, isa::Pipe::V}, run.site, writes ? "writes" : "reads", first->address, end}, *owner,
-                       *scope.layout);
+                const Access access{{core, isa::Pipe::V}, run.site, writes ? "writes" : "reads",
+                                    first->address,       end,      !writes};
+                if (const uint8_t mark = report(access, *owner, *scope.layout))
+                    strays.push_back({{outside, run.address + run.bytes - outside, run.site}, mark});
                 break;
             }
             owner = next;
         }
     }
+    return strays;
 }
 
-void ExtentCheck::report(const Access& access, const Operand& operand, const std::vector<Extent>& layout) {
-    if (operand.extent.kind == isa::ExtentKind::Unbounded) return;
+uint8_t ExtentCheck::report(const Access& access, const Operand& operand, const std::vector<Extent>& layout) {
+    if (operand.extent.kind == isa::ExtentKind::Unbounded) return 0;
     const bool leaves_buffer = operand.buffer && access.end > operand.buffer->end;
     const Extent& left = leaves_buffer ? *operand.buffer : operand.extent;
     const Extent* hit = neighbour_of(left, access.end, layout);
     // The rest of a buffer is the kernel's to use, unless it has given that to another tensor.
-    if (operand.buffer && !leaves_buffer && hit == nullptr) return;
+    if (operand.buffer && !leaves_buffer && hit == nullptr) return 0;
     const bool harms = hit != nullptr || left.kind == isa::ExtentKind::Buffer;
-    findings_.add({harms ? "overrun" : "overrun into a gap", access.site, left.sized}, 1, [&] {
+    const Findings::Key key{harms ? "overrun" : "overrun into a gap", access.site, left.sized};
+    const auto finding_of_it = [&] {
         Finding finding{FindingKind::OutOfBounds,
                         harms ? Severity::Error : Severity::Warning,
                         fmt::format("{} {} {} from {:#x} up to {:#x}, which is {} bytes past the end of its {}{}",
@@ -220,7 +231,12 @@ void ExtentCheck::report(const Access& access, const Operand& operand, const std
         if (hit != nullptr && hit->sized != left.sized)
             finding.sites.push_back(finding_site(scalar, hit->sized, "places what it runs into"));
         return finding;
-    });
+    };
+    // A stray's mark hides any other, which a mere warning must not.
+    if (harms && access.is_vector_load)
+        return VectorMarks::kFirstStray + findings_.hold(key, finding_of_it) % VectorMarks::kStrayMarks;
+    findings_.add(key, 1, finding_of_it);
+    return 0;
 }
 
 }  // namespace davsim::model

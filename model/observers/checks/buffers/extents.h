@@ -12,7 +12,7 @@ namespace davsim::model {
 
 // An instruction knows only addresses. In a library call, it goes through the operand in which it starts. In the
 // kernel's own code, which has bare pointers, it goes through the widest buffer, tensor or tile in which it starts.
-class ExtentCheck final : public Observer {
+class ExtentCheck final : public Observer, private StrayFinder {
 public:
     explicit ExtentCheck(const CheckContext& context);
 
@@ -65,13 +65,16 @@ private:
         const isa::Site* site;
         const char* verb;
         uint64_t address, end;
+        bool is_vector_load = false;
     };
 
     Operand operand_of(CoreId core, const NotedTensor& tensor, bool is_tile);
     void check_valid_shapes(CoreId core, const Scope& scope, isa::Space space, uint64_t address);
     void check_element(const BufferNoted& event);
-    void check_runs(CoreId core, const Scope& scope, const VectorAccesses& accesses, bool writes);
-    void report(const Access& access, const Operand& operand, const std::vector<Extent>& layout);
+    std::vector<Stray> strays_of(CoreId core, const VectorAccesses& accesses) override;
+    std::vector<Stray> check_runs(CoreId core, const Scope& scope, const VectorAccesses& accesses, bool writes);
+    // An error of a vector load is only held. Then this gives the mark that follows its bytes, and otherwise 0.
+    uint8_t report(const Access& access, const Operand& operand, const std::vector<Extent>& layout);
 
     Findings& findings_;
     bool knows_accesses_;

@@ -51,6 +51,7 @@ void QueueCheck::on(const BufferNoted& event) {
     CoreState& core = cores_[event.core.index()];
     using enum isa::BufferNote;
     if (note_of(event) == Released) report_leaks(event.core);
+    if (note_of(event) == Released || note_of(event) == Allocated) core.indexed.clear();
     core.buffers.follow(event);
     switch (note_of(event)) {
         case Allocating: core.allocating = event.site; break;
@@ -73,7 +74,7 @@ void QueueCheck::on(const BufferNoted& event) {
         case Indexed:
             if (const Buffer* buffer =
                     fields_of<isa::IndexedNote>(event).is_tile == 0 ? free_buffer_of(event) : nullptr)
-                report_use({event.core, isa::Pipe::S}, event.site, *buffer);
+                core.indexed.push_back(*buffer);
             break;
         default: break;
     }
@@ -123,41 +124,62 @@ void QueueCheck::on(const Issued& event) {
     if (operation == nullptr && !std::holds_alternative<VectorCall>(event.command.action)) return;
     CoreState& core = cores_[event.pipe.core.index()];
     const isa::Site* site = event.command.site;
-    for (const Buffer& buffer : core.passed) report_use(event.pipe, site, buffer);
-    core.passed.clear();
-
-    FreeBuffers free = core.in_call || library_.holds(site) ? FreeBuffers() : free_buffers(event.pipe.core);
-    if (operation == nullptr) return core.at_issue.push_back(std::move(free));
-    for (const Buffer& buffer : free) {
-        operation->footprint.for_each_in(buffer.extent.space, [&](const isa::Region& region, bool) {
-            if (buffer.extent.holds(region.memory.space, region.address)) report_use(event.pipe, site, buffer);
+    Suspects suspects{core.passed, core.in_call};
+    if (!core.in_call && !library_.holds(site)) suspects.buffers = free_buffers(event.pipe.core);
+    if (operation == nullptr) return core.at_issue.push_back(std::move(suspects));
+    for (const Buffer& buffer : suspects.buffers) {
+        operation->footprint.for_each_in(buffer.extent.space, [&](const isa::Region& region, bool writes) {
+            if (suspects.uses(buffer, region)) report_use(event.pipe, site, buffer, writes);
         });
     }
 }
 
+// What only runs into a buffer through a bare pointer is an overrun of another.
+bool QueueCheck::Suspects::uses(const Buffer& buffer, const isa::Region& region) const {
+    const uint64_t reach = were_passed ? region.extent() : 1;
+    return region.address < buffer.extent.end && buffer.extent.begin < region.address + reach;
+}
+
+void QueueCheck::on(const ScalarAccessIssued& event) {
+    FreeBuffers& indexed = cores_[event.core.index()].indexed;
+    const ScalarAccess& access = event.access;
+    const auto used = std::ranges::find_if(
+        indexed, [&](const Buffer& buffer) { return buffer.extent.holds(access.space, access.address); });
+    if (used == indexed.end()) return;
+    report_use({event.core, isa::Pipe::S}, access.site, *used, access.kind == AccessKind::Write);
+    indexed.erase(used);
+}
+
 void QueueCheck::on(const VectorAccessed& event) {
-    Fifo<FreeBuffers>& at_issue = cores_[event.core.index()].at_issue;
-    for (const Buffer& buffer : at_issue.front()) {
-        for (const auto* runs : {&event.accesses.reads, &event.accesses.writes}) {
-            for (const VectorAccesses::Run& run : *runs) {
-                if (knows_accesses_ && buffer.extent.holds(isa::Space::UB, run.address))
-                    report_use({event.core, isa::Pipe::V}, run.site, buffer);
+    Fifo<Suspects>& at_issue = cores_[event.core.index()].at_issue;
+    const Suspects& suspects = at_issue.front();
+    for (const Buffer& buffer : suspects.buffers) {
+        if (buffer.extent.space != isa::Space::UB || !(knows_accesses_ || suspects.were_passed)) continue;
+        for (const bool writes : {true, false}) {
+            for (const VectorAccesses::Run& run : writes ? event.accesses.writes : event.accesses.reads) {
+                if (suspects.uses(buffer, run.region()))
+                    report_use({event.core, isa::Pipe::V}, run.site, buffer, writes);
             }
         }
     }
     at_issue.pop_front();
 }
 
-void QueueCheck::report_use(PipeId pipe, const isa::Site* site, const Buffer& buffer) {
-    findings_.add({"used after it is freed", site, buffer.changed}, 1, [&] {
-        return Finding{
-            FindingKind::QueueMisuse,
-            Severity::Error,
-            fmt::format("{} uses a buffer in {} after FreeTensor, when its queue may hand it out again; free "
-                        "it after its last use",
-                        pipe.pipe == isa::Pipe::S ? "scalar code" : name_of(pipe.pipe), name_of(buffer.extent.space)),
-            1,
-            {finding_site(pipe, site, "uses it"), last_change(pipe.core, buffer)}};
+// Nothing has taken the buffer since, so whatever fills it next is issued later. That cannot overtake a scalar read,
+// nor a read of its own pipe.
+void QueueCheck::report_use(PipeId pipe, const isa::Site* site, const Buffer& buffer, bool writes) {
+    const bool is_scalar = pipe.pipe == isa::Pipe::S;
+    const bool is_safe = !writes && (is_scalar || (pipe.pipe == isa::Pipe::V && buffer.filled_by_v));
+    findings_.add({is_safe ? "read safely after it is freed" : "used after it is freed", site, buffer.changed}, 1, [&] {
+        return Finding{FindingKind::QueueMisuse,
+                       is_safe ? Severity::Warning : Severity::Error,
+                       fmt::format("{} {} a buffer in {} after FreeTensor, {}; free it after its last use",
+                                   is_scalar ? "scalar code" : name_of(pipe.pipe), is_safe ? "reads" : "uses",
+                                   name_of(buffer.extent.space),
+                                   is_safe ? "which works only as long as no AllocTensor comes between the two"
+                                           : "when its queue may hand it out again"),
+                       1,
+                       {finding_site(pipe, site, "uses it"), last_change(pipe.core, buffer)}};
     });
 }
 
