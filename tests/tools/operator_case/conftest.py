@@ -85,8 +85,73 @@ extern "C" __global__ __aicore__ void mix(GM_ADDR x, GM_ADDR count, GM_ADDR call
 }
 """
 
+# Takes a matrix in fractals apart into its rows, and marks its positive elements.
+SPREAD = """
+#include "register/op_def_registry.h"
+#include "register/op_impl_registry.h"
+#include "utils/log/asc_cpu_log.h"
+
+struct Spread : ops::OpDef {
+    explicit Spread(const char* name) : OpDef(name) {
+        Input("x").DataType({ge::DT_INT32}).Format({ge::FORMAT_FRACTAL_NZ});
+        Output("rows").ParamType(ops::DYNAMIC).DataType({ge::DT_INT32}).Format({ge::FORMAT_ND});
+        Output("mask").DataType({ge::DT_UINT1}).Format({ge::FORMAT_ND});
+        AICore().AddConfig("ascend950");
+    }
+};
+OP_ADD(Spread);
+
+static ge::graphStatus infer(gert::InferShapeContext* context) {
+    const gert::Shape& x = *context->GetInputShape(0);
+    const size_t rows = context->GetIrOutputInstanceInfo(0)->GetInstanceNum();
+    for (size_t row = 0; row < rows; ++row) *context->GetOutputShape(row) = {x[1]};
+    *context->GetOutputShape(rows) = {x[0], 16};
+    return ge::GRAPH_SUCCESS;
+}
+static ge::graphStatus plan(gert::TilingContext* context) {
+    const gert::StorageShape& x = *context->GetInputShape(0);
+    if (x.GetStorageShape()[1] != 1) {
+        ASC_CPU_LOG_ERROR("%ld rows are too many", x.GetOriginShape()[0]);
+        return ge::GRAPH_FAILED;
+    }
+    *context->GetTilingData<int64_t>() = x.GetOriginShape()[0];
+    return context->SetBlockDim(1);
+}
+IMPL_OP(Spread).InferShape(infer).Tiling(plan);
+"""
+
+SPREAD_KERNEL = """
+#include "kernel_operator.h"
+
+__global__ __aicore__ void spread(GM_ADDR x, GM_ADDR rows, GM_ADDR mask, GM_ADDR workspace, GM_ADDR tiling) {
+    KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
+    AscendC::ListTensorDesc list(rows);
+    for (int row = 0; row < *reinterpret_cast<__gm__ int64_t*>(tiling); ++row) {
+        uint64_t columns = 0;
+        AscendC::TensorDesc<int> tensor;
+        tensor.SetShapeAddr(&columns);
+        list.GetDesc(tensor, row);
+        uint16_t bits = 0;
+        for (unsigned at = 0; at < columns; ++at) {
+            const int value = reinterpret_cast<__gm__ int*>(x)[(at / 8 * 16 + row) * 8 + at % 8];
+            list.GetDataPtr<int>(row)[at] = value;
+            bits |= (value > 0) << at;
+        }
+        reinterpret_cast<__gm__ uint16_t*>(mask)[row] = bits;
+    }
+    dcci(mask, ENTIRE_DATA_CACHE);
+}
+"""
+
 DATA = "struct MixData { int terms, count; struct { int scale, offsets[2]; } line; float share; unsigned cubes; };"
 NEVER_BUILT = "#error this source is of no use\n"
+# Nearer than the function that the tiling needs, and more than davsim would compile in search of it.
+NAMESAKES = [
+    "namespace util { static int offset() { return 1; } }",
+    "using namespace util;\nnamespace own { int offset() { return 1; } }",
+    "int own_util::offset() { return 1; }",
+    "int choose(bool first) { return first ? util::offset() : util::offset() == 1; }",
+]
 
 FILES = {
     "ops/CMakeLists.txt": "",
@@ -100,6 +165,9 @@ FILES = {
     "ops/math/sibling/op_host/arch35/tiling.cpp": TILING,
     "ops/math/sibling/op_host/sibling_def.cpp": NEVER_BUILT + "OP_ADD(Sibling);",
     "ops/math/sibling/op_kernel/data.h": DATA,
+    "ops/math/spread/op_host/spread.cpp": SPREAD,
+    "ops/math/spread/op_kernel/spread.cpp": SPREAD_KERNEL,
+    **{f"ops/math/near/op_host/copy_{at}.cpp": NEVER_BUILT + text for at, text in enumerate(NAMESAKES * 3)},
     "ops/draft/mix/op_host/mix.cpp": NEVER_BUILT + "OP_ADD(Mix);\nIMPL_OP_OPTILING(Mix).Tiling(plan);",
     "base/include/util/steps.h": "namespace util { int offset(); int nowhere(int); }",
     "base/tests/util/steps.h": NEVER_BUILT,
@@ -118,9 +186,12 @@ class Project:
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / name).write_text(text)
 
-    def davsim(self, *words, sources="", flags=""):
+    def davsim(self, *words, **settings):
+        return self.command("davsim", *words, **settings)
+
+    def command(self, *words, sources="", flags=""):
         variables = [f"DAVSIM_CACHE={self.folder}/cache", f"DAVSIM_OPERATOR_SOURCES={sources}", "DAVSIM_ASCEND_C="]
-        command = ["env", *variables, f"DAVSIM_OPERATOR_FLAGS={flags}", "davsim", *words]
+        command = ["env", *variables, f"DAVSIM_OPERATOR_FLAGS={flags}", *words]
         return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=300, check=False)
 
     def report(self):

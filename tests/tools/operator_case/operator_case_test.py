@@ -1,6 +1,7 @@
 """Cases of operators, as a user runs them."""
 
 import json
+import sys
 
 import numpy as np
 import pytest
@@ -87,6 +88,39 @@ def test_int4_is_made_compared_and_saved_as_signed_numbers(project):
     assert "expected a 4-bit int4" in run_with("input = 'wide.npy'", 2)
     run_with("random = { seed = 1, low = -2, high = 1 }\nshape = 64\nsave = 'nibbles.npy'", 0)
     assert set(np.load(project.folder / "nibbles.npy").view(np.uint8)) == {0xE, 0xF, 0, 1}
+
+
+@pytest.fixture
+def matrix(project):
+    """Also saved as two padded fractals."""
+    values = np.int32([[1, -2, 3, -4, -5, -6, -7, -8, 9], [-1, 2, -3, -4, -5, -6, -7, 8, -9]])
+    np.save(project.folder / "fractals", np.pad(values, [(0, 14), (0, 7)]).reshape(1, 16, 2, 8).transpose(2, 0, 1, 3))
+    return values.tolist()
+
+
+def test_a_case_has_fractals_a_dynamic_output_and_a_mask(project, matrix):
+    def run_with(x, mask="[[5, 1], [130, 0]]"):
+        rows = f"list = [{{ expect = {matrix[0]} }}, {{ save = 'row.npy' }}]"
+        project.write("c.toml", f"operator = 'ops/math/spread'\narg = [{{ {x} }}, {{ {rows} }}, {{ expect = {mask} }}]")
+        return project.davsim("run", "c.toml")
+
+    x = "input = 'fractals.npy', origin_shape = [2, 9]"
+    done = run_with(x)
+    assert done.returncode == 0, done.stderr
+    assert np.load(project.folder / "row.npy").tolist() == matrix[1]
+    assert run_with(x, mask="[[5, 1], [130, 1]]").returncode == 1
+    assert "][plan] 17 rows are too many" in run_with("fill = 0, shape = [2, 2, 16, 8], origin_shape = [17, 9]").stderr
+
+
+def test_python_has_fractals_a_dynamic_output_and_a_mask(project, matrix):
+    program = """
+import davsim, numpy as np
+x = davsim.tensor(np.load("fractals.npy"), format="FRACTAL_NZ", origin_shape=(2, 9))
+rows, mask = davsim.operator("ops/math/spread")(x, rows=[davsim.tensor()] * 2)
+print([row.tolist() for row in rows], mask.tolist())
+"""
+    done = project.command(sys.executable, "-c", program)
+    assert done.stdout == f"{matrix} [[5, 1], [130, 0]]\n", done.stderr
 
 
 def test_empty_tensors_launch_nothing(project):

@@ -7,6 +7,7 @@
 #include <boost/core/demangle.hpp>
 #include <cctype>
 #include <cstring>
+#include <optional>
 #include <utility>
 
 #include "tools/binary/elf_file.h"
@@ -37,12 +38,39 @@ std::string_view after_brackets(std::string_view text, char open, char close) {
 }
 
 // After a function's name: its parameters, and then a body, an initialiser or a word such as const.
-bool starts_a_definition(std::string_view text) {
+bool starts_a_definition(std::string_view text, bool is_special_member) {
     text = after_brackets(text, '<', '>');
     if (!text.starts_with('(')) return false;
     text = after_brackets(text, '(', ')');
-    return !text.empty() &&
-           (is_word_letter(text[0]) || std::strchr("{:=/", text[0]) != nullptr || text.starts_with("-> "));
+    if (text.empty() || text.starts_with("==")) return false;
+    return is_word_letter(text[0]) || text[0] == '{' || text[0] == '=' || text.starts_with("//") ||
+           text.starts_with("/*") || text.starts_with("-> ") || (is_special_member && text[0] == ':');
+}
+
+// What precedes a name on its line. Many operators have a private copy of a common function.
+bool keeps_it_private(std::string_view before) {
+    const std::string_view line = before.substr(before.find_last_of("\n;{}") + 1);
+    return line.find("static ") != kNone || line.find("inline ") != kNone;
+}
+
+// The name before the :: with which `text` ends, if it does. It is empty for a template's.
+std::optional<std::string_view> qualifier_after(std::string_view text) {
+    if (text.ends_with('~')) text.remove_suffix(1);
+    if (!text.ends_with("::")) return std::nullopt;
+    text.remove_suffix(2);
+    return std::string_view(std::find_if_not(text.rbegin(), text.rend(), is_word_letter).base(), text.end());
+}
+
+// As in `namespace outer::name {`, and not in `using namespace name;`.
+bool opens_namespace(std::string_view text, const std::string& name) {
+    constexpr std::string_view kKeyword = "namespace ";
+    for (size_t at = text.find(kKeyword); at != kNone; at = text.find(kKeyword, at + 1)) {
+        const size_t end = text.find_first_of("{;=", at);
+        if (end == kNone || text[end] != '{') continue;
+        const std::string_view names = text.substr(at, text.find_last_not_of(" \t\r\n", end - 1) + 1 - at);
+        if (names.ends_with(' ' + name) || names.ends_with("::" + name)) return true;
+    }
+    return false;
 }
 
 }  // namespace
@@ -97,15 +125,17 @@ SourceName::SourceName(const std::string& symbol) {
 }
 
 int SourceName::likelihood_in(std::string_view text) const {
-    int best = 0;
+    bool is_defined = false;
     for (size_t at = text.find(name_); at != kNone && !name_.empty(); at = text.find(name_, at + 1)) {
         const std::string_view before = text.substr(0, at), after = text.substr(at + name_.size());
         if ((at > 0 && is_word_letter(before.back())) || after.empty() || is_word_letter(after[0])) continue;
-        if (is_function_ && !starts_a_definition(after)) continue;
-        if (before.ends_with(scope_ + "::") || before.ends_with(scope_ + "::~")) return 2;
-        best = 1;
+        if (is_function_ && (!starts_a_definition(after, name_ == scope_) || keeps_it_private(before))) continue;
+        const std::optional<std::string_view> qualifier = qualifier_after(before);
+        if (qualifier == scope_) return 3;
+        is_defined |= !qualifier || qualifier->empty();
     }
-    return best > 0 && text.find(scope_) != kNone ? 1 : 0;
+    if (!is_defined || text.find(scope_) == kNone) return 0;
+    return opens_namespace(text, scope_) ? 2 : 1;
 }
 
 }  // namespace davsim::operators
