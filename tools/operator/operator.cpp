@@ -64,7 +64,7 @@ std::vector<op::KernelTensor> kernel_tensors(const std::vector<Port>& ports, con
         const std::string type = list.empty() ? port.types.at(combination) : list[0].at("type").get<std::string>();
         const std::string format =
             list.empty() ? port.formats.at(combination) : list[0].at("format").get<std::string>();
-        tensors.push_back({port.name, op::type_named(type).value(), op::format_named(format).value()});
+        tensors.push_back({port.name, op::type_named(type).value(), op::format_named(format).value(), list.empty()});
     }
     return tensors;
 }

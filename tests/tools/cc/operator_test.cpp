@@ -236,6 +236,25 @@ add_ops_compile_options(ALL OPTIONS -DC)
     CHECK_THROWS_AS(settings(), davsim::BadInput);
 }
 
+TEST_CASE("an absent tensor has macros, unless the operator lists a binary without it") {
+    const ScratchFolder folder;
+    folder.write("repo/math/my_op/op_kernel/my_op.cpp", "");
+    davsim::op::KernelRequest request = request_in(folder, 0);
+    request.inputs = {{"a", 1, 2, /*is_absent=*/true}, {"b", 1, 2, /*is_absent=*/true}, {"c", 1}};
+    request.outputs = {{"d", 1, 2, /*is_absent=*/true}};
+    const auto defined = [&] {
+        std::string names;
+        for (const std::string& flag : davsim::op::kernel_source(request).flags) {
+            if (flag.starts_with("-DDTYPE_")) names += flag[flag.find('=') - 1];
+        }
+        return names;
+    };
+    CHECK(defined() == "ABCD");
+    folder.write("repo/math/my_op/op_host/config/ascend950/my_op_binary.json",
+                 R"({"op_list": [{"inputs": [{}, {}, null]}, {"inputs": [{}, null, {}], "outputs": [null]}]})");
+    CHECK(defined() == "AC");
+}
+
 TEST_CASE("ListTensorDesc reads a list of tensors of several ranks") {
     const ScratchFolder folder;
     folder.write("k.asc", R"(

@@ -71,6 +71,21 @@ void read_configs_under(const fs::path& folder, int levels, const std::string& t
     }
 }
 
+void read_binaries(const fs::path& file, BuildSettings& settings) try {
+    const auto note_nulls = [](const nlohmann::json& tensors, std::set<size_t>& omitted) {
+        for (size_t index = 0; index < tensors.size(); ++index) {
+            if (tensors.at(index).is_null()) omitted.insert(index);
+        }
+    };
+    const nlohmann::json none = nlohmann::json::array();
+    for (const nlohmann::json& binary : nlohmann::json::parse(std::ifstream(file)).value("op_list", none)) {
+        note_nulls(binary.value("inputs", none), settings.omitted_inputs);
+        note_nulls(binary.value("outputs", none), settings.omitted_outputs);
+    }
+} catch (const nlohmann::json::exception& error) {
+    throw BadInput(file.string() + ": " + error.what());
+}
+
 // Without comments and quotes. A parenthesis is a word of its own.
 std::vector<std::string> cmake_words(const fs::path& file) {
     std::vector<std::string> words(1);
@@ -137,6 +152,10 @@ BuildSettings read_build_settings(const fs::path& folder, const std::string& typ
     BuildSettings settings;
     for (const fs::path& tree : trees) read_configs_under(tree, 3, type, settings);
     for (const char* part : {".", "op_host", "op_kernel"}) read_cmake(folder / part / "CMakeLists.txt", type, settings);
+    std::error_code absent;
+    for (const fs::path& file : fs::directory_iterator(folder / "op_host/config" / kComputeUnit, absent)) {
+        if (file.native().ends_with("_binary.json")) read_binaries(file, settings);
+    }
     return settings;
 }
 

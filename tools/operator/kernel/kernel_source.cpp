@@ -37,7 +37,8 @@ fs::path entry_file(const KernelRequest& request, const BuildSettings& settings)
 }
 
 // An output that has an input's name is that input, written in place.
-void define_tensor_macros(const KernelRequest& request, std::vector<std::string>& flags) {
+void define_tensor_macros(const KernelRequest& request, const BuildSettings& settings,
+                          std::vector<std::string>& flags) {
     const auto define = [&](const KernelTensor& tensor, const char* suffix) {
         std::string name = as_identifier(tensor.name) + suffix;
         for (char& letter : name) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
@@ -45,8 +46,13 @@ void define_tensor_macros(const KernelRequest& request, std::vector<std::string>
         flags.push_back(fmt::format("-DORIG_DTYPE_{}={}", name, tensor.type));
         flags.push_back(fmt::format("-DFORMAT_{}={}", name, tensor.format));
     };
-    for (const KernelTensor& input : request.inputs) define(input, "");
-    for (const KernelTensor& output : request.outputs) {
+    for (size_t index = 0; index < request.inputs.size(); ++index) {
+        const KernelTensor& input = request.inputs[index];
+        if (!input.is_absent || !settings.omitted_inputs.contains(index)) define(input, "");
+    }
+    for (size_t index = 0; index < request.outputs.size(); ++index) {
+        const KernelTensor& output = request.outputs[index];
+        if (output.is_absent && settings.omitted_outputs.contains(index)) continue;
         const bool is_input =
             std::ranges::find(request.inputs, output.name, &KernelTensor::name) != request.inputs.end();
         define(output, is_input ? "_REF" : "");
@@ -88,7 +94,7 @@ KernelSource kernel_source(const KernelRequest& request) {
     // Device code is inlined and simplified in any case. More would take a third of the compile time, and gain little.
     source.flags.emplace_back("-O0");
     for (const fs::path& tree : request.trees) source.flags.push_back("--operator-tree=" + tree.string());
-    define_tensor_macros(request, source.flags);
+    define_tensor_macros(request, settings, source.flags);
     if (!settings.auto_sync) source.flags.emplace_back("--cce-auto-sync=off");
     source.flags.insert(source.flags.end(), settings.options.begin(), settings.options.end());
 

@@ -15,6 +15,7 @@ struct KernelTensor {
     std::string name;
     int32_t type = 0;    // of ge::DataType
     int32_t format = 2;  // of ge::Format, as it is stored
+    bool is_absent = false;
 };
 
 struct TilingField {
