@@ -1,6 +1,7 @@
 """davsim.operator, on the operator in accumulate/."""
 
 import json
+import re
 
 import davsim
 import numpy as np
@@ -43,8 +44,10 @@ def test_without_blocks_the_outputs_keep_their_start(accumulate):
 
 
 def test_an_overrun_is_a_finding(accumulate):
-    with pytest.raises(davsim.FindingError, match="out-of-bounds"):
+    with pytest.raises(davsim.FindingError, match="out-of-bounds") as raised:
         accumulate(*arguments(count=4096))
+    places = re.findall(r"^    (?:at|from) .*/(.+):\d+", str(raised.value), re.MULTILINE)
+    assert set(places) == {"accumulate.cpp"}
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,16 @@
 #include "tools/cc/pass/runtime_calls.h"
 
 namespace davsim::cc {
+namespace {
+
+// None if that is a kernel which nobody wrote, as an operator's wrapper is.
+const llvm::DILocation* caller_of(const llvm::DILocation& location) {
+    const llvm::DILocation* caller = location.getInlinedAt();
+    const bool is_outermost = caller != nullptr && caller->getInlinedAt() == nullptr;
+    return is_outermost && caller->getScope()->getSubprogram()->isArtificial() ? nullptr : caller;
+}
+
+}  // namespace
 
 std::string path_of(const llvm::DILocation& location) {
     const std::filesystem::path folder = location.getDirectory().str();
@@ -46,7 +56,7 @@ llvm::Constant* Sites::site(const llvm::DILocation* location) {
                                      ? full_name.take_until([](char c) { return c == ' '; })
                                      : full_name.split('<').first;
     llvm::Constant* fields =
-        llvm::ConstantStruct::getAnon({text(path_of(*location)), text(name), site(location->getInlinedAt()),
+        llvm::ConstantStruct::getAnon({text(path_of(*location)), text(name), site(caller_of(*location)),
                                        builder.getInt32(location->getLine()), builder.getInt32(location->getColumn())});
     llvm::Constant*& known = sites_[fields];
     if (known == nullptr) known = constant(fields, "davsim.site");

@@ -24,10 +24,10 @@
 #pragma clang diagnostic ignored "-Wc++20-extensions"
 #pragma clang diagnostic ignored "-Walias-template-in-declaration-name"
 
-// The entry is inlined into a wrapper, which is the kernel.
+// The entry is inlined into a wrapper, which is the kernel. As an artificial function, it is no frame of a finding.
 #undef __global__
 #define __global__ inline
-#define DAVSIM_WRAPPER __attribute__((annotate("davsim.kernel"), used)) __aicore__
+#define DAVSIM_WRAPPER __attribute__((annotate("davsim.kernel"), used, artificial)) inline __aicore__
 
 // The templates of the other keys are then never instantiated.
 #undef DAVSIM_BY_KEY
