@@ -50,6 +50,7 @@ def test_the_plugin_gives_each_row_its_verdict(operator_folder):
         line("passed_plain"): "",
         line("passed_with_options", "'scale': 2", bias="(8,)"): "",
         line("passed_with_ones_where_unwritten", "'scale': -1"): "",
+        line("passed_with_the_goldens_shape").replace('"((8,), (1,))"', '"((4,), (1,))"'): "",
         line("passed_within_atol", "'error': 0.01", atol=0.02): "",
         line("passed_within_share", "'error': 9", tolerance="(1e-6, 0.125)"): "",
         line("failure_beyond_atol", "'error': 0.01", atol=0.005): "y: 1 of 8 elements",
@@ -68,7 +69,7 @@ def test_the_plugin_gives_each_row_its_verdict(operator_folder):
     (operator_folder / "tests/assets").mkdir(parents=True)
     (operator_folder / "tests/assets/golden.py").write_text(GOLDEN)
     (operator_folder / "tests/ttk_kernel_st.csv").write_text("\n".join([HEADER, *rows, line("one_too_many")]))
-    options = ["--junitxml=junit.xml", "--davsim-rows=15", "--davsim-max-elements=100"]
+    options = ["--junitxml=junit.xml", "--davsim-rows=16", "--davsim-max-elements=100"]
     done = subprocess.run([sys.executable, "-m", "pytest", *options], cwd=operator_folder, timeout=300, check=False)
     assert done.returncode == 1
     tests = list(ElementTree.parse(operator_folder / "junit.xml").iter("testcase"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import dataclasses
 import functools
 import math
 import random
@@ -55,6 +56,8 @@ def judge(folder: Path, row: Row) -> None:
         api_name=row.operator, testcase_name=row.name, attributes=attributes, csv_fields=row.cells,
         input_tensors=copy.deepcopy(arrays) if spec.compare else None, input_scalars=(),
     )  # fmt: skip
+    if not (spec.pre_compare or spec.compare):
+        outputs = _fitted(row, dict(zip(built.outputs, outputs)), goldens)
     results = _outputs(row, built, outputs, arrays)
     built._run(
         Call(
@@ -188,6 +191,25 @@ def _array(value: Any) -> Array:
     if found is None:
         raise BadRow(f"the operator's Python gave {value!r:.100}, and not an array")
     return found.array.view(dtype_of(found.type))
+
+
+def _fitted(row: Row, ports: Mapping[str, Port], goldens: Sequence[Any]) -> list[Port]:
+    """As in the kit, the golden's shape wins over a row's of another size."""
+
+    def fit(name: str, slot: Slot, golden: Any) -> Slot:
+        is_plain = held_shape(slot) == slot.shape == slot.origin_shape
+        shape = slot.shape if golden is None else _array(golden).shape
+        if not is_plain or math.prod(shape) in (0, math.prod(slot.shape)):  # an empty one would pass unseen
+            return slot
+        message = f"davsim: {name} gets the golden's shape {list(shape)}, and not the row's {list(slot.shape)}"
+        warnings.warn(message, stacklevel=1)
+        return dataclasses.replace(slot, shape=shape, origin_shape=shape)
+
+    unknown = row.indexes("output_shape_unknown_indexes")
+    return [
+        port if at in unknown else _each(functools.partial(fit, name), port, golden)
+        for at, ((name, port), golden) in enumerate(zip(ports.items(), _nested(goldens, list(ports.values()))))
+    ]
 
 
 def _outputs(row: Row, built: Operator, ports: Sequence[Port], inputs: Sequence[Any]) -> list[Any]:
