@@ -134,11 +134,28 @@ TEST_CASE("logic works on the bits of any type") {
     check_formula(Vnot, types, [](Type, uint32_t a, uint32_t) { return ~a; });
 }
 
-TEST_CASE("shifts past the width leave zero or the sign") {
-    check_formula(Vshl, kIntegers, [](Type, uint32_t a, uint32_t b) { return b < 32 ? a << b : 0; });
-    check_formula(Vshr, kIntegers, [](Type type, uint32_t a, uint32_t b) {
+TEST_CASE("shifts past the width leave zero or the sign, and a negative count shifts the other way") {
+    static constexpr auto kShift = [](Type type, uint32_t a, uint32_t b, bool is_left) -> uint32_t {
+        if (b > all_ones(type) / 2) {
+            b = -b & all_ones(type);
+            is_left = !is_left;
+        }
+        if (is_left) return b < 32 ? a << b : 0;
         return code_of(type, std::ldexp(value_of(type, a), -static_cast<int>(std::min(b, 64U))), Rounding::Floor);
-    });
+    };
+    check_formula(Vshl, kIntegers, [](Type type, uint32_t a, uint32_t b) { return kShift(type, a, b, true); });
+    check_formula(Vshr, kIntegers, [](Type type, uint32_t a, uint32_t b) { return kShift(type, a, b, false); });
+}
+
+TEST_CASE("a negative scalar count shifts the other way") {
+    const auto [op, other] = GENERATE(table<VectorOp, VectorOp>({{Vshls, Vshrs}, {Vshrs, Vshls}}));
+    for (const Type type : kIntegers) {
+        const Codes a = pairs_of(type).a;
+        for (const uint64_t count : {1U, 7U, 8U, 31U, 32U, 100U}) {
+            check_equal(apply({.op = op, .type = type, .scalar = -count}, a),
+                        apply({.op = other, .type = type, .scalar = count}, a), a);
+        }
+    }
 }
 
 TEST_CASE("a scalar operand acts like a register full of it") {

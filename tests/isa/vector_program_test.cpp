@@ -62,7 +62,6 @@ TEST_CASE("operands must be earlier results of the right kind") {
         {{.op = Vabs, .type = F32, .a = result_of(3)}, "no earlier instruction"},
         {{.op = Vabs, .type = F32, .a = 1}, "no earlier instruction"},
         {{.op = Vabs, .type = F32, .a = 0xFFFFFFFF}, "no earlier instruction"},
-        {{.op = Vshls, .type = U32, .scalar = ~uint64_t{0}}, "shifts by -1"},
     }));
     f.add(instruction);
     const Fault fault = f.fault().value();

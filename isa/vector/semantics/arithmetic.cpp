@@ -160,19 +160,20 @@ Semantics bitwise(Type type) {
     });
 }
 
-// A negative count is undefined, and is taken as a large one.
-template <class T>
-constexpr uint32_t count_of(T count) {
-    return static_cast<std::make_unsigned_t<T>>(count);
-}
-
+// The manual leaves a negative count undefined, but the vendor's 64-bit shifts need it to shift the other way.
 // Ascend C's manual has signed elements keep their sign bit, but PTO's defines a logical shift, which is followed here.
 // They agree on every shift that does not overflow.
+template <class T>
+T shifted_left(T a, int64_t count) {
+    if (count < 0) return static_cast<T>(int64_t{a} >> HWY_MIN(-count, 32));
+    return static_cast<T>(static_cast<uint64_t>(int64_t{a}) << HWY_MIN(count, 32));
+}
+
 struct Vshl {
     using Takes = Integers;
     template <class T>
     static T element(T a, T b) {
-        return count_of(b) < 8 * sizeof(T) ? static_cast<T>(count_of(a) << count_of(b)) : 0;
+        return shifted_left(a, static_cast<std::make_signed_t<T>>(b));
     }
 };
 
@@ -180,7 +181,7 @@ struct Vshr {
     using Takes = Integers;
     template <class T>
     static T element(T a, T b) {
-        return static_cast<T>(int64_t{a} >> HWY_MIN(count_of(b), 32));
+        return shifted_left(a, -int64_t{static_cast<std::make_signed_t<T>>(b)});
     }
 };
 
@@ -189,15 +190,13 @@ void shift_by_scalar(const Call& given) {
     constexpr int kBits = 8 * sizeof(T);
     const Call call = given;
     const auto count = static_cast<int64_t>(call.instruction->scalar);
-    if (count < 0) {
-        throw Fault(FaultKind::IllegalInstruction, describe(*call.instruction) + " shifts by " + std::to_string(count) +
-                                                       ", but the count must not be negative");
-    }
-    const int bits = HWY_MIN(count, kBits - 1);
-    const VecOf<T> keep = splat<T>(count < kBits || (!kLeft && std::is_signed_v<T>) ? -1 : 0);
+    const bool is_left = kLeft == (count >= 0);
+    const int size = count <= -kBits || count >= kBits ? kBits : static_cast<int>(count < 0 ? -count : count);
+    const int bits = HWY_MIN(size, kBits - 1);
+    const VecOf<T> keep = splat<T>(size < kBits || (!is_left && std::is_signed_v<T>) ? -1 : 0);
     for (size_t i = 0; i < kLanes<T>; i += stride<T>()) {
         const VecOf<T> a = load<T>(call.a, i);
-        store_masked<T>(And(keep, kLeft ? ShiftLeftSame(a, bits) : ShiftRightSame(a, bits)), call, i);
+        store_masked<T>(And(keep, is_left ? ShiftLeftSame(a, bits) : ShiftRightSame(a, bits)), call, i);
     }
 }
 
