@@ -50,7 +50,7 @@ def numbers_in(plan):
 
 
 def test_the_definition_is_that_of_this_chip(ask):
-    quantizer, echoer, _, older = ask({"ask": "describe"})["operators"]
+    quantizer, echoer, *_, older = ask({"ask": "describe"})["operators"]
     assert (quantizer["file"], quantizer["function"]) == ("quant_apt", "mx_quant_v2")
     assert [port["types"] for port in quantizer["inputs"]] == [["float16", "float16", "float32"]] * 2
     assert [port["presence"] for port in quantizer["outputs"]] == ["required", "optional", "required"]
@@ -117,6 +117,11 @@ def test_a_plain_format_passes_for_nd(ask):
 
 def test_a_computed_shape_is_the_largest_possible(ask):
     assert ask(non_zero(tensor("float32", 3, 5), {"type": "int64"}))["outputs"][0][0]["shape"] == [15]
+
+
+def test_an_output_in_place_needs_no_inference(ask):
+    plan = ask(call("Update", [[tensor("bfloat16", 3, 5)]], [[{}]], {}))
+    assert plan["outputs"] == [[{"type": "bfloat16", "shape": [3, 5], "format": "ND"}]]
 
 
 def test_empty_outputs_launch_nothing_unless_the_definition_asks(ask):

@@ -181,6 +181,15 @@ struct NonZero : OpDef {
 };
 OP_ADD(NonZero);
 
+struct Update : OpDef {
+    explicit Update(const char* name) : OpDef(name) {
+        Input("weights").DataTypeList({ge::DT_FLOAT, ge::DT_BF16});
+        Output("weights").DataTypeList({ge::DT_FLOAT, ge::DT_BF16});
+        AICore().SetTiling(optiling::one_block).AddConfig("ascend950");
+    }
+};
+OP_ADD(Update);
+
 struct Older : OpDef {
     explicit Older(const char* name) : OpDef(name) { AICore().AddConfig("ascend910b"); }
 };

@@ -30,6 +30,15 @@ std::vector<OpenOutput> outputs_without(std::optional<Part> Operand::* part, Cal
     return open;
 }
 
+// The tensor whose memory an output with an input's name takes, if there is one.
+const Operand* overwritten_by(const OpenOutput& output, const Call& call) {
+    for (const Argument& input : call.inputs) {
+        if (input.port->spec.name == output.port->spec.name && output.place < input.tensors.size())
+            return &input.tensors[output.place];
+    }
+    return nullptr;
+}
+
 template <typename Context>
 void run_inference(const Progress& progress, const char* part, ge::graphStatus (*infer)(Context*), Context& context) {
     ge::graphStatus status = ge::GRAPH_SUCCESS;
@@ -87,6 +96,10 @@ Lengths largest_shape(Call& call, const OpenOutput& output, const Progress& prog
 size_t settle_types(Call& call, const Progress& progress) {
     take_sole_types(call, fitting_combinations(call));
     infer_types(call, progress);
+    take_sole_types(call, fitting_combinations(call));
+    for (const OpenOutput& output : outputs_without(&Operand::type, call)) {
+        if (const Operand* input = overwritten_by(output, call)) output.tensor->type = input->type;
+    }
     const std::vector<size_t> fitting = fitting_combinations(call);
     take_sole_types(call, fitting);
     if (const std::vector<OpenOutput> open = outputs_without(&Operand::type, call); !open.empty()) {
@@ -108,6 +121,12 @@ void settle_shapes(Call& call, const Progress& progress) {
     gert::InferShapeContext context(node);
     if (infer != nullptr) run_inference(progress, "shape inference", infer, context);
     for (const OpenOutput& output : open) {
+        const Operand* input = overwritten_by(output, call);
+        if (input != nullptr && (infer == nullptr || !is_plain(*output.tensor->format))) {
+            output.tensor->shape = input->shape;
+            if (!output.tensor->origin_shape) output.tensor->origin_shape = input->origin_shape;
+            continue;
+        }
         if (!is_plain(*output.tensor->format)) {
             refuse("the output {} needs the shape with which {} stores it", output.port->spec.name,
                    format_name(*output.tensor->format));
