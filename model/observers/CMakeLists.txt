@@ -21,6 +21,8 @@ add_library(davsim_model STATIC
     check_registry.cpp
     checks/reserved_bytes.cpp
     checks/stale_bytes.cpp
+    checks/thread_bounds.cpp
+    checks/thread_poison.cpp
     checks/uninitialized.cpp
     launch_watch.cpp
     log/event_log.cpp
@@ -28,6 +30,7 @@ add_library(davsim_model STATIC
     profile/instruction_table.cpp
     profile/profile.cpp
     profile/profiler.cpp
+    profile/thread_profiler.cpp
     profile/workload.cpp)
 target_link_libraries(davsim_model PUBLIC davsim_hardware davsim_tracing spdlog::spdlog)
 

@@ -7,6 +7,7 @@
 #include "model/observers/checks/state/mask_use.h"
 #include "model/observers/checks/state/overridden_saturation.h"
 #include "model/observers/checks/state/stale_state.h"
+#include "model/observers/checks/sync/barrier_use.h"
 #include "model/observers/checks/sync/cross_core_use.h"
 #include "model/observers/checks/sync/flag_use.h"
 #include "model/observers/checks/sync/lock_use.h"
@@ -24,6 +25,7 @@ std::vector<RegisteredCheck> make_checks() {
     all.push_back({&Checks::ignored_argument, std::make_unique<EachLaunch<CopyArgumentCheck>>()});
     // It also follows what vector loads find past the ends of buffers.
     all.push_back({&Checks::uninitialized, std::make_unique<UnwrittenGm>(), &Checks::out_of_bounds});
+    all.push_back({&Checks::race, std::make_unique<EachLaunch<BarrierUseCheck>>(), &Checks::flag_misuse});
     all.push_back({&Checks::race, std::make_unique<EachLaunch<RaceCheck>>()});
     all.push_back({&Checks::flag_misuse, std::make_unique<EachLaunch<FlagUseCheck>>()});
     all.push_back({&Checks::flag_misuse, std::make_unique<EachLaunch<LockUseCheck>>()});

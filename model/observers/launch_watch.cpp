@@ -2,6 +2,7 @@
 
 #include "model/observers/advice/advice.h"
 #include "model/observers/checks/hosts/overreads.h"
+#include "model/observers/checks/thread_bounds.h"
 
 namespace davsim::model {
 
@@ -10,12 +11,13 @@ LaunchWatch::LaunchWatch(const Settings& settings, const GlobalMemory& gm, const
     : launch_(launch), tracer_(settings, accesses_, observers_) {
     if (options.checks != Checks{}) observers_.add(tracer_);
     add(std::make_unique<Overreads>(gm, findings_));
+    add(std::make_unique<ThreadBounds>(CheckContext{settings, gm, launch, findings_, tracer_, options.checks}));
     for (const RegisteredCheck& each : checks) {
         if (options.checks.*each.chosen_by || options.checks.*each.also_chosen_by)
             add(each.check->watch({settings, gm, launch, findings_, tracer_, options.checks}));
     }
     if (!options.profiles) return;
-    observers_.add(profiler_.emplace(settings, launch, accesses_));
+    observers_.add(profiler_.emplace(settings, gm, launch, accesses_));
     observers_.add(script_.emplace(settings, launch));
 }
 

@@ -56,12 +56,14 @@ Json launch_of(const DetailedLaunch& detailed, size_t bytes) {
         for (Json& row : *list) keep_callers(row);
     }
     sort_falling(launch["vector_functions"], "cycles");
+    sort_falling(launch["simt_functions"], "cycles");
     sort_falling(profile["lines"], "cycles");
 
     const size_t part = bytes / 20;
-    fit(launch["cores"], 6 * part, "cores in the table of pipes", left_out);
+    fit(launch["cores"], 5 * part, "cores in the table of pipes", left_out);
     fit(profile["instructions"], 5 * part, "instructions' names and lines", left_out);
     fit(launch["vector_functions"], 2 * part, "vector functions", left_out);
+    fit(launch["simt_functions"], part, "SIMT functions", left_out);
     fit(profile["lines"], 2 * part, "lines' totals", left_out);
     fit(profile["critical_path"], part, "parts of the critical path", left_out);
     fit(profile["advice"], part, "pieces of advice", left_out);

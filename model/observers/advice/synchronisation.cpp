@@ -16,13 +16,14 @@ using Races = std::vector<Race>;
 class Adviser {
 public:
     explicit Adviser(const Subject& subject)
-        : retimer_(subject.retimer),
+        : script_(subject.script),
+          retimer_(subject.retimer),
           blocks_(subject.script.blocks.size()),
           given_(subject.script, retimer_.resident_blocks()) {}
 
     Proposals advise() {
         const std::optional<Retimer::Outcome> as_given = retimer_.run(given_.script(blocks_), blocks_, true);
-        if (!as_given) return {};
+        if (!as_given || may_hide_races(as_given->races)) return {};
         cycles_ = as_given->cycles;
         for (const Race& race : as_given->races) known_races_.emplace(race.earlier.site, race.later.site);
 
@@ -34,6 +35,17 @@ public:
     }
 
 private:
+    // A replay knows only roughly what threads touch. A race that comes of that may hide one that a change would bring.
+    bool may_hide_races(const Races& races) const {
+        std::set<const isa::Site*> calls;
+        for_each_command(script_, [&](const Command& command) {
+            if (std::holds_alternative<ThreadsCall>(command.action)) calls.insert(command.site);
+        });
+        return std::ranges::any_of(races, [&](const Race& race) {
+            return calls.contains(race.earlier.site) || calls.contains(race.later.site);
+        });
+    }
+
     // That the kernel as given does not have. Nothing if that cannot be told.
     std::optional<Races> new_races(const SyncScript& changed, size_t blocks, Cycles* cycles = nullptr) {
         std::optional<Retimer::Outcome> result = retimer_.run(changed.script(blocks), blocks, true);
@@ -153,6 +165,7 @@ private:
                  saving(cycles_, cycles)}};
     }
 
+    const Script& script_;
     Retimer& retimer_;
     size_t blocks_;
     SyncScript given_;

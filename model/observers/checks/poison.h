@@ -26,6 +26,19 @@ public:
     // For S, which takes a buffer from its queue, or for the pipe of a short load. Marks that are there stay.
     void make_stale(PipeId id, const isa::Site* site, const isa::Region& region);
 
+    // What a thread does with marked bytes. The message puts their origin between `before` and `after`.
+    struct ThreadUse {
+        PipeId pipe;
+        const isa::Site* site;
+        const ThreadBlock& block;
+        uint32_t thread;
+        const char* rule;
+        Severity severity;
+        const char *verb, *before, *after;
+    };
+    // In thread_poison.cpp.
+    void report_thread(const ThreadUse& use, uint8_t mark);
+
     bool any_in(CoreId core, const isa::Region& region);
     // For a vector function: it spreads what the function may read, and afterwards gathers what it has written.
     void spread(CoreId core, const isa::Region& region, uint8_t* first);

@@ -55,6 +55,9 @@ void StaleBytes::issued(const Issued& event) {
         core.pending.push_back({core.issued++, event.pipe.pipe, &operation->footprint});
     } else if (const auto* call = std::get_if<VectorCall>(&event.command.action)) {
         core.pending.push_back({core.issued++, event.pipe.pipe, &call->function->reach});
+    } else if (std::holds_alternative<ThreadsCall>(event.command.action)) {
+        static const isa::Footprint kAllOfUb{{}, {{{isa::Space::UB}, 0, UINT32_MAX}}};
+        core.pending.push_back({core.issued++, event.pipe.pipe, &kAllOfUb});
     }
 }
 

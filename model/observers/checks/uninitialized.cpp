@@ -35,6 +35,7 @@ void UninitializedCheck::on(const ScalarAccessed& event) {
     // It is a mailbox between the cores of a cluster, which they poll.
     if (access.space == isa::Space::SSBuffer) return;
     const bool writes = access.kind == AccessKind::Write;
+    if (threads_) threads_->give_back(event.core, access.region());
     stale_.scalar_access(event.core, access.region(), writes);
     if (!writes) poison_.scalar_read({event.core, isa::Pipe::S}, access.site, access.region());
     if (writes || access.kind == AccessKind::Atomic) poison_.overwrite(event.core, access.region());
@@ -43,8 +44,31 @@ void UninitializedCheck::on(const ScalarAccessed& event) {
 void UninitializedCheck::on(const WorkFinished& event) {
     const isa::Operation* operation = event.command.operation();
     if (operation == nullptr) return;
+    for (const auto* regions : {&operation->footprint.reads, &operation->footprint.writes}) {
+        for (const isa::Region& region : *regions) {
+            if (threads_) threads_->give_back(event.pipe.core, region);
+        }
+    }
     stale_.operation_finishes(event.pipe, event.command.site, *operation);
     poison_.operation(event.pipe, event.command.site, *operation);
+}
+
+void UninitializedCheck::on(const ThreadsStarted& event) {
+    if (!threads_) threads_ = std::make_unique<ThreadPoison>(calls_.size(), poison_);
+    stale_.vector_function_executes(event.core);
+    threads_->start(event.core, event.block);
+}
+
+void UninitializedCheck::on(const ThreadsEnded& event) {
+    threads_->end(event.core, event.block);
+    // Threads may have written over what any load left.
+    VectorAccesses anywhere;
+    anywhere.writes.push_back({0, ub_bytes_, event.command.site});
+    stale_.vector_function_finished(event.core, anywhere);
+}
+
+void UninitializedCheck::on(const LaunchEnded& /*event*/) {
+    if (threads_) threads_->end_launch();
 }
 
 const VectorMarks* UninitializedCheck::marks_for(CoreId core, const std::vector<const isa::Site*>& sites,

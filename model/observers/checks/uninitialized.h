@@ -6,6 +6,7 @@
 #include "model/observers/checks/check.h"
 #include "model/observers/checks/poison.h"
 #include "model/observers/checks/stale_bytes.h"
+#include "model/observers/checks/thread_poison.h"
 
 namespace davsim::model {
 
@@ -35,6 +36,10 @@ public:
     void on(const WorkFinished& event) override;
     void on(const ReadInVectorFunction& event) override;
     void on(const VectorAccessed& event) override;
+    void on(const ThreadsStarted& event) override;
+    void on(const WarpRan& event) override { threads_->ran(event); }
+    void on(const ThreadsEnded& event) override;
+    void on(const LaunchEnded& event) override;
 
 private:
     // Those of a core's vector function, while it executes.
@@ -51,6 +56,7 @@ private:
     Poison poison_;
     StaleBytes stale_;
     std::vector<CallMarks> calls_;
+    std::unique_ptr<ThreadPoison> threads_;  // once any have started
 };
 
 }  // namespace davsim::model

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/base/results/launch_result.h"
+#include "model/observers/profile/thread_profile.h"
 
 namespace davsim::model {
 
@@ -123,6 +124,7 @@ struct Profile {
     Roofline roofline;
     std::vector<UbRange> ub;                               // of the first vector core
     std::map<size_t, VectorFunctionLimits> vector_limits;  // by index into LaunchResult::vector_functions
+    std::vector<ThreadFunctionProfile> thread_functions;
     std::vector<Advice> advice;
     std::vector<std::string> left_out;
 };

@@ -32,12 +32,14 @@ PipeId partner_of(PipeId pipe) { return {pipe.core, pipe.pipe == Pipe::M ? Pipe:
 
 }  // namespace
 
-Profiler::Profiler(const Settings& settings, const Launch& launch, const KnownAccesses& accesses)
+Profiler::Profiler(const Settings& settings, const GlobalMemory& gm, const Launch& launch, KnownAccesses& accesses)
     : settings_(settings),
       launch_(launch),
       tracks_(size_t{settings.clusters} * kCoresPerCluster * PipeId::kPerCore),
       cores_(size_t{settings.clusters} * kCoresPerCluster),
-      workload_(settings, accesses) {}
+      workload_(settings, accesses),
+      threads_(cores_.size(), gm, launch.threads.has_value()),
+      accesses_(accesses) {}
 
 Profiler::Track& Profiler::track_of(PipeId pipe) {
     std::unique_ptr<Track>& track = tracks_[pipe.index()];
@@ -193,6 +195,7 @@ void Profiler::on(const WorkStarted& event) {
     Track& track = track_of(pipe);
 
     CauseChain chain = take(pipe, command, instruction, {}).until(slot.unhindered, index, {instruction, Cause::Work});
+    if (std::holds_alternative<ThreadsCall>(command.action)) return;  // its end is not known yet
     if (operation != nullptr && operation->unit_flag != isa::UnitFlag::Off) {
         const CauseChain& partner = track_of(partner_of(pipe)).work_done;
         if (partner.end() <= slot.next_start) keep_later(chain, partner);
@@ -204,6 +207,24 @@ void Profiler::on(const WorkStarted& event) {
     keep_busy(pipe, instruction, slot.done);
     if (operation != nullptr) totals_of(pipe, instruction).bytes += operation->work.bytes;
     workload_.add(instruction, command, pipe.core.cluster == first_cluster_ && pipe.core.sub_block == 0);
+}
+
+void Profiler::on(const ThreadsEnded& event) {
+    const PipeId pipe{event.core, Pipe::V};
+    const uint32_t instruction = table_.of(pipe.pipe, event.command);
+    Track& track = track_of(pipe);
+    const Cycles start = now_ = track.taken.end();
+    keep_busy(pipe, instruction, event.cycle);
+    now_ = event.cycle;
+    track.free = track.work_done = track.taken.until(now_, pipe.index(), {instruction, Cause::Work});
+    note_end(pipe, track.work_done);
+
+    ThreadProfiler::Traffic traffic = threads_.end(event.core, now_ - start);
+    totals_of(pipe, instruction).bytes += traffic.gm_bytes;
+    workload_.add_threads(instruction, traffic.gm_bytes, traffic.reaches,
+                          pipe.core.cluster == first_cluster_ && pipe.core.sub_block == 0);
+    if (!launch_.threads && thread_calls_++ < settings_.limits.advice_instructions)
+        accesses_.add(event.block, std::move(traffic.reaches));
 }
 
 PipeProfile Profiler::profile_of(PipeId pipe, Cycles launch_cycles) {
@@ -226,6 +247,7 @@ Profile Profiler::profile(const LaunchResult& result) {
     profile.instructions = table_.rows();
     profile.slice_cycles = Occupancy::slice_for(result.cycles);
     profile.ub = workload_.ub();
+    profile.thread_functions = threads_.functions();
     std::map<uint32_t, uint32_t> pipe_numbers;
     std::array<uint32_t, 2> core_counts{};  // vector, cube
     CauseChain critical;

@@ -8,13 +8,14 @@
 #include "model/observers/profile/cause_chain.h"
 #include "model/observers/profile/instruction_table.h"
 #include "model/observers/profile/occupancy.h"
+#include "model/observers/profile/thread_profiler.h"
 #include "model/observers/profile/workload.h"
 
 namespace davsim::model {
 
 class Profiler final : public Observer {
 public:
-    Profiler(const Settings& settings, const Launch& launch, const KnownAccesses& accesses);
+    Profiler(const Settings& settings, const GlobalMemory& gm, const Launch& launch, KnownAccesses& accesses);
 
     using Observer::on;
     void on(const BlockStarted& event) override;
@@ -26,6 +27,10 @@ public:
     void on(const WaitPassed& event) override;
     void on(const BarrierPassed& event) override;
     void on(const WorkStarted& event) override;
+    void on(const ThreadsStarted& event) override { threads_.start(event); }
+    void on(const WarpRan& event) override { threads_.ran(event); }
+    void on(const WarpIssued& event) override { threads_.issued(event); }
+    void on(const ThreadsEnded& event) override;
 
     // Once the launch has ended.
     Profile profile(const LaunchResult& result);
@@ -69,6 +74,9 @@ private:
     BySignal<CauseChain> sets_;
     std::vector<Arrow> arrows_;
     Workload workload_;
+    ThreadProfiler threads_;
+    KnownAccesses& accesses_;
+    uint64_t thread_calls_ = 0;
 };
 
 }  // namespace davsim::model

@@ -36,6 +36,16 @@ void Workload::add(uint32_t instruction, const Command& command, bool near_mappe
     }
 }
 
+// No path of the core limits what threads move, so their bytes need no cycles here.
+void Workload::add_threads(uint32_t instruction, uint64_t gm_bytes, std::span<const ThreadReach> reaches,
+                           bool near_mapped_ub) {
+    gm_reads_.operations += gm_bytes;
+    for (const ThreadReach& reach : reaches) {
+        if (near_mapped_ub && reach.space == isa::Space::UB && reach.kind != AccessKind::Read)
+            claim_ub(instruction, reach.begin, reach.end - reach.begin);
+    }
+}
+
 void Workload::claim_ub(uint32_t instruction, uint64_t address, uint64_t bytes) {
     const uint64_t end = address + bytes;
     if (end > settings_.memory_bytes.at(isa::Space::UB)) return;  // its reach is not known, or it is about to fault

@@ -14,6 +14,8 @@ public:
 
     // Only one UB is mapped, and `near_mapped_ub` is for the cores that can write to it.
     void add(uint32_t instruction, const Command& command, bool near_mapped_ub);
+    void add_threads(uint32_t instruction, uint64_t gm_bytes, std::span<const ThreadReach> reaches,
+                     bool near_mapped_ub);
 
     Roofline roofline(uint32_t cube_cores, uint32_t vector_cores, uint64_t hbm_bytes) const;
     std::vector<UbRange> ub() const;

@@ -1,12 +1,16 @@
-// The accesses of the vector functions whose calls all make the same.
+// The accesses of the vector functions whose calls all make the same, and those of each call of a SIMT function.
 #pragma once
 
 #include <memory>
+#include <span>
 #include <unordered_map>
 
 #include "model/base/events/vector_function.h"
+#include "model/observers/tracing/thread_reach.h"
 
 namespace davsim::model {
+
+struct ThreadBlock;
 
 class KnownAccesses {
 public:
@@ -24,6 +28,13 @@ public:
         return entries_.insert_or_assign(function.get(), Entry{function, std::move(accesses)}).first->second.accesses;
     }
 
+    // Only a launch that is profiled keeps these, for its advice.
+    std::span<const ThreadReach> of(const ThreadBlock& block) const {
+        const auto found = reaches_.find(&block);
+        return found != reaches_.end() ? found->second : std::span<const ThreadReach>();
+    }
+    void add(const ThreadBlock& block, std::vector<ThreadReach> reaches) { reaches_[&block] = std::move(reaches); }
+
 private:
     static constexpr size_t kLeastSweep = 256;
 
@@ -33,6 +44,7 @@ private:
     };
 
     std::unordered_map<const VectorFunction*, Entry> entries_;
+    std::unordered_map<const ThreadBlock*, std::vector<ThreadReach>> reaches_;
     size_t next_sweep_ = kLeastSweep;
 };
 

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "runtime/host/journal/thread_json.h"
 #include "runtime/host/process/library_code.h"
 #include "runtime/host/process/process.h"
 
@@ -13,13 +14,6 @@ namespace {
 using model::Cycles;
 
 constexpr size_t kMostUbRanges = 512;
-
-// The innermost line that the user wrote. The start of a block has none.
-Json source_of(const model::Frames& frames) {
-    if (frames.empty()) return {{"file", ""}, {"line", 0}, {"function", ""}};
-    const model::Frame& frame = own_frame(frames);
-    return {{"file", frame.file}, {"line", frame.line}, {"function", frame.function}};
-}
 
 Json with(Json first, const Json& second) {
     first.update(second);
@@ -147,6 +141,12 @@ void add_stalls(const model::LaunchReport& result, Json& cores) {
 
 }  // namespace
 
+Json source_of(const model::Frames& frames) {
+    if (frames.empty()) return {{"file", ""}, {"line", 0}, {"function", ""}};
+    const model::Frame& frame = own_frame(frames);
+    return {{"file", frame.file}, {"line", frame.line}, {"function", frame.function}};
+}
+
 Json json_of(const model::Frames& frames) {
     Json list = Json::array();
     for (const model::Frame& frame : frames) {
@@ -169,6 +169,9 @@ void add_profile(const model::LaunchReport& result, Json& launch) {
             static_cast<double>(function.instructions) / static_cast<double>(std::max<Cycles>(1, function.cycles));
         if (profile.vector_limits.contains(index)) entry["longest_call"] = json_of(profile.vector_limits.at(index));
     }
+    launch["simt_functions"] = Json::array();
+    for (const model::ThreadFunctionProfile& function : profile.thread_functions)
+        launch["simt_functions"].push_back(json_of(function));
 
     Json instructions = Json::array(), advice = Json::array(), ub = Json::array(), left_out = profile.left_out;
     for (const model::InstructionProfile& instruction : profile.instructions) {

@@ -9,6 +9,8 @@ namespace davsim::host {
 
 using Json = nlohmann::ordered_json;
 
+// The innermost line that the user wrote. The start of a block has none.
+Json source_of(const model::Frames& frames);
 Json json_of(const model::Frames& frames);
 
 // Adds what the profile knows to the launch's own JSON.

@@ -1,7 +1,7 @@
 # The scripts share one scope, and main.js comes last.
 set(files page.html page.css
-    common.js verdict.js timeline_paint.js timeline.js pipes.js roofline.js source.js vector.js ub.js findings.js
-    operator.js about.js main.js)
+    common.js verdict.js timeline_paint.js timeline.js pipes.js roofline.js source.js vector.js simt.js ub.js
+    findings.js operator.js about.js main.js)
 list(JOIN files "," names)
 set(frame ${CMAKE_CURRENT_BINARY_DIR}/page_frame.cpp)
 add_custom_command(OUTPUT ${frame}

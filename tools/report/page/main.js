@@ -10,7 +10,7 @@ function detailOf(index) {
 
 const SECTION_NAMES = {
     operator: 'Tiling', timeline: 'Timeline', pipes: 'Pipes', critical: 'Critical path', source: 'Source',
-    vector: 'Vector functions', ub: 'UB', findings: 'Findings', about: 'About',
+    vector: 'Vector functions', simt: 'SIMT functions', ub: 'UB', findings: 'Findings', about: 'About',
 };
 const heading = el('h1'), contents = el('nav');
 
@@ -29,6 +29,7 @@ function showLaunch(index) {
             criticalSection(launch)],
         sources.size > 0 && sourceSection(launch),
         launch && [launch.vector_functions.length > 0 && vectorSection(launch),
+            launch.simt_functions.length > 0 && simtSection(launch),
             launch.profile.ub.length > 0 && ubSection(launch)],
         !isWrong && findingsSection(),
         aboutSection(launch)));

@@ -7,7 +7,9 @@ let showSource = () => {};
 function listingRows(source, launch) {
     const here = list => groups((list ?? []).filter(item => item.file === source.file), item => item.line);
     const totals = here(launch?.profile.lines), instructions = here(launch?.profile.instructions);
-    const inVector = (launch?.vector_functions ?? []).map(each => here(each.longest_call?.lines));
+    const inVector = [...(launch?.vector_functions ?? []).map(each => here(each.longest_call?.lines)),
+        ...(launch?.simt_functions ?? []).map(each =>
+            here(each.lines.map(line => ({...line, cycles: line.cycles / each.calls}))))];
     const most = largest(launch?.profile.lines ?? [], line => line.cycles) || 1;
     const cell = (number, kind = '') => el(`td.number${kind}`, number ? whole(number) : '');
     const rows = new Map();
@@ -33,7 +35,8 @@ function sourceSection(launch) {
     const path = el('span.dim'), note = el('p.warn'), listing = el('div.listing');
     const heads = [['Critical', 'Cycles on the critical path'], ['Stalled', 'Cycles that pipes waited, over all cores'],
         ['Busy', 'Cycles that pipes worked, over all cores'], ['', ''],
-        ['In VF', 'Cycles within the longest call of its vector function'], ['Line', ''], ['', '']];
+        ['In VF', 'Cycles within the longest call of its vector function, or a mean call of its SIMT function'],
+        ['Line', ''], ['', '']];
 
     const open = (file, line) => {
         const source = sources.get(file), rows = listingRows(source, launch);

@@ -122,11 +122,14 @@ void ExtentCheck::check_element(const BufferNoted& event) {
 }
 
 void ExtentCheck::on(const Issued& event) {
-    if (event.command.operation() == nullptr && !std::holds_alternative<VectorCall>(event.command.action)) return;
+    const auto* threads = std::get_if<ThreadsCall>(&event.command.action);
+    if (event.command.operation() == nullptr && !std::holds_alternative<VectorCall>(event.command.action) && !threads)
+        return;
     CoreState& core = cores_[event.pipe.core.index()];
     Scope scope = core.call;
     // A library may also work in memory that it has laid out itself.
-    scope.has_bare_pointers = !core.in_call && !library_.holds(event.command.site);
+    scope.has_bare_pointers =
+        !core.in_call && !library_.holds(threads ? threads->block->function->site : event.command.site);
     scope.layout = core.buffers.layout();
     core.issued[static_cast<size_t>(event.pipe.pipe)].push_back(std::move(scope));
 }
@@ -221,7 +224,9 @@ uint8_t ExtentCheck::report(const Access& access, const Operand& operand, const 
         Finding finding{FindingKind::OutOfBounds,
                         harms ? Severity::Error : Severity::Warning,
                         fmt::format("{} {} {} from {:#x} up to {:#x}, which is {} bytes past the end of its {}{}",
-                                    access.pipe.pipe == isa::Pipe::S ? "scalar code" : name_of(access.pipe.pipe),
+                                    !access.thread.empty()             ? access.thread
+                                    : access.pipe.pipe == isa::Pipe::S ? "scalar code"
+                                                                       : name_of(access.pipe.pipe),
                                     access.verb, name_of(left.space), access.address, access.end, access.end - left.end,
                                     describe(left), hit != nullptr ? ", and runs into the " + describe(*hit) : ""),
                         1,

@@ -4,6 +4,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "model/base/containers/fifo.h"
+#include "model/base/events/thread_events.h"
 #include "model/observers/checks/buffers/buffers.h"
 #include "model/observers/checks/check.h"
 #include "model/observers/checks/library_sites.h"
@@ -23,6 +24,9 @@ public:
     void on(const ScalarAccessed& event) override;
     void on(const WorkFinished& event) override;
     void on(const VectorAccessed& event) override;
+    void on(const WarpRan& event) override;
+    void on(const BarrierReleased& event) override { check_thread_lines(event.core, event.block); }
+    void on(const ThreadsEnded& event) override;
 
 private:
     struct Operand {
@@ -53,7 +57,17 @@ private:
         std::optional<Operand> owner_of(isa::Space space, uint64_t address) const;
     };
 
+    // What threads have touched from one line, since their last barrier.
+    struct ThreadLine {
+        const isa::Site* site;
+        AccessKind kind;
+        std::optional<Operand> owner;
+        uint64_t begin, end_inside = 0, end_outside = 0;
+        uint32_t thread = 0;  // that went furthest
+    };
+
     struct CoreState {
+        std::vector<ThreadLine> thread_lines;
         Buffers buffers;
         bool in_call = false;
         Scope call;
@@ -66,8 +80,10 @@ private:
         const char* verb;
         uint64_t address, end;
         bool is_vector_load = false;
+        std::string_view thread = {};
     };
 
+    void check_thread_lines(CoreId id, const ThreadBlock& block);
     Operand operand_of(CoreId core, const NotedTensor& tensor, bool is_tile);
     void check_valid_shapes(CoreId core, const Scope& scope, isa::Space space, uint64_t address);
     void check_element(const BufferNoted& event);

@@ -120,6 +120,8 @@ QueueCheck::FreeBuffers QueueCheck::free_buffers(CoreId core) {
 }
 
 void QueueCheck::on(const Issued& event) {
+    if (const auto* threads = std::get_if<ThreadsCall>(&event.command.action))
+        return issue_threads(event.pipe.core, *threads->block);
     const isa::Operation* operation = event.command.operation();
     if (operation == nullptr && !std::holds_alternative<VectorCall>(event.command.action)) return;
     CoreState& core = cores_[event.pipe.core.index()];
@@ -167,15 +169,18 @@ void QueueCheck::on(const VectorAccessed& event) {
 
 // Nothing has taken the buffer since, so whatever fills it next is issued later. That cannot overtake a scalar read,
 // nor a read of its own pipe.
-void QueueCheck::report_use(PipeId pipe, const isa::Site* site, const Buffer& buffer, bool writes) {
+void QueueCheck::report_use(PipeId pipe, const isa::Site* site, const Buffer& buffer, bool writes,
+                            std::string_view thread) {
     const bool is_scalar = pipe.pipe == isa::Pipe::S;
     const bool is_safe = !writes && (is_scalar || (pipe.pipe == isa::Pipe::V && buffer.filled_by_v));
     findings_.add({is_safe ? "read safely after it is freed" : "used after it is freed", site, buffer.changed}, 1, [&] {
         return Finding{FindingKind::QueueMisuse,
                        is_safe ? Severity::Warning : Severity::Error,
                        fmt::format("{} {} a buffer in {} after FreeTensor, {}; free it after its last use",
-                                   is_scalar ? "scalar code" : name_of(pipe.pipe), is_safe ? "reads" : "uses",
-                                   name_of(buffer.extent.space),
+                                   !thread.empty() ? thread
+                                   : is_scalar     ? "scalar code"
+                                                   : name_of(pipe.pipe),
+                                   is_safe ? "reads" : "uses", name_of(buffer.extent.space),
                                    is_safe ? "which works only as long as no AllocTensor comes between the two"
                                            : "when its queue may hand it out again"),
                        1,

@@ -4,6 +4,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "model/base/containers/fifo.h"
+#include "model/base/events/thread_events.h"
 #include "model/observers/checks/buffers/buffers.h"
 #include "model/observers/checks/check.h"
 #include "model/observers/checks/library_sites.h"
@@ -22,6 +23,8 @@ public:
     void on(const Issued& event) override;
     void on(const ScalarAccessIssued& event) override;
     void on(const VectorAccessed& event) override;
+    void on(const WarpRan& event) override;
+    void on(const ThreadsEnded& event) override { cores_[event.core.index()].before_threads.pop_front(); }
 
 private:
     using FreeBuffers = boost::container::small_vector<Buffer, 2>;
@@ -41,12 +44,16 @@ private:
         FreeBuffers passed;       // to the library call that is under way
         FreeBuffers indexed;      // for a scalar access that is still to come
         Fifo<Suspects> at_issue;  // of each vector function
+
+        Fifo<FreeBuffers> before_threads;  // of each SIMT function
     };
 
+    void issue_threads(CoreId id, const ThreadBlock& block);
     void change_state(const BufferNoted& event, Buffer::State to);
     const Buffer* free_buffer_of(const BufferNoted& event);
     FreeBuffers free_buffers(CoreId core);
-    void report_use(PipeId pipe, const isa::Site* site, const Buffer& buffer, bool writes);
+    void report_use(PipeId pipe, const isa::Site* site, const Buffer& buffer, bool writes,
+                    std::string_view thread = {});
     void report_leaks(CoreId core);
 
     Findings& findings_;

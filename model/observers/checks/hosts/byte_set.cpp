@@ -30,10 +30,16 @@ void ByteSet::add(const isa::Region& region) {
     }
 }
 
+ByteBitmap& ByteSet::bitmap(AddressRange allocation, AddressRange hull) {
+    hull_ = {std::min(hull_.begin, hull.begin), std::max(hull_.end, hull.end)};
+    return bitmap_ ? *bitmap_ : bitmap_.emplace(allocation.begin, allocation.size());
+}
+
 const RangeMap<bool>& ByteSet::runs() const {
     const auto add_run = [&](uint64_t address, uint64_t bytes) { runs_.assign(address, address + bytes, true); };
     if (const AddressRange run = std::exchange(growing_, {}); run.size() > 0) add_run(run.begin, run.size());
     for (const isa::Region& region : std::exchange(listed_, {})) for_each_run(region, add_run);
+    if (const auto bitmap = std::exchange(bitmap_, {})) bitmap->for_each_run(hull_.begin, hull_.end, add_run);
     return runs_;
 }
 

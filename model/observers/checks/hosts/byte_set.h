@@ -6,6 +6,7 @@
 
 #include "isa/operation/operation.h"
 #include "model/base/containers/range_map.h"
+#include "model/observers/checks/hosts/byte_bitmap.h"
 
 namespace davsim::model {
 
@@ -21,6 +22,8 @@ struct AddressRange {
 class ByteSet {
 public:
     void add(const isa::Region& region);
+    // For scattered accesses, all of which lie in one allocation. The caller adds those within `hull`.
+    ByteBitmap& bitmap(AddressRange allocation, AddressRange hull);
 
     // From the first byte to the last.
     AddressRange hull() const { return hull_; }
@@ -43,6 +46,7 @@ private:
     AddressRange hull_{UINT64_MAX, 0};
     mutable AddressRange growing_;  // the latest run, which the next access often extends
     mutable std::set<isa::Region, Precedes> listed_;
+    mutable std::optional<ByteBitmap> bitmap_;
     mutable RangeMap<bool> runs_;
 };
 

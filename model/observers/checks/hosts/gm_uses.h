@@ -18,9 +18,11 @@ public:
     void on(const Issued& event) override;
     void on(const WorkStarted& event) override;
     void on(const ScalarAccessed& event) override;
+    void on(const WarpRan& event) override;
     void on(const LaunchEnded& event) override { work_.sites = event.result.sites; }
 
 private:
+    BufferUse& use_of(PipeId pipe, const isa::Site* site, const GlobalMemory::Allocation& holder, AccessKind kind);
     void add(PipeId pipe, const isa::Site* site, const isa::Region& region, AccessKind kind);
 
     const GlobalMemory& gm_;

@@ -5,12 +5,13 @@
 namespace davsim::model {
 
 RaceCheck::RaceCheck(const CheckContext& context)
-    : known_accesses_(context.tracer.known()), races_(context, ordering_) {
+    : context_(context), known_accesses_(context.tracer.known()), races_(context, ordering_) {
     context.tracer.enable();
 }
 
 void RaceCheck::on(const LaunchEnded& event) {
     races_.comparison().end_launch();
+    if (threads_) threads_->end_launch();
     if (!uses_mailbox_) races_.reports().release_scalar_buffers();
     // After a fault, cores may have been cut short of storing the same bytes as the others.
     if (event.result.findings.empty()) races_.cached_lines().end_launch();
@@ -18,6 +19,7 @@ void RaceCheck::on(const LaunchEnded& event) {
 
 void RaceCheck::on(const Issued& event) {
     if (event.pipe.pipe != isa::Pipe::S) ordering_.issue(event.pipe, event.polls);
+    if (threads_) threads_->scalar_issue(event.pipe.core);
 }
 
 // S waits for a single pipe only as a side effect, which a card need not share.
@@ -29,6 +31,7 @@ void RaceCheck::on(const ScalarAccessed& event) {
     const ScalarAccess& access = event.access;
     const bool in_scalar_buffer = access.space == isa::Space::SSBuffer;
     if (in_scalar_buffer) watch_for_mailbox(event.core, access);
+    if (threads_) threads_->scalar_access(event.core, access);
     const bool posted = access.kind == AccessKind::Write && !access.auto_synchronised && !in_scalar_buffer;
     races_.scalar(ordering_.scalar_access(event.core, access.site, posted), access, event.stored);
 }
@@ -62,6 +65,15 @@ void RaceCheck::on(const WorkStarted& event) {
 
 void RaceCheck::on(const WorkFinished& event) {
     if (event.command.operation() != nullptr) races_.comparison().operation_finished(event.pipe);
+    const auto* call = std::get_if<ThreadsCall>(&event.command.action);
+    if (call == nullptr || threads_) return;
+    races_.replayed_threads(ordering_.vector_function(event.pipe.core, event.command.site),
+                            known_accesses_.of(*call->block));
+}
+
+void RaceCheck::on(const ThreadsStarted& event) {
+    if (!threads_) threads_ = std::make_unique<ThreadRaces>(context_.cores(), context_.gm, context_.findings, races_);
+    threads_->start(ordering_.vector_function(event.core, event.command.site), event.block);
 }
 
 void RaceCheck::on(const VectorFunctionExecutes& event) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/observers/checks/check.h"
-#include "model/observers/checks/sync/races.h"
+#include "model/observers/checks/sync/thread_races.h"
 
 namespace davsim::model {
 
@@ -29,13 +29,19 @@ public:
     void on(const WorkFinished& event) override;
     void on(const VectorFunctionExecutes& event) override;
     void on(const VectorAccessed& event) override;
+    void on(const ThreadsStarted& event) override;
+    void on(const WarpRan& event) override { threads_->ran(event); }
+    void on(const BarrierReleased& event) override { threads_->release_barrier(event.core); }
+    void on(const ThreadsEnded& event) override { threads_->end(event.core); }
 
 private:
     void watch_for_mailbox(CoreId core, const ScalarAccess& access);
 
+    CheckContext context_;
     const KnownAccesses& known_accesses_;
     Ordering ordering_;
     Races races_;
+    std::unique_ptr<ThreadRaces> threads_;  // once any have started
     bool uses_mailbox_ = false;
     std::map<std::pair<uint32_t, const isa::Site*>, uint64_t> last_looks_;  // into the scalar buffer, by core and site
 };

@@ -10,6 +10,8 @@ std::pair<std::string, std::string> source_lines_of(const Conflict& conflict) {
     return std::minmax({source_key(conflict.earlier.site), source_key(conflict.later.site)});
 }
 
+}  // namespace
+
 std::string remedy_for(const Conflict& conflict, bool both_write) {
     const PipeId first = conflict.earlier.agent.pipe_id(), second = conflict.later.agent.pipe_id();
     const std::string_view from = name_of(first.pipe), to = name_of(second.pipe);
@@ -30,8 +32,6 @@ std::string remedy_for(const Conflict& conflict, bool both_write) {
                                 "while --cce-auto-sync is on"
                               : "");
 }
-
-}  // namespace
 
 // Inferred to be safe: at each call, Sin and others store constants in UB for a vector function, with no flag.
 bool RaceReports::is_high_level_calls_table(const Conflict& conflict) {

@@ -10,6 +10,9 @@
 
 namespace davsim::model {
 
+// What would order the two pipes. On one core, the earlier access must be the first in the program.
+std::string remedy_for(const Conflict& conflict, bool both_write);
+
 class RaceReports {
 public:
     RaceReports(const GlobalMemory& gm, Findings& findings) : gm_(gm), findings_(findings) {}

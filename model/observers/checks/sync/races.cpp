@@ -186,6 +186,7 @@ void Races::acquire(const Actor& actor, MemoryId memory, uint64_t address, uint6
 void Races::record(const Actor& actor, isa::Memory seen, uint64_t address, uint64_t bytes, AccessKind kind) {
     const MemoryId memory(actor.agent.pipe_id().core, seen);
     const Access mine{actor.site, actor.epoch, actor.agent, kind};
+    if (listener_ != nullptr) listener_->accessed(actor, {{}, mine, seen, address, bytes}, in_hand_.past_cache);
     const bool may_be_flag = can_be_polled(memory) && (kind == Write || kind == Atomic) && bytes <= kLongestFlagBytes;
     const auto released = may_be_flag ? ordering_.release(actor) : nullptr;
 

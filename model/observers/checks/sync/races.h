@@ -13,12 +13,32 @@ namespace davsim::model {
 
 class Races {
 public:
+    // Is told of each run of bytes that a pipe accesses, as `place.later`.
+    class Listener {
+    public:
+        virtual void accessed(const Actor& actor, const Conflict& place, bool past_cache) = 0;
+
+    protected:
+        ~Listener() = default;
+    };
+
     Races(const CheckContext& context, Ordering& ordering);
 
     void operation(const Actor& actor, const isa::Operation& operation, bool polls);
     void before_vector_function(const Actor& actor, const VectorFunction& function, const KnownAccesses& known);
     void vector_function(const Actor& actor, const VectorAccesses& accesses);
     void scalar(const Actor& actor, const ScalarAccess& scalar, std::span<const std::byte> stored);
+
+    // For ThreadRaces, in threads_and_pipes.cpp. The accesses of threads are not kept here.
+    using Accesses = boost::container::small_vector<Conflict::Access, 2>;
+    void tell(Listener& listener) { listener_ = &listener; }
+    bool has_accesses(MemoryId memory, uint64_t address, uint64_t bytes) const;
+    bool concern_threads(const Actor& call, MemoryId memory, uint64_t address, uint64_t bytes);
+    void threads_write_to(uint64_t address);
+    // Gives those that it races with.
+    Accesses thread_access(const Actor& thread, const isa::Region& region, AccessKind kind);
+    void replayed_threads(const Actor& call, std::span<const ThreadReach> reaches);
+    bool unordered(const Actor& actor, const Conflict::Access& earlier, isa::Space space);
 
     CachedLines& cached_lines() { return lines_; }
     WriteComparison& comparison() { return comparison_; }
@@ -60,7 +80,6 @@ private:
     void check_read_or_update(const Actor& actor, const Conflict& place, const History& history);
     void check_write(const Actor& actor, const Conflict& place, History& history);
     void acquire(const Actor& actor, MemoryId memory, uint64_t address, uint64_t bytes);
-    bool unordered(const Actor& actor, const Access& earlier, isa::Space space);
     Conflict* noted_like(const Conflict& conflict);
     void note(const Conflict& conflict);
     void report_conflicts(bool under_unit_flags = false);
@@ -75,6 +94,7 @@ private:
     std::vector<RangeMap<History>> memories_;
     std::unordered_map<const GlobalMemory::Allocation*, ShelvedReads> shelves_;
     size_t shelved_ = 0;
+    Listener* listener_ = nullptr;
     Instruction in_hand_;
     std::vector<Conflict> conflicts_;  // of that instruction
     bool kept_ub_ = false;             // for the vector function that is checked next
