@@ -36,8 +36,8 @@ float decode(Type type, uint32_t code) {
                                HWY_ATTR { return GetLane(widen<kType>(word(code & ~0U >> (32 - bits_of(kType))))); });
 }
 
-uint32_t encode(Type type, float value, Rounding rounding, bool saturate, bool fp8_keeps_nan) {
-    const Narrowing how{rounding_or_default(rounding, type), saturate, fp8_keeps_nan};
+uint32_t encode(Type type, float value, Rounding rounding, bool saturate, bool fp8_keeps_nan, bool from_f16) {
+    const Narrowing how{rounding_or_default(rounding, type), saturate, fp8_keeps_nan, from_f16};
     const bool exists = type == Type::HiF8 ? how.rounding == Rounding::NearestAway || how.rounding == Rounding::Hybrid
                                            : how.rounding < Rounding::Hybrid;
     if (!exists) throw Fault(FaultKind::Unsupported, std::string(name_of(type)) + " has no such rounding mode");

@@ -19,8 +19,9 @@ davsim_test(isa_tests
         reference.cpp
         reshape_test.cpp
         sort_test.cpp
+        thread_math_test.cpp
         vector_program_test.cpp
-    LIBRARIES davsim_isa)
+    LIBRARIES davsim_isa_threads)
 # Optimising the assertions would take longer than running them.
 target_compile_options(isa_tests PRIVATE -O0)
 set_source_files_properties(core.cpp function.cpp reference.cpp PROPERTIES COMPILE_OPTIONS -O1)
