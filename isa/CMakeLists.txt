@@ -45,3 +45,5 @@ target_compile_options(davsim_isa PRIVATE -fno-strict-aliasing)
 target_compile_definitions(davsim_isa PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 # Highway includes a source once for every target, so sources cannot be joined.
 set_target_properties(davsim_isa PROPERTIES UNITY_BUILD OFF)
+
+add_subdirectory(threads)

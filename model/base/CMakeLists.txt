@@ -10,10 +10,12 @@ add_library(davsim_model_base STATIC
     chip/paths.cpp
     chip/synchronisation.cpp
     events/command.cpp
+    events/thread_events.cpp
     results/finding.cpp
     results/frames.cpp
     settings/instruction_timings.cpp
     settings/path_timing.cpp
     settings/settings.cpp
+    settings/simt_settings.cpp
     settings/vector_settings.cpp)
 target_link_libraries(davsim_model_base PUBLIC davsim_config davsim_isa fmt::fmt)

@@ -2,6 +2,7 @@ add_library(davsim_hardware STATIC
     chip.cpp
     cluster.cpp
     common/deadlock.cpp
+    common/local_memory.cpp
     core.cpp
     dispatcher.cpp
     flags/buffer_locks.cpp
@@ -19,10 +20,18 @@ add_library(davsim_hardware STATIC
     pipes/vector_unit.cpp
     scalar/issue_stage.cpp
     scalar/load_store_unit.cpp
-    scalar/local_memory.cpp
     scalar/processor.cpp
     scalar/scalar_unit.cpp
     scalar/sync_decoder.cpp
     scalar/vector_front_end.cpp
+    simt/demands.cpp
+    simt/simt_unit.cpp
+    simt/thread_memory.cpp
+    simt/thread_ports.cpp
+    simt/thread_runner.cpp
+    simt/thread_stack.cpp
+    simt/warp.cpp
+    simt/warp_schedulers.cpp
     simulator.cpp)
-target_link_libraries(davsim_hardware PUBLIC davsim_vector_timing PkgConfig::SystemC Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(davsim_hardware
+    PUBLIC davsim_isa_threads davsim_vector_timing PkgConfig::SystemC Threads::Threads ${CMAKE_DL_LIBS})

@@ -15,6 +15,8 @@ Core::Core(const sc_core::sc_module_name& name, CoreId id, const Neighbours& nei
         vector_unit_ = std::make_unique<VectorUnit>("vector_unit", id, neighbours.data);
         vector_unit_->ub(neighbours.memories.ram({isa::Space::UB, static_cast<uint8_t>(id.sub_block)}));
         scalar_.vector_unit(*vector_unit_);
+        simt_unit_ = std::make_unique<SimtUnit>("simt_unit", id);
+        simt_unit_->memory(bus_);
     }
     for (const isa::Pipe which : id.queued_pipes()) {
         OperationPipe& pipe = *pipes_.emplace_back(make_pipe(which));
@@ -29,6 +31,7 @@ std::unique_ptr<OperationPipe> Core::make_pipe(isa::Pipe pipe) {
     if (pipe != isa::Pipe::V) return std::make_unique<OperationPipe>(name.c_str(), PipeId{id_, pipe});
     auto vector_pipe = std::make_unique<VectorPipe>(name.c_str(), id_);
     vector_pipe->unit(*vector_unit_);
+    vector_pipe->threads(*simt_unit_);
     return vector_pipe;
 }
 
@@ -36,13 +39,20 @@ void Core::start(Task& task, Team& team) {
     bus_.start(task);
     flags_.start(task);
     if (vector_unit_) vector_unit_->start(task);
+    if (simt_unit_) simt_unit_->start(task);
     for (const auto& pipe : pipes_) pipe->start(task);
     task.tell(CoreJoined{id_, for_observers_});
     scalar_.start(task, team);
 }
 
+void Core::interrupt() {
+    scalar_.interrupt();
+    if (simt_unit_) simt_unit_->interrupt();
+}
+
 void Core::release() {
     scalar_.release();
+    if (simt_unit_) simt_unit_->release();
     for (const auto& pipe : pipes_) pipe->release();
     flags_.release();
 }

@@ -6,6 +6,7 @@
 
 #include "model/hardware/pipes/operation_pipe.h"
 #include "model/hardware/scalar/scalar_unit.h"
+#include "model/hardware/simt/simt_unit.h"
 
 namespace davsim::model {
 
@@ -25,7 +26,7 @@ public:
 
     // The core works for the task from here until release(), which must wait until it has come to rest.
     void start(Task& task, Team& team);
-    void interrupt() { scalar_.interrupt(); }
+    void interrupt();
     void release();
 
     // Once nothing more can happen: where each pipe that has not finished is stuck.
@@ -49,7 +50,8 @@ private:
     BusInterface bus_;
     SettledMemories for_observers_{bus_};
     Flags flags_;
-    std::unique_ptr<VectorUnit> vector_unit_;  // null on a cube core
+    std::unique_ptr<VectorUnit> vector_unit_;  // these two are null on a cube core
+    std::unique_ptr<SimtUnit> simt_unit_;
     std::vector<std::unique_ptr<OperationPipe>> pipes_;
     ScalarUnit scalar_;
 };

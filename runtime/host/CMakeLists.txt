@@ -26,11 +26,14 @@ add_library(davsim_runtime SHARED
     journal/profile_json.cpp
     journal/publish.cpp
     journal/results.cpp
+    journal/thread_json.cpp
     launch/dump.cpp
     launch/kernel_calls.cpp
     launch/kernel_run.cpp
     launch/last_launch.cpp
     launch/launch.cpp
+    launch/thread_math_calls.cpp
+    launch/thread_calls.cpp
     process/call_stack.cpp
     process/crash_notice.cpp
     process/log.cpp

@@ -1,6 +1,6 @@
 add_library(davsim_case STATIC
     buffer.cpp case.cpp entry.cpp matrix.cpp node.cpp numbers.cpp operator_keys.cpp plan.cpp region.cpp
-    shared_image.cpp)
+    shape.cpp shared_image.cpp)
 target_link_libraries(davsim_case PRIVATE
     davsim_binary davsim_choices davsim_config davsim_data fmt::fmt tomlplusplus::tomlplusplus)
 

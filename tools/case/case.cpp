@@ -24,8 +24,9 @@ using Kind = Node::Kind;
 constexpr std::array kOperatorKeys = {"sources", "key", "attr", "tiling"};
 
 std::vector<std::string> top_keys() {
-    std::vector<std::string> keys = {"version", "kernel", "entry",  "blocks",   "max_cycles", "flags", "defines",
-                                     "config",  "set",    "checks", "suppress", "matrix",     "arg",   "operator"};
+    std::vector<std::string> keys = {"version", "kernel",   "entry",   "blocks",  "max_cycles", "flags",
+                                     "defines", "config",   "set",     "checks",  "suppress",   "matrix",
+                                     "arg",     "operator", "threads", "ub_bytes"};
     keys.insert(keys.end(), kOperatorKeys.begin(), kOperatorKeys.end());
     return keys;
 }
@@ -109,6 +110,7 @@ void read_subject(const Node& top, Case& result) {
     if (!kernel && !folder)
         top.refuse("a case needs 'kernel', the name of a kernel binary or of a source file, or 'operator', a folder's");
     result.kernel = kernel ? *kernel : *folder;
+    if (folder && top.find("threads")) top.find("threads")->refuse("an operator chooses its own threads");
     if (folder) result.operator_keys = read_operator_keys(top);
     for (const char* key : kOperatorKeys) {
         if (kernel && top.find(key))
@@ -124,10 +126,12 @@ Case read_point(const Point& point, size_t number) {
     read_subject(top, result);
     result.entry = copy_of(top.find("entry"));
     result.blocks = copy_of(top.find("blocks"));
+    result.threads = copy_of(top.find("threads"));
+    result.ub_bytes = copy_of(top.find("ub_bytes"));
     result.config = copy_of(top.find("config"));
     result.kernel.path();
     if (result.entry) result.entry->string();
-    if (result.blocks) result.blocks->integer(1);
+    result.shape();
     if (result.config) result.config->path();
     if (const Node* most = top.find("max_cycles")) result.max_cycles = most->integer(1);
     read_flags(top, result);
@@ -179,6 +183,11 @@ private:
 };
 
 }  // namespace
+
+isa::LaunchShape Case::shape(int64_t most_blocks) const {
+    const auto given = [](const std::optional<Node>& node) { return node ? &*node : nullptr; };
+    return read_shape(given(blocks), given(threads), given(ub_bytes), most_blocks);
+}
 
 bool Case::has_source() const {
     const fs::path type = kernel.path().extension();

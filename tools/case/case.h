@@ -6,6 +6,7 @@
 #include "model/base/results/check_selection.h"
 #include "runtime/host/choices/suppressions.h"
 #include "tools/case/operator_keys.h"
+#include "tools/case/shape.h"
 
 namespace davsim::cases {
 
@@ -24,7 +25,7 @@ struct Case {
     std::optional<OperatorKeys> operator_keys;
     std::optional<Node> entry;
     std::vector<std::string> flags;  // for a source, its defines included
-    std::optional<Node> blocks;
+    std::optional<Node> blocks, threads, ub_bytes;
     std::optional<uint64_t> max_cycles;
     std::optional<Node> config;
     std::vector<Override> overrides;
@@ -33,6 +34,7 @@ struct Case {
     std::vector<Node> arguments;
 
     bool has_source() const;
+    isa::LaunchShape shape(int64_t most_blocks = INT64_MAX) const;
 };
 
 // One for each variant. Reads no other file. Throws BadInput.

@@ -59,7 +59,7 @@ std::vector<void*> upload(Image& image) {
 
 // An operator may have nothing to do, and then there is no kernel.
 void run(const char* file, const char* symbol, Image& image) {
-    const binary::Launcher launcher = image.blocks > 0 ? load(file, symbol) : nullptr;
+    const binary::Launcher launcher = image.shape.grid.x > 0 ? load(file, symbol) : nullptr;
     aclrtStream stream = nullptr;
     check(aclrtSetDevice(0));
     check(aclrtCreateStream(&stream));
@@ -70,7 +70,10 @@ void run(const char* file, const char* symbol, Image& image) {
         if (region.role == Role::Parameter) arguments.push_back(image.bytes_of(region).data());
     }
 
-    if (launcher) launcher(image.blocks, stream, arguments.data());
+    if (launcher) {
+        davsim_shape_launch(&image.shape);
+        launcher(image.shape.grid.x, stream, arguments.data());
+    }
     if (aclrtSynchronizeStream(stream) != ACL_SUCCESS) return;  // its finding has been reported
     for (size_t at = 0; at < regions.size(); ++at) {
         if (!regions[at].read_back) continue;

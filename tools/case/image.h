@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <span>
 
+#include "davsim/threads.h"
+
 namespace davsim::cases {
 
 enum class Role : uint8_t {
@@ -27,7 +29,7 @@ struct Image {
         bool read_back;
     };
 
-    int64_t blocks;
+    isa::LaunchShape shape;  // with no blocks, nothing is launched
     uint64_t region_count, link_count;
     bool completed;  // set by davsim-case when the outputs are back
 

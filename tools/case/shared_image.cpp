@@ -9,7 +9,7 @@
 
 namespace davsim::cases {
 
-SharedImage::SharedImage(Plan& plan, int64_t blocks)
+SharedImage::SharedImage(Plan& plan, const isa::LaunchShape& shape)
     : size_(sizeof(Image) + plan.regions.size() * sizeof(Image::Region) + plan.links.size() * sizeof(Link)),
       file_(memfd_create("davsim-case", 0)) {
     constexpr uint64_t kAlignment = 512;  // enough for any parameter's type
@@ -24,7 +24,7 @@ SharedImage::SharedImage(Plan& plan, int64_t blocks)
     if (memory == MAP_FAILED && errno == ENOMEM) throw std::bad_alloc();
     if (memory == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "cannot hold the case's data");
 
-    image_ = new (memory) Image{blocks, regions_.size(), plan.links.size(), false};
+    image_ = new (memory) Image{shape, regions_.size(), plan.links.size(), false};
     std::ranges::copy(regions_, image_->regions().begin());
     std::ranges::copy(plan.links, image_->links().begin());
     for (size_t at = 0; at < regions_.size(); ++at) {

@@ -8,7 +8,7 @@ namespace davsim::cases {
 class SharedImage {
 public:
     // Takes the starting bytes out of the plan's regions.
-    SharedImage(Plan& plan, int64_t blocks);
+    SharedImage(Plan& plan, const isa::LaunchShape& shape);
     SharedImage(const SharedImage&) = delete;
     SharedImage& operator=(const SharedImage&) = delete;
     ~SharedImage();

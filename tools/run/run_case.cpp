@@ -126,7 +126,7 @@ public:
         const model::Settings settings(config_);
         if (launch.max_cycles && settings.skip == model::Skip::Timing)
             throw std::runtime_error("the case has max_cycles, which a run that skips timing cannot check");
-        if (launch.blocks) blocks_ = launch.blocks->integer(1, settings.most_blocks);
+        shape_ = launch.shape(settings.most_blocks);
         launch.operator_keys ? plan_operator(settings) : plan_kernel(settings);
         for (const cases::Region& region : plan_.regions) {
             if (region.save) require_writable(*region.save);
@@ -134,7 +134,7 @@ public:
     }
 
     int run() {
-        const cases::SharedImage image(plan_, blocks_);
+        const cases::SharedImage image(plan_, shape_);
         const std::vector<std::string> command = {installation_ / "libexec/davsim-case", binary_.path, plan_.launcher,
                                                   std::to_string(image.descriptor())};
         return run_and_report(
@@ -153,7 +153,9 @@ private:
             operators::plan_case(installation_, case_, {options_.config, options_.overrides}, settings.gm.bytes);
         binary_ = std::move(launch.binary);
         plan_ = std::move(launch.plan);
-        blocks_ = launch.choice.blocks;
+        shape_.grid = {launch.choice.blocks};
+        if (!shape_.has_ub_bytes) shape_.ub_bytes = static_cast<int64_t>(launch.choice.ub_bytes);
+        shape_.has_ub_bytes |= shape_.ub_bytes > 0;
         choice_ = std::move(launch.choice);
     }
 
@@ -182,7 +184,7 @@ private:
     const Case& case_;
     Options options_;
     model::Config config_;
-    int64_t blocks_ = 1;
+    isa::LaunchShape shape_;
     KernelFile binary_;
     cases::Plan plan_;
     std::optional<operators::Choice> choice_;

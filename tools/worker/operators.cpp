@@ -99,6 +99,7 @@ void prepare_operator(const fs::path& installation, const Request& request, cons
         contents = bytes_in(launch.binary.path);
     }
     answer["blocks"] = launch.blocks;
+    if (launch.choice.ub_bytes > 0) answer["ub_bytes"] = launch.choice.ub_bytes;
     answer["choice"] = Json::parse(operators::json_of(launch.choice));
     answer["outputs"] = answer["parameters"] = Json::array();
     for (const std::vector<operators::Output>& port : launch.outputs) {

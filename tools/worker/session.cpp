@@ -13,6 +13,7 @@
 #include "runtime/host/choices/protocol.h"
 #include "runtime/host/choices/text.h"
 #include "runtime/host/device/own_hosts.h"
+#include "tools/case/shape.h"
 #include "tools/run/report_folder.h"
 #include "tools/run/run.h"
 #include "tools/worker/values.h"
@@ -28,9 +29,17 @@ std::string inherited(const char* variable, std::string_view otherwise) {
 }
 
 struct Call {
-    int64_t blocks;
+    isa::LaunchShape shape;
     cases::Plan plan;
 };
+
+isa::LaunchShape shape_in(const Json& header, const std::string& kernel, int64_t most_blocks) {
+    cases::Node given;
+    for (const char* key : {"blocks", "threads", "ub_bytes"}) {
+        if (header.contains(key)) given.items.push_back(node_of(header[key], kernel, key));
+    }
+    return cases::read_shape(given.find("blocks"), given.find("threads"), given.find("ub_bytes"), most_blocks);
+}
 
 Call bind_call(const Json& header, const binary::KernelInfo& kernel, const std::vector<Memory>& memories,
                const model::Settings& settings) try {
@@ -44,7 +53,7 @@ Call bind_call(const Json& header, const binary::KernelInfo& kernel, const std::
         room -= memory.bytes;
         regions.push_back(memory.region());
     }
-    return {node_of(header.at("blocks"), kernel.name, "blocks").integer(1, settings.most_blocks),
+    return {shape_in(header, kernel.name, settings.most_blocks),
             cases::bind_arguments(kernel, arguments, std::move(regions), room)};
 } catch (const BadInput& error) {
     throw BadArgument(error.what());
@@ -62,7 +71,8 @@ void start(binary::Launcher launcher, const Call& call, void* stream) {
         std::ranges::copy(region.start.bytes, reinterpret_cast<std::byte*>(copy));
         arguments.push_back(copy);
     }
-    launcher(call.blocks, stream, arguments.data());
+    davsim_shape_launch(&call.shape);
+    launcher(call.shape.grid.x, stream, arguments.data());
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ std::string_view mnemonic_of(const Wait& wait) {
 std::string_view mnemonic_of(PipeBarrier) { return "BAR"; }
 std::string_view mnemonic_of(const OperationCall& call) { return info(call.operation->work.path).mnemonic; }
 std::string_view mnemonic_of(const VectorCall&) { return "VF"; }
+std::string_view mnemonic_of(const ThreadsCall&) { return "SIMT_VF"; }
 
 }  // namespace
 
@@ -30,6 +31,7 @@ std::string_view Command::mnemonic() const {
 }
 
 bool Command::conflicts_with(isa::Space space, uint64_t address, uint64_t bytes, bool write) const {
+    if (std::holds_alternative<ThreadsCall>(action)) return space == isa::Space::UB;
     const isa::Footprint* footprint = nullptr;
     if (operation() != nullptr) footprint = &operation()->footprint;
     if (const auto* call = std::get_if<VectorCall>(&action)) footprint = &call->function->reach;

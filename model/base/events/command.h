@@ -27,9 +27,16 @@ struct VectorCall {
     bool executed;  // already, for scalar code inside it; only its time is left
 };
 
+struct ThreadBlock;
+
+// A block of SIMT threads.
+struct ThreadsCall {
+    std::shared_ptr<const ThreadBlock> block;
+};
+
 struct Command {
     const isa::Site* site;
-    std::variant<Set, Wait, PipeBarrier, OperationCall, VectorCall> action;
+    std::variant<Set, Wait, PipeBarrier, OperationCall, VectorCall, ThreadsCall> action;
 
     // Null for any other command.
     const isa::Operation* operation() const {

@@ -4,10 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 
-#include "davsim/site.h"
+#include "davsim/threads.h"
 
 namespace davsim::model {
 
@@ -33,6 +34,16 @@ struct Launch {
     bool unmixed = false;     // declared __vector__ or __cube__, for which a card runs no scheduler of cross-core flags
     bool batch_mode = false;  // it starts only once all the cores that it can use are free
     uint32_t released_ub_bytes = 0;  // of the reserve at the top of UB
+    uint32_t static_ub_bytes = 0;
+    std::optional<uint32_t> dynamic_ub_bytes = std::nullopt;
+
+    // For a kernel that is SIMT code as a whole: the size of a block, and how its blocks are arranged.
+    std::optional<isa::Dim3> threads = std::nullopt;
+    isa::Dim3 grid = {};
+    // For any SIMT code: its stack, if not the config's, and the variables that it shares with the simulator.
+    std::optional<uint32_t> thread_stack_bytes = std::nullopt;
+    isa::ThreadState* thread_state = nullptr;
+    bool* loop_progress = nullptr;
 
     // Whether each block has a cube core, and so a cluster to itself.
     bool uses_cubes() const { return cube_program != nullptr; }

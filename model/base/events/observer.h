@@ -10,6 +10,13 @@
 
 namespace davsim::model {
 
+// In thread_events.h.
+struct ThreadsStarted;
+struct WarpRan;
+struct BarrierReleased;
+struct WarpIssued;
+struct ThreadsEnded;
+
 class Observer {
 public:
     Observer() = default;
@@ -49,6 +56,11 @@ public:
     virtual void on(const RecordingExecutes&) { ignore(); }
     virtual void on(const ReadInVectorFunction&) { ignore(); }
     virtual void on(const VectorAccessed&) { ignore(); }
+    virtual void on(const ThreadsStarted&) { ignore(); }
+    virtual void on(const WarpRan&) { ignore(); }
+    virtual void on(const BarrierReleased&) { ignore(); }
+    virtual void on(const WarpIssued&) { ignore(); }
+    virtual void on(const ThreadsEnded&) { ignore(); }
 
 private:
     friend class Observers;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "model/base/chip/paths.h"
+#include "model/base/settings/simt_settings.h"
 
 namespace davsim::model {
 namespace {
@@ -134,6 +135,7 @@ Settings::Settings(const Config& config)
       paths(path_settings(config)),
       cube(cube_settings(config)),
       vector(config),
+      simt(std::make_shared<SimtSettings>(config)),
       limits(limit_settings(config)),
       skip(skip_setting(config)),
       second_thread(config.flag("run.second_thread")) {}

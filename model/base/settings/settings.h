@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "isa/operation/operation.h"
@@ -11,6 +12,8 @@
 #include "model/base/settings/vector_settings.h"
 
 namespace davsim::model {
+
+struct SimtSettings;
 
 struct ScalarSettings {
     double ops_per_cycle;
@@ -100,6 +103,7 @@ struct Settings {
     std::vector<PathSettings> paths;
     CubeSettings cube;
     VectorSettings vector;
+    std::shared_ptr<const SimtSettings> simt;
     Limits limits;
     Skip skip;
     bool second_thread;

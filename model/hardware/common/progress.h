@@ -16,10 +16,14 @@ public:
     void note(Cycles cycle) {
         last_ = std::max(last_, cycle);
         ++steps_;
+        idle_steps_ = 0;
         note_work(cycle);
     }
     Cycles cycles_without(Cycles now) const { return now - std::min(now, last_); }
     uint64_t steps() const { return steps_; }
+
+    // Gives the steps that all warps together have taken since the last progress.
+    uint64_t add_idle_step() { return ++idle_steps_; }
 
     // Some core does more than poll, until this cycle.
     void note_work(Cycles until) {
@@ -39,6 +43,7 @@ private:
     Cycles work_ends_ = 0;
     Cycles polled_ = 0;
     uint64_t steps_ = 0;
+    uint64_t idle_steps_ = 0;
     std::unordered_set<uint64_t> visited_;
 };
 

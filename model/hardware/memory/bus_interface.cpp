@@ -41,4 +41,10 @@ Transfer BusInterface::transfer(const OperationCall& call) {
     return transfer;
 }
 
+Transfer BusInterface::transfer_lines(const LineRequests& requests) {
+    const Transfer transfer = gm->transfer_lines(requests);
+    task_->hbm_bytes += transfer.hbm_bytes;
+    return transfer;
+}
+
 }  // namespace davsim::model

@@ -18,6 +18,8 @@ public:
     virtual void apply(const std::shared_ptr<const isa::Operation>& operation) = 0;
 
     virtual Transfer transfer(const OperationCall& call) = 0;
+    virtual Transfer transfer_lines(const LineRequests& requests) = 0;
+    virtual double take_turns(const AtomicTurns& turns) = 0;
     virtual CopyTraffic& traffic(isa::Memory memory) = 0;
 };
 
@@ -35,6 +37,8 @@ public:
     std::byte* settled(isa::Memory memory, uint64_t address) override;
     void apply(const std::shared_ptr<const isa::Operation>& operation) override;
     Transfer transfer(const OperationCall& call) override;
+    Transfer transfer_lines(const LineRequests& requests) override;
+    double take_turns(const AtomicTurns& turns) override { return gm->take_turns(turns); }
     CopyTraffic& traffic(isa::Memory memory) override { return ram(memory).traffic(); }
 
 private:

@@ -27,6 +27,12 @@ GmTraffic L2Cache::serve(const isa::Operation& operation) {
     });
 }
 
+void L2Cache::serve(uint64_t address, uint64_t bytes, bool written, GmTraffic& traffic) {
+    const uint64_t first = address / settings_.sector_bytes;
+    const uint64_t last = bytes == settings_.sector_bytes ? first : (address + bytes - 1) / settings_.sector_bytes;
+    serve({first, last + 1, 1, written}, capacity_ == 0, traffic);
+}
+
 void L2Cache::serve(Sectors run, bool bypasses, GmTraffic& traffic) {
     const uint64_t per_line = settings_.sectors_per_line;
     uint64_t misses = 0, read = 0, written = 0;  // the last two count sectors

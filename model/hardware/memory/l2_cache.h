@@ -18,6 +18,8 @@ public:
 
     // A copy that bypasses L2 uses the lines that are there, and adds none.
     GmTraffic serve(const isa::Operation& operation);
+    // Adds what these bytes ask of HBM.
+    void serve(uint64_t address, uint64_t bytes, bool written, GmTraffic& traffic);
 
 private:
     static constexpr uint64_t kPageLines = 256;

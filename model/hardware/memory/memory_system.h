@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "model/base/chip/core_id.h"
@@ -19,12 +21,29 @@ struct Transfer {
     uint64_t hbm_bytes = 0;
 };
 
+// Whole lines of a SIMT data cache, by their numbers.
+struct LineRequests {
+    std::span<const uint64_t> lines;
+    uint32_t line_bytes;
+    bool written;
+};
+
+// A warp's atomic updates of one sector of L2. Cycles count from the request.
+struct AtomicTurns {
+    uint64_t address;
+    double arrival;
+    double sector_cycles, line_cycles;  // for which they hold the sector, and the line that it is part of
+};
+
 class GmTiming : public virtual sc_core::sc_interface {
 public:
     // L2 is cold afterwards, and nothing is under way.
     virtual void reset(const Settings& settings) = 0;
     // For an operation that reads or writes GM, at the addresses in its footprint.
     virtual Transfer transfer(CoreId core, const isa::Operation& operation, const PathSettings& path) = 0;
+    virtual Transfer transfer_lines(const LineRequests& requests) = 0;
+    // Gives the cycles until they are done.
+    virtual double take_turns(const AtomicTurns& turns) = 0;
 };
 
 class MemorySystem final : public sc_core::sc_module, public GmTiming {
@@ -33,6 +52,8 @@ public:
 
     void reset(const Settings& settings) override;
     Transfer transfer(CoreId core, const isa::Operation& operation, const PathSettings& path) override;
+    Transfer transfer_lines(const LineRequests& requests) override;
+    double take_turns(const AtomicTurns& turns) override;
 
 private:
     // Serves work in the order that it asks.
@@ -49,6 +70,8 @@ private:
         double free_at_ = 0;  // a short transfer takes part of a cycle
     };
 
+    Transfer share(const GmTraffic& traffic);
+
     const Clock& clock_;
     const Settings* settings_ = nullptr;
     Cycles origin_ = 0;  // of the channels' time, so that their rounding does not hang on earlier launches
@@ -56,6 +79,9 @@ private:
     Channel l2_;
     Channel hbm_;
     std::vector<Channel> links_;  // of each core, where its reads and writes take turns, if they do
+    // Until when atomics hold each sector and each line.
+    std::unordered_map<uint64_t, double> held_sectors_, held_lines_;
+    size_t most_held_ = 0;  // before those that are free again are dropped
 };
 
 }  // namespace davsim::model

@@ -56,7 +56,9 @@ void QueuedPipe::advance() {
         return task_->stop(failure, id_, state.site);
     }
     // Of several notifications, an event keeps the earliest.
-    const auto wake_at = [&](Cycles cycle) { state.wake.notify(task_->duration(cycle - now)); };
+    const auto wake_at = [&](Cycles cycle) {
+        if (cycle != kOpen) state.wake.notify(task_->duration(cycle - now));
+    };
     if (!state.under_way.empty()) wake_at(state.under_way.front().cycle);
     if (!state.sets.empty()) wake_at(state.sets.front().signal->cycle);
     if (!state.queue.empty() && state.next_start > now) wake_at(state.next_start);
@@ -88,14 +90,24 @@ bool QueuedPipe::try_take(Timed& queued, Cycles now) {
 bool QueuedPipe::try_take_work(Timed& queued, Cycles now) {
     std::optional<Slot> slot = try_start(queued.command, queued.cycle);
     if (!slot) return false;
+    const bool is_open = slot->done == kOpen;
+    if (is_open) slot = {now, now, now};
     slot->done = std::max(slot->done, work_done());
     counters_.busy_cycles += slot->done - std::max(now, work_done());
     ++counters_.instructions;
     task_->tell(WorkStarted{now, id_, queued.command, *slot});
-    state_->next_start = slot->next_start;
+    state_->next_start = is_open ? kOpen : slot->next_start;
     state_->work_done = slot->done;
-    state_->under_way.push_back({std::move(queued.command), slot->done});
+    state_->under_way.push_back({std::move(queued.command), is_open ? kOpen : slot->done});
     return true;
+}
+
+void QueuedPipe::end_open_work() {
+    State& state = *state_;
+    const Cycles now = task_->now();
+    counters_.busy_cycles += now - state.work_done;
+    state.under_way.front().cycle = state.next_start = state.work_done = now;
+    state.wake.notify(sc_core::SC_ZERO_TIME);
 }
 
 void QueuedPipe::finish_due(Cycles now) {

@@ -43,10 +43,16 @@ public:
     bool conflicts_with(isa::Space space, uint64_t address, uint64_t bytes, bool write) const final;
 
 protected:
+    // The slot of work whose end is not known. It holds the pipe until end_open_work().
+    static constexpr Cycles kOpen = ~Cycles{0};
+    static constexpr Slot kOpenSlot{kOpen, kOpen, kOpen};
+
     // For the pipe's own kind of work, which takes effect in finish(). Both may throw isa::Fault. Work that waits
     // for unit flags has no slot yet.
     virtual std::optional<Slot> try_start(const Command& command, Cycles issued) = 0;
     virtual void finish(const Command& command) = 0;
+
+    void end_open_work();
 
     PipeId id() const { return id_; }
     Task& task() const { return *task_; }

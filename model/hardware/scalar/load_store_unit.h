@@ -3,9 +3,9 @@
 
 #include <optional>
 
+#include "model/hardware/common/local_memory.h"
 #include "model/hardware/memory/bus_interface.h"
 #include "model/hardware/scalar/data_cache.h"
-#include "model/hardware/scalar/local_memory.h"
 #include "model/hardware/scalar/vector_front_end.h"
 
 namespace davsim::model {

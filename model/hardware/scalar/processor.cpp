@@ -3,6 +3,8 @@
 #include "isa/decode.h"
 #include "isa/ub/decoders.h"
 #include "model/base/chip/paths.h"
+#include "model/base/events/thread_events.h"
+#include "model/base/settings/simt_settings.h"
 
 namespace davsim::model {
 namespace {
@@ -140,6 +142,27 @@ void Processor::require_vector_core(std::string_view what) const {
 void Processor::begin_vector_function() {
     require_vector_core("a vector function");
     vector_.begin();
+}
+
+void Processor::call_threads(const isa::ThreadFunction& function, isa::Dim3 size,
+                             std::span<const std::byte> arguments) {
+    require_vector_core("a SIMT function");
+    if (vector_.recording())
+        throw Fault(FaultKind::IllegalInstruction, "a vector function cannot call a SIMT function");
+    const uint64_t plane = uint64_t{size.x} * size.y;
+    if (const auto why = settings_.simt->why_too_many(function, plane > UINT32_MAX ? plane : count_of(size)))
+        throw Fault(FaultKind::IllegalInstruction, *why);
+
+    const Launch& launch = issue_.task().launch;
+    const uint32_t index = registers_[SpecialRegister::BlockIndex];
+    const isa::Dim3 grid = launch.threads ? launch.grid : isa::Dim3{launch.blocks};
+    std::vector<std::max_align_t> copy(arguments.size() / sizeof(std::max_align_t) + 1);
+    std::ranges::copy(arguments, reinterpret_cast<std::byte*>(copy.data()));
+    auto block = std::make_shared<ThreadBlock>(
+        ThreadBlock{&function, size, index_in(grid, index), grid, std::move(copy), registers_});
+    issue_.spend(settings_.scalar.vector_function_cycles);
+    issue_.count_instruction();
+    issue_.push(Pipe::V, {issue_.site(), ThreadsCall{std::move(block)}});
 }
 
 // Not inline, so that record() keeps its operands in registers.

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "isa/base/special_registers.h"
-#include "model/hardware/scalar/call_stack.h"
+#include "model/hardware/common/call_stack.h"
 #include "model/hardware/scalar/load_store_unit.h"
 #include "model/hardware/scalar/sync_decoder.h"
 
@@ -33,6 +33,7 @@ public:
     uint64_t issue(isa::ScalarOp op, std::span<const uint64_t> words);
     void begin_vector_function();
     void end_vector_function() { vector_.end(); }
+    void call_threads(const isa::ThreadFunction& function, isa::Dim3 size, std::span<const std::byte> arguments);
 
     // Most calls of a kernel are these two, so they are inline and need no at() before them.
     [[gnu::always_inline]] isa::Value record(const isa::Site* site, const InstructionWords& words) {

@@ -4,6 +4,8 @@
 
 #include <atomic>
 #include <cstring>
+#include <fstream>
+#include <nlohmann/json.hpp>
 
 #include "acl/acl_rt.h"
 #include "runtime/host/device/device.h"
@@ -15,6 +17,19 @@ namespace {
 
 enum class Phase { Fresh, Initialised, Finalised };
 std::atomic<Phase> phase = Phase::Fresh;
+
+// Of all that the file of aclInit may say, only this changes what a kernel does.
+std::optional<uint32_t> thread_stack_in(const char* file) {
+    std::ifstream stream(file);
+    const std::string text =
+        std::filesystem::is_regular_file(file) ? std::string(std::istreambuf_iterator(stream), {}) : "";
+    const auto config = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false);
+    const nlohmann::json::json_pointer key("/StackSize/simt_stack_size");
+    if (!config.is_object() || !config.contains(key)) return std::nullopt;
+    if (config[key].is_number_unsigned() && config[key] <= UINT32_MAX) return config[key].get<uint32_t>();
+    throw CallError(ACL_ERROR_INVALID_PARAM,
+                    fmt::format("simt_stack_size in '{}' must be a number of bytes, not {}", file, config[key].dump()));
+}
 
 void release_memory_if_unused(Device& device) {
     if (device.streams.has_contexts()) return;
@@ -35,9 +50,14 @@ aclError synchronize(std::string_view name, const Take& take) {
 
 // ACL lets programs ignore a repeated initialisation or finalisation, so neither is worth a warning.
 aclError aclInit(const char* config_path) {
-    const aclError status = device_call(__func__, [&](Device&) {
-        if (!config_path || *config_path == '\0' || access(config_path, R_OK) == 0) return;
-        throw CallError(ACL_ERROR_INVALID_FILE, fmt::format("cannot read '{}': {}", config_path, std::strerror(errno)));
+    const aclError status = device_call(__func__, [&](Device& device) {
+        const bool has_file = config_path && *config_path != '\0';
+        if (has_file && access(config_path, R_OK) != 0) {
+            throw CallError(ACL_ERROR_INVALID_FILE,
+                            fmt::format("cannot read '{}': {}", config_path, std::strerror(errno)));
+        }
+        if (phase != Phase::Initialised)
+            device.thread_stack_bytes = has_file ? thread_stack_in(config_path) : std::nullopt;
     });
     if (status != ACL_SUCCESS || phase.exchange(Phase::Initialised) != Phase::Initialised) return status;
     return remember(__func__, ACL_ERROR_REPEAT_INITIALIZE, "ACL is initialised already");

@@ -83,6 +83,7 @@ public:
     Graphs graphs;
     Scheduler scheduler{settings, gm};
     Profiling profiling;
+    std::optional<uint32_t> thread_stack_bytes;  // if aclInit was given a size
 
 private:
     Device();

@@ -6,6 +6,7 @@
 
 #include "davsim/calls.h"
 #include "model/hardware/scalar/processor.h"
+#include "model/hardware/simt/thread_runner.h"
 #include "runtime/host/launch/dump.h"
 
 using davsim::isa::Fault;
@@ -14,6 +15,7 @@ using davsim::isa::ScalarError;
 using davsim::isa::Site;
 using davsim::isa::Space;
 using davsim::model::Processor;
+using davsim::model::ThreadRunner;
 
 uint64_t davsim_scalar_ops = 0;
 bool davsim_progress = false;
@@ -25,6 +27,8 @@ constexpr int kBadInput = 2;
 constexpr int kMostNoteWords = 12;
 
 [[noreturn]] void refuse_host_code() {
+    if (ThreadRunner::current() != nullptr)
+        throw Fault(FaultKind::IllegalInstruction, "SIMT code uses an intrinsic that is for scalar or SIMD code");
     std::fputs("davsim: error: host code called an intrinsic, which only a kernel launched with <<<>>> may do\n",
                stderr);
     std::exit(kBadInput);
@@ -33,6 +37,13 @@ constexpr int kMostNoteWords = 12;
 Processor& running_processor() {
     if (Processor::current() == nullptr) refuse_host_code();
     return *Processor::current();
+}
+
+// The thread that makes a call, or null if scalar code does.
+ThreadRunner* thread_at(const Site* site) {
+    ThreadRunner* const thread = ThreadRunner::current();
+    if (thread != nullptr) thread->go_to(site);
+    return thread;
 }
 
 Processor& processor_at(const Site* site) {
@@ -74,7 +85,13 @@ uint64_t davsim_issue(const Site* site, davsim::isa::ScalarOp op, int count, ...
     va_start(list, count);
     const auto operands = words_of<32>(list, count);
     va_end(list);
+    if (const ThreadRunner* thread = thread_at(site)) return thread->issue(op, operands);
     return processor_at(site).issue(op, operands);
+}
+
+void davsim_threads_call(const Site* site, const davsim::isa::ThreadFunction* function, uint32_t x, uint32_t y,
+                         uint32_t z, const void* arguments, uint64_t bytes) {
+    processor_at(site).call_threads(*function, {x, y, z}, {static_cast<const std::byte*>(arguments), bytes});
 }
 
 void davsim_idle(const Site* site, uint64_t cycles) { processor_at(site).idle(cycles); }
@@ -93,7 +110,7 @@ void davsim_buffer_note(const Site* site, uint32_t note, int count, ...) {
     va_start(list, count);
     const auto words = words_of<kMostNoteWords>(list, count);
     va_end(list);
-    running_processor().note<davsim::model::BufferNoted>(site, note, words);
+    if (ThreadRunner::current() == nullptr) running_processor().note<davsim::model::BufferNoted>(site, note, words);
 }
 
 void davsim_value_note(const Site* site, uint32_t note, int count, ...) {
@@ -101,15 +118,16 @@ void davsim_value_note(const Site* site, uint32_t note, int count, ...) {
     va_start(list, count);
     const auto words = words_of<kMostNoteWords>(list, count);
     va_end(list);
-    running_processor().note<davsim::model::ValueNoted>(site, note, words);
+    if (ThreadRunner::current() == nullptr) running_processor().note<davsim::model::ValueNoted>(site, note, words);
 }
 
 void davsim_state_note(const Site* site, uint32_t note, uint64_t first, uint64_t second) {
-    running_processor().note<davsim::model::StateNoted>(site, note, std::array{first, second});
+    if (ThreadRunner::current() == nullptr)
+        running_processor().note<davsim::model::StateNoted>(site, note, std::array{first, second});
 }
 
 void davsim_unsupported(const Site* site, const char* what) {
-    processor_at(site);
+    if (thread_at(site) == nullptr) processor_at(site);
     throw Fault(FaultKind::Unsupported, fmt::format("davsim does not implement {}", what));
 }
 
@@ -142,15 +160,27 @@ void* davsim_atomic(const Site* site, uint32_t space, uint64_t address, uint64_t
 void davsim_poll(const Site* site) { processor_at(site).loads_and_stores().poll(); }
 
 void* davsim_global(const Site* site, const void* variable, uint64_t bytes) {
+    if (ThreadRunner* thread = thread_at(site)) return thread->global(variable, bytes);
     return processor_at(site).global(variable, bytes);
 }
 
-void davsim_enter(const Site* site) { processor_at(site).enter(); }
-void davsim_leave(const Site* site) { processor_at(site).leave(); }
-void davsim_long_loop(const Site* site, uint64_t iterations) { processor_at(site).long_loop(iterations); }
+void davsim_enter(const Site* site) {
+    ThreadRunner* const thread = ThreadRunner::current();
+    thread != nullptr ? thread->enter(site) : processor_at(site).enter();
+}
+
+void davsim_leave(const Site* site) {
+    ThreadRunner* const thread = ThreadRunner::current();
+    thread != nullptr ? thread->leave() : processor_at(site).leave();
+}
+
+void davsim_long_loop(const Site* site, uint64_t iterations) {
+    if (ThreadRunner::current() == nullptr) processor_at(site).long_loop(iterations);
+}
+
 void davsim_exit(const Site* site) { processor_at(site); }
 
 void davsim_scalar_error(const Site* site, uint32_t error) {
-    processor_at(site);
+    if (thread_at(site) == nullptr) processor_at(site);
     throw fault_of(static_cast<ScalarError>(error));
 }

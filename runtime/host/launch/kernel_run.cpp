@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "davsim/calls.h"
+#include "model/base/events/thread_events.h"
 #include "runtime/host/choices/protocol.h"
 #include "runtime/host/journal/publish.h"
 #include "runtime/host/journal/results.h"
@@ -20,6 +22,18 @@ Libraries libraries_of(const Kernel& kernel) {
 model::Effects effects_of(model::Skip skip) {
     if (skip == model::Skip::Values) return model::Effects::None;
     return skip == model::Skip::Mmad ? model::Effects::AllButMmad : model::Effects::All;
+}
+
+isa::Dim3 narrowed(isa::LaunchShape::Size size) {
+    return {static_cast<uint32_t>(size.x), static_cast<uint32_t>(size.y), static_cast<uint32_t>(size.z)};
+}
+
+// All that the scalar unit does in a block of a SIMT kernel.
+std::function<void()> program_for(const isa::ThreadFunction& function, isa::Dim3 size,
+                                  std::span<const std::byte> arguments) {
+    return [&function, size, arguments] {
+        davsim_threads_call(function.site, &function, size.x, size.y, size.z, arguments.data(), arguments.size());
+    };
 }
 
 aclError status_of(const model::Finding& error) {
@@ -44,7 +58,7 @@ void leave_on_stream(Streams& streams, aclrtStream stream, const model::LaunchRe
 
 }  // namespace
 
-KernelRun::KernelRun(Device& device, const Kernel& kernel, uint32_t blocks, aclrtStream stream,
+KernelRun::KernelRun(Device& device, const Kernel& kernel, const isa::LaunchShape& shape, aclrtStream stream,
                      std::span<const std::byte> arguments, std::function<model::Frames()> lines)
     : device_(device),
       libraries_(libraries_of(kernel)),
@@ -62,7 +76,7 @@ KernelRun::KernelRun(Device& device, const Kernel& kernel, uint32_t blocks, aclr
         return [entry, packed = arguments.data()] { entry(packed); };
     };
     launch_ = {.kernel = kernel.name,
-               .blocks = blocks,
+               .blocks = static_cast<uint32_t>(model::count_of(narrowed(shape.grid))),
                .vector_program = program(kernel.vector_entry),
                .cube_program = program(kernel.cube_entry),
                .vectors_per_block = kernel.vectors_per_block,
@@ -71,7 +85,17 @@ KernelRun::KernelRun(Device& device, const Kernel& kernel, uint32_t blocks, aclr
                .arguments = arguments,
                .unmixed = is_unmixed(kernel),
                .batch_mode = is_in_batch_mode(kernel),
-               .released_ub_bytes = released_ub_bytes(kernel)};
+               .released_ub_bytes = released_ub_bytes(kernel),
+               .static_ub_bytes = static_ub_bytes(kernel),
+               .dynamic_ub_bytes = shape.has_ub_bytes ? std::optional<uint32_t>(shape.ub_bytes) : std::nullopt,
+               .grid = narrowed(shape.grid),
+               .thread_stack_bytes = device.thread_stack_bytes,
+               .thread_state = &davsim_thread,
+               .loop_progress = &davsim_progress};
+    if (const isa::ThreadFunction* function = threads_of(kernel)) {
+        launch_.threads = narrowed(shape.threads);
+        launch_.vector_program = program_for(*function, *launch_.threads, arguments);
+    }
 }
 
 bool KernelRun::advance() {

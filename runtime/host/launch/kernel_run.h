@@ -15,7 +15,7 @@ namespace davsim::host {
 class KernelRun : public std::enable_shared_from_this<KernelRun> {
 public:
     // `arguments` must last as long as the run, unless the kernel says how long they are.
-    KernelRun(Device& device, const Kernel& kernel, uint32_t blocks, aclrtStream stream,
+    KernelRun(Device& device, const Kernel& kernel, const isa::LaunchShape& shape, aclrtStream stream,
               std::span<const std::byte> arguments, std::function<model::Frames()> lines);
 
     // As Scheduler::Work.

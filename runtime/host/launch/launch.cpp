@@ -6,6 +6,7 @@
 #include <forward_list>
 #include <optional>
 
+#include "model/base/settings/simt_settings.h"
 #include "runtime/host/launch/kernel_run.h"
 
 namespace davsim::host {
@@ -13,7 +14,7 @@ namespace {
 
 // What stands between <<< and >>>, and where.
 struct Request {
-    int64_t blocks;
+    isa::LaunchShape shape;
     aclrtStream stream;
     const char* file;
     uint32_t line;
@@ -21,6 +22,44 @@ struct Request {
 
 // A list, which holds no memory while it is empty, so that exit handlers can still launch.
 thread_local std::forward_list<Request> requests;
+thread_local std::optional<isa::LaunchShape> next_shape;
+
+// A size that is no size at all counts as its worst side, and a vast one as the most that fits.
+int64_t count_in(isa::LaunchShape::Size size) {
+    if (const int64_t least = std::min({size.x, size.y, size.z}); least < 1) return least;
+    return size.x > INT64_MAX / size.y / size.z ? INT64_MAX : size.x * size.y * size.z;
+}
+
+// Only the kernel tells what the second of <<<blocks, 256>>> means.
+isa::LaunchShape shape_for(const Kernel& kernel, isa::LaunchShape shape) {
+    if (threads_of(kernel) != nullptr && shape.ub_bytes_may_be_threads)
+        return {.grid = shape.grid, .threads = {shape.ub_bytes}, .has_threads = true, .has_ub_bytes = true};
+    if (threads_of(kernel) != nullptr) shape.has_ub_bytes = true;
+    // For a kernel without SIMT code, that operand may be anything.
+    if (!shape.has_threads && (shape.ub_bytes < 0 || shape.ub_bytes > INT32_MAX)) shape.has_ub_bytes = false;
+    return shape;
+}
+
+std::optional<std::string> why_invalid(const isa::LaunchShape& shape, const Kernel& kernel,
+                                       const model::Settings& settings) {
+    const int64_t blocks = count_in(shape.grid), threads = count_in(shape.threads);
+    if (blocks < 1 || blocks > settings.most_blocks)
+        return fmt::format("a launch needs 1 to {} blocks, not {}", settings.most_blocks, blocks);
+    const isa::ThreadFunction* function = threads_of(kernel);
+    if (function == nullptr) {
+        if (!shape.has_threads && blocks == shape.grid.x) return std::nullopt;
+        return "it is no SIMT kernel, so it takes a number of blocks and no threads; for a SIMT kernel, compile with "
+               "--enable-simt";
+    }
+    if (!shape.has_threads) {
+        return "a SIMT kernel needs its number of threads: launch it with <<<grid, threads, ub_bytes, stream>>>, give "
+               "its case 'threads', or write kernel[grid, threads] in Python";
+    }
+    if (threads < 1) return fmt::format("a block needs at least 1 thread, not {}", threads);
+    if (shape.ub_bytes < 0 || shape.ub_bytes > settings.memory_bytes.at(isa::Space::UB))
+        return fmt::format("{} bytes of dynamic UB do not fit into UB", shape.ub_bytes);
+    return settings.simt->why_too_many(*function, threads);
+}
 
 model::Finding error_at(const Kernel& kernel, const std::optional<Request>& request, model::FindingKind kind,
                         std::string message) {
@@ -47,10 +86,7 @@ std::optional<model::Finding> check(const Device& device, const Kernel& kernel, 
                         kernel.abi_version, kAbiVersion));
     }
     if (!request) return invalid("it was called like a function; launch it with <<<blocks, nullptr, stream>>>");
-    if (request->blocks < 1 || request->blocks > device.settings.most_blocks) {
-        return invalid(
-            fmt::format("a launch needs 1 to {} blocks, not {}", device.settings.most_blocks, request->blocks));
-    }
+    if (const auto why = why_invalid(request->shape, kernel, device.settings)) return invalid(*why);
     try {
         if (device.graphs.capturing(device.streams.resolve(request->stream)) && !packs_whole_arguments(kernel))
             return invalid("an older davsim compiled it, so no graph can keep its arguments; compile it again");
@@ -81,7 +117,7 @@ void submit(Device& device, const Kernel& kernel, const void* arguments, const R
     aclrtStream stream = device.streams.resolve(request.stream);
     device.log.stream_info(
         fmt::format("{} queues kernel {} from {}:{}", stream, kernel.name, request.file, request.line));
-    const auto run = std::make_shared<KernelRun>(device, kernel, request.blocks, stream, bytes, lines_of(request));
+    const auto run = std::make_shared<KernelRun>(device, kernel, request.shape, stream, bytes, lines_of(request));
     device.enqueue(stream, [run] { return run->advance(); });
     if (!packed) device.drain(stream);
 }
@@ -104,8 +140,12 @@ bool capture(Device& device, const Kernel& kernel, const void* arguments, Reques
 }  // namespace
 }  // namespace davsim::host
 
+void davsim_shape_launch(const davsim::isa::LaunchShape* shape) { davsim::host::next_shape = *shape; }
+
 void davsim_push_launch(int64_t blocks, void* stream, const char* file, uint32_t line) {
-    davsim::host::requests.push_front({blocks, stream, file, line});
+    using namespace davsim::host;
+    const davsim::isa::LaunchShape plain{.grid = {blocks}, .threads = {}};
+    requests.push_front({std::exchange(next_shape, std::nullopt).value_or(plain), stream, file, line});
 }
 
 void davsim_launch(const davsim::Kernel* kernel, const void* arguments) {
@@ -114,6 +154,7 @@ void davsim_launch(const davsim::Kernel* kernel, const void* arguments) {
     if (!requests.empty()) {
         request = requests.front();
         requests.pop_front();
+        request->shape = shape_for(*kernel, request->shape);
     }
 
     const Device::Lock lock;

@@ -8,14 +8,14 @@ import os
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NoReturn, SupportsIndex
+from typing import Any, NoReturn, SupportsIndex, Union
 
 import numpy as np
 
 from . import _chips
 from ._arguments import Arguments, in_order, signature_of
 from ._errors import ArgumentError, CompileError, InputError
-from ._launch import Binary, Launch, run
+from ._launch import Binary, Launch, Record, run
 from ._types import StrPath
 from ._worker import Part, Reply, Worker, show
 
@@ -115,8 +115,12 @@ class Kernels:
         return f"<davsim.Kernels of {self.__binary.origin}: {', '.join(self)}>"
 
 
+Size = Union[SupportsIndex, Sequence[SupportsIndex]]
+_SHAPE = ("blocks", "threads", "ub_bytes")
+
+
 class Kernel:
-    """`kernel[blocks](arguments)` launches it."""
+    """`kernel[blocks](arguments)` launches it, or for a SIMT kernel `kernel[grid, threads, ub_bytes](arguments)`."""
 
     __module__ = "davsim"
 
@@ -125,14 +129,27 @@ class Kernel:
         self.name: str = binary.kernels[place]["name"]
         self.signature = signature_of(binary.kernels[place])
 
-    def __getitem__(self, blocks: SupportsIndex) -> Launcher:
+    def __getitem__(self, shape: SupportsIndex | tuple[Size | None, ...]) -> Launcher:
+        parts = shape if isinstance(shape, tuple) else (shape,)
+        if not 0 < len(parts) <= len(_SHAPE):
+            raise ArgumentError(f"{self.name}: the brackets take {', '.join(_SHAPE)}, not {len(parts)} values")
+        given = {key: part for key, part in zip(_SHAPE, parts) if part is not None or key == "blocks"}
+        return Launcher(self._binary, self._place, {key: self._size(key, part) for key, part in given.items()})
+
+    def _size(self, key: str, size: Any) -> int | list[int]:
+        if key != "ub_bytes" and isinstance(size, (tuple, list)):
+            return [self._count(key, side) for side in size]
+        return self._count(key, size)
+
+    def _count(self, key: str, number: Any) -> int:
         try:
-            count = operator.index(blocks)
+            count = operator.index(number)
         except TypeError:
-            raise ArgumentError(f"{self.name}: 'blocks' must be a whole number, not {blocks!r}") from None
-        if not 0 < count < 2**63:
-            raise ArgumentError(f"{self.name}: 'blocks' must be at least 1 and fit the chip, not {count}")
-        return Launcher(self._binary, self._place, count)
+            raise ArgumentError(f"{self.name}: '{key}' must be a whole number, not {number!r}") from None
+        least = 0 if key == "ub_bytes" else 1
+        if not least <= count < 2**63:
+            raise ArgumentError(f"{self.name}: '{key}' must be at least {least} and fit the chip, not {count}")
+        return count
 
     def __call__(self, *arguments: object, **named: object) -> NoReturn:
         raise ArgumentError(f"{self.name} needs its number of blocks in brackets, as in kernel[8](...)")
@@ -143,11 +160,11 @@ class Kernel:
 
 @dataclass(frozen=True)
 class Launcher:
-    """A kernel with its number of blocks."""
+    """A kernel with its number of blocks, and perhaps of threads."""
 
     _binary: Binary
     _place: int
-    _blocks: int
+    _shape: Record
 
     def __call__(
         self,
@@ -170,4 +187,4 @@ class Launcher:
                 named[parameter["name"]], options[parameter["name"]] = options[parameter["name"]], None
         choices = _chips.Choices.of(*options.values())
         described = Arguments(kernel, in_order(kernel, arguments, named))
-        return run(self._binary, self._place, self._blocks, described, choices)
+        return run(self._binary, self._place, self._shape, described, choices)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import json
+import math
 import os
 import sys
 import tempfile
@@ -91,7 +92,8 @@ class Launch:
     def __init__(self, request: Request, config: Config, journal: Journal, kept: Sequence[bool]) -> None:
         results = journal.results()
         self.kernel: str = request.binary.kernels[request.header["kernel"]]["name"]
-        self.blocks: int = request.header["blocks"]
+        grid = request.header["blocks"]
+        self.blocks: int = math.prod(grid) if isinstance(grid, list) else grid
         self.completed: bool = results.get("completed", False)
         self.cycles: int = results.get("cycles", 0)
         self.time_us: float = results.get("time_us", 0.0)
@@ -148,7 +150,7 @@ def _printable(path: str) -> str:
 
 
 def run(
-    binary: Binary, kernel: int, blocks: int, arguments: Arguments, choices: Choices, operator: Record | None = None
+    binary: Binary, kernel: int, shape: Record, arguments: Arguments, choices: Choices, operator: Record | None = None
 ) -> Launch:
     __tracebackhide__ = True  # for pytest
     outer_journal = os.environ.get(JOURNAL)
@@ -161,7 +163,7 @@ def run(
         "task": "launch",
         "binary": binary.digest,
         "kernel": kernel,
-        "blocks": blocks,
+        **shape,
         "arguments": arguments.described,
         "memories": [allocation.describe() for allocation in allocations],
     }

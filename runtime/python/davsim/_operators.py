@@ -151,7 +151,8 @@ class Operator:
         launch = None
         if plan["blocks"] > 0:
             binary = binary_in(reply, os.fsdecode(self._paths[0]))
-            launch = run(binary, 0, plan["blocks"], arguments, choices, operator=plan["choice"])
+            shape = {key: plan[key] for key in ("blocks", "ub_bytes") if key in plan}
+            launch = run(binary, 0, shape, arguments, choices, operator=plan["choice"])
         else:
             for allocation in arguments.allocations:
                 allocation.take_back(allocation.contents.copy(), allocation.contents.written, ())

@@ -1,4 +1,4 @@
-// The memory that a block's scalar code has to itself: its stack, and its own copies of global variables.
+// The memory that a block's code has to itself: its stack, and its own copies of global variables.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +15,7 @@ public:
     // Far more than a card's 32 KB, because the model's own frames share it.
     static constexpr size_t kStackBytes = 1 << 20;
 
-    // `stack_top` is the scalar thread's outermost frame.
+    // `stack_top` is the outermost frame of the SystemC thread that runs the code.
     LocalMemory(const void* stack_top, std::span<const std::byte> arguments)
         : stack_top_(reinterpret_cast<uint64_t>(stack_top)), arguments_(arguments) {}
 

@@ -7,6 +7,13 @@
 
 namespace davsim::model {
 
+inline const isa::Site* join_sites(JoinedSites& joined, const isa::Site* inner, const isa::Site* outer) {
+    if (inner == nullptr) return outer;
+    const auto [entry, is_new] = joined.try_emplace({inner, outer}, *inner);
+    if (is_new) entry->second.caller = join_sites(joined, inner->caller, outer);
+    return &entry->second;
+}
+
 class CallStack {
 public:
     explicit CallStack(JoinedSites& joined) : joined_(joined) {}
@@ -16,16 +23,11 @@ public:
     void leave() { calls_.pop_back(); }
     const isa::Site* outermost() const { return calls_.empty() ? nullptr : calls_.front(); }
 
-    const isa::Site* complete(const isa::Site* site) { return calls_.empty() ? site : join(site, calls_.back()); }
-
-private:
-    const isa::Site* join(const isa::Site* inner, const isa::Site* outer) {
-        if (inner == nullptr) return outer;
-        const auto [entry, is_new] = joined_.try_emplace({inner, outer}, *inner);
-        if (is_new) entry->second.caller = join(inner->caller, outer);
-        return &entry->second;
+    const isa::Site* complete(const isa::Site* site) {
+        return calls_.empty() ? site : join_sites(joined_, site, calls_.back());
     }
 
+private:
     std::vector<const isa::Site*> calls_;
     JoinedSites& joined_;
 };

@@ -1,4 +1,4 @@
-#include "model/hardware/scalar/local_memory.h"
+#include "model/hardware/common/local_memory.h"
 
 #include <dlfcn.h>
 
