@@ -10,7 +10,7 @@ function(davsim_example name)
     add_dependencies(product ${name})
 endfunction()
 
-foreach(name IN ITEMS group_quant int8_quant mx_quant quant_matmul softmax)
+foreach(name IN ITEMS group_quant int8_quant mx_quant quant_matmul route_quant softmax)
     davsim_example(${name} ${name}.asc)
 endforeach()
 davsim_example(grouped_matmul grouped_matmul/kernel.asc grouped_matmul/main.asc)

@@ -9,6 +9,7 @@
 #include <ascendc/debug.h>
 #include <ascendc/pipe.h>
 #include <ascendc/reg/reg.h>
+#include <ascendc/simt.h>
 #include <ascendc/std.h>
 #include <ascendc/sync.h>
 #include <ascendc/system.h>

@@ -5,7 +5,7 @@ davsim_kernel_sources(ascendc_scenes scenes.asc)
 
 davsim_test(ascendc_tests
     SOURCES messages_test.cpp
-    KERNELS cube_core_test.asc vector_core_test.asc
+    KERNELS cube_core_test.asc simt_test.asc vector_core_test.asc
     LIBRARIES davsim_test_support)
 target_compile_definitions(ascendc_tests PRIVATE
     SCENES_PROGRAM="$<TARGET_FILE:ascendc_scenes>"
@@ -39,3 +39,8 @@ set_tests_properties(example_grouped_matmul_ping_pong_is_faster PROPERTIES
     PASS_REGULAR_EXPRESSION "PASS .* ping-pong (1\\.[1-9]|[2-9]\\.)[0-9]+x as fast"
     FAIL_REGULAR_EXPRESSION "error")
 davsim_example_refusal(many_groups "at most 16 groups" grouped_matmul --rows 1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1)
+
+davsim_example_test(default route_quant)
+davsim_example_test(ragged route_quant --rows 1001 --cols 96 --experts 7 --blocks 3)
+davsim_example_test(idle_experts route_quant --rows 1 --cols 1024 --experts 40)
+davsim_example_refusal(ragged_columns "--cols must be a multiple of 32" route_quant --cols 100)

@@ -1,8 +1,8 @@
-// Printing and assertions in kernels. -DASCENDC_DUMP=0 silences them.
+// Printing in kernels. -DASCENDC_DUMP=0 silences it.
 #pragma once
 
+#include <ascendc/assert.h>
 #include <ascendc/tensor.h>
-#include <assert.h>
 #include <davsim/dump.h>
 
 #include <cstdio>
@@ -10,10 +10,6 @@
 namespace AscendC {
 
 #if !defined(ASCENDC_DUMP) || ASCENDC_DUMP
-
-namespace detail {
-inline constexpr bool kDumps = true;
-}
 
 template <typename Text, typename... Values>
 __aicore__ inline int printf(Text* format, Values... values) {
@@ -23,8 +19,6 @@ __aicore__ inline int printf(Text* format, Values... values) {
 #else
 
 namespace detail {
-
-inline constexpr bool kDumps = false;
 
 struct IgnoredFormat {
     __aicore__ IgnoredFormat(const __gm__ char* /*format*/) {}
@@ -41,19 +35,6 @@ template <typename Text, typename... Values>
 __aicore__ inline void PRINTF(Text* format, Values... values) {
     AscendC::printf(format, values...);
 }
-
-namespace detail {
-
-template <typename... Message>
-__aicore__ inline void report_assertion(const char* file, int line, const char* condition, Message... message) {
-    if constexpr (kDumps) {
-        __builtin_printf("[ASSERT] %s:%d: Assertion `%s' failed. ", file, line, condition);
-        if constexpr (sizeof...(message) > 0) cce::printf(message...);
-        __builtin_printf("%s", "\n");
-    }
-}
-
-}  // namespace detail
 
 // Waits for all pipes, and prints the first `count` elements.
 template <typename T>
@@ -76,20 +57,3 @@ __aicore__ inline void Nop() {
 }
 
 }  // namespace AscendC
-
-// Both take a printf format and its values after the condition.
-#define ascendc_assert(condition, ...)         \
-    (!::AscendC::detail::kDumps || (condition) \
-         ? void()                              \
-         : (::AscendC::detail::report_assertion(__FILE__, __LINE__, #condition, ##__VA_ARGS__), __builtin_abort()))
-
-// Host code shares this one, so only NDEBUG removes its check.
-#undef assert
-#ifdef NDEBUG
-#define assert(...) void()
-#else
-#define assert(condition, ...)                                                                          \
-    ((condition) ? void()                                                                               \
-                 : (::AscendC::detail::report_assertion(__FILE__, __LINE__, #condition, ##__VA_ARGS__), \
-                    __assert_fail(#condition, __FILE__, __LINE__, __func__)))
-#endif

@@ -2,22 +2,9 @@
 // reads, and is silent without one. Each overload here is a better match than the library's own, and prints at once.
 #pragma once
 
+#include <davsim/debug_calls.h>
 #include <davsim/dump.h>
-#include <davsim/intrinsics/debug.h>
-#include <davsim/intrinsics/scalar.h>
 #include <davsim/intrinsics/sync.h>
-
-// Wins over a function of the same signature.
-#define DAVSIM_PREFERRED __attribute__((enable_if(true, "")))
-
-// The vendor's compiler picks between that library's printf and C's by the side that calls. Here both sides see both.
-template <typename First, typename... Rest>
-DAVSIM_INTRINSIC int printf(const char* format, First first, Rest... rest) {
-    return cce::printf(format, first, rest...);
-}
-
-// A vector function's format is a variable, which C's printf would be warned of.
-DAVSIM_INTRINSIC int printf(const char* format) DAVSIM_PREFERRED { return cce::printf(format); }
 
 namespace AscendC {
 
@@ -144,4 +131,24 @@ DAVSIM_INTRINSIC void Nop() DAVSIM_PREFERRED {
 
 }  // namespace AscendC
 
-#undef DAVSIM_PREFERRED
+namespace __asc_simt_vf {
+
+enum class DumpType : uint32_t;
+
+// Behind Simt::printf and Simt::PRINTF.
+template <typename... Values>
+DAVSIM_SIMT_FUNCTION DAVSIM_INTRINSIC void simt_printf_impl(DumpType /*kind*/, const __gm__ char* format,
+                                                            Values&&... values) DAVSIM_PREFERRED {
+    cce::printf(format, values...);
+}
+
+}  // namespace __asc_simt_vf
+
+#if defined(__NPU_COMPILER_INTERNAL_PURE_SIMT__) && !defined(__NPU_HOST__)
+// Behind an assertion with a message, which SIMT code does not print.
+template <typename... Message>
+DAVSIM_INTRINSIC void __assert_fail_msg(const char* condition, const char* file, unsigned line, const char* function,
+                                        Message...) {
+    __asc_aicore::__assert_fail(condition, file, line, function);
+}
+#endif

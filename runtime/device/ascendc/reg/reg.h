@@ -9,11 +9,7 @@
 #include <ascendc/reg/rearrange.h>
 #include <ascendc/reg/reduce.h>
 #include <ascendc/reg/registers.h>
-
-template <auto Function, typename... Arguments>
-__aicore__ inline void asc_vf_call(Arguments&&... arguments) {
-    Function(arguments...);
-}
+#include <ascendc/vf_call.h>
 
 namespace AscendC {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <davsim/intrinsics/scalar.h>
+#include <davsim/intrinsics/simt_memory.h>
 
 // These make every later copy and Fixpipe to GM atomic, until set_atomic_none().
 DAVSIM_INTRINSIC void set_atomic_f32() { davsim::write_ctrl_field(6, 3, ATOMIC_F32); }
@@ -48,9 +49,10 @@ constexpr atomic_type_t atomic_type_of() {
 
 }  // namespace davsim
 
-// Each of these gives the value that it found.
+// Each of these gives the value that it found. A thread of SIMT code may call them too.
 template <typename T>
-DAVSIM_INTRINSIC T atomicAdd(__gm__ T* address, davsim::Pointee<T> value) {
+DAVSIM_INTRINSIC davsim::simt::IfScalarUnitToo<T> atomicAdd(__gm__ T* address, davsim::Pointee<T> value) {
+    if (davsim::in_simt_code()) return __atomic_add(address, value);
     if constexpr (sizeof(T) == 2) {
         return davsim::update_atomically(address, [value](T held) { return static_cast<T>(held + value); });
     } else {
@@ -59,12 +61,14 @@ DAVSIM_INTRINSIC T atomicAdd(__gm__ T* address, davsim::Pointee<T> value) {
 }
 
 template <typename T>
-DAVSIM_INTRINSIC T atomicSub(__gm__ T* address, davsim::Pointee<T> value) {
+DAVSIM_INTRINSIC davsim::simt::IfScalarUnitToo<T> atomicSub(__gm__ T* address, davsim::Pointee<T> value) {
+    if (davsim::in_simt_code()) return __atomic_sub(address, value);
     return __atomic_fetch_sub((T*)address, value, __ATOMIC_RELAXED);
 }
 
 template <typename T>
-DAVSIM_INTRINSIC T atomicMax(__gm__ T* address, davsim::Pointee<T> value) {
+DAVSIM_INTRINSIC davsim::simt::IfScalarUnitToo<T> atomicMax(__gm__ T* address, davsim::Pointee<T> value) {
+    if (davsim::in_simt_code()) return __atomic_max(address, value);
     if constexpr (std::is_integral_v<T>) {
         return __atomic_fetch_max((T*)address, value, __ATOMIC_RELAXED);
     } else {
@@ -73,7 +77,8 @@ DAVSIM_INTRINSIC T atomicMax(__gm__ T* address, davsim::Pointee<T> value) {
 }
 
 template <typename T>
-DAVSIM_INTRINSIC T atomicMin(__gm__ T* address, davsim::Pointee<T> value) {
+DAVSIM_INTRINSIC davsim::simt::IfScalarUnitToo<T> atomicMin(__gm__ T* address, davsim::Pointee<T> value) {
+    if (davsim::in_simt_code()) return __atomic_min(address, value);
     if constexpr (std::is_integral_v<T>) {
         return __atomic_fetch_min((T*)address, value, __ATOMIC_RELAXED);
     } else {
@@ -82,29 +87,35 @@ DAVSIM_INTRINSIC T atomicMin(__gm__ T* address, davsim::Pointee<T> value) {
 }
 
 template <typename T>
-DAVSIM_INTRINSIC T atomicAnd(__gm__ T* address, davsim::Pointee<T> value) {
+DAVSIM_INTRINSIC davsim::simt::IfScalarUnitToo<T> atomicAnd(__gm__ T* address, davsim::Pointee<T> value) {
+    if (davsim::in_simt_code()) return __atomic_and(address, value);
     return __atomic_fetch_and((T*)address, value, __ATOMIC_RELAXED);
 }
 
 template <typename T>
-DAVSIM_INTRINSIC T atomicOr(__gm__ T* address, davsim::Pointee<T> value) {
+DAVSIM_INTRINSIC davsim::simt::IfScalarUnitToo<T> atomicOr(__gm__ T* address, davsim::Pointee<T> value) {
+    if (davsim::in_simt_code()) return __atomic_or(address, value);
     return __atomic_fetch_or((T*)address, value, __ATOMIC_RELAXED);
 }
 
 template <typename T>
-DAVSIM_INTRINSIC T atomicXOr(__gm__ T* address, davsim::Pointee<T> value) {
+DAVSIM_INTRINSIC davsim::simt::IfScalarUnitToo<T> atomicXOr(__gm__ T* address, davsim::Pointee<T> value) {
+    if (davsim::in_simt_code()) return __atomic_xor(address, value);
     return __atomic_fetch_xor((T*)address, value, __ATOMIC_RELAXED);
 }
 
 template <typename T>
-DAVSIM_INTRINSIC T atomicExch(__gm__ T* address, davsim::Pointee<T> value) {
+DAVSIM_INTRINSIC davsim::simt::IfScalarUnitToo<T> atomicExch(__gm__ T* address, davsim::Pointee<T> value) {
+    if (davsim::in_simt_code()) return __atomic_exch(address, value);
     return __builtin_bit_cast(T,
                               __atomic_exchange_n(davsim::as_bits(address), davsim::raw_bits(value), __ATOMIC_RELAXED));
 }
 
 // Floats are compared by their bits.
 template <typename T>
-DAVSIM_INTRINSIC T atomicCAS(__gm__ T* address, davsim::Pointee<T> expected, davsim::Pointee<T> value) {
+DAVSIM_INTRINSIC davsim::simt::IfScalarUnitToo<T> atomicCAS(__gm__ T* address, davsim::Pointee<T> expected,
+                                                            davsim::Pointee<T> value) {
+    if (davsim::in_simt_code()) return __atomic_cas(address, expected, value);
     auto seen = davsim::raw_bits(expected);
     __atomic_compare_exchange_n(davsim::as_bits(address), &seen, davsim::raw_bits(value), false, __ATOMIC_RELAXED,
                                 __ATOMIC_RELAXED);
@@ -113,12 +124,14 @@ DAVSIM_INTRINSIC T atomicCAS(__gm__ T* address, davsim::Pointee<T> expected, dav
 
 // These count round from 0 to `most`.
 template <typename T>
-DAVSIM_INTRINSIC T atomicInc(__gm__ T* address, davsim::Pointee<T> most) {
+DAVSIM_INTRINSIC davsim::simt::IfScalarUnitToo<T> atomicInc(__gm__ T* address, davsim::Pointee<T> most) {
+    if (davsim::in_simt_code()) return __atomic_inc(address, most);
     return davsim::update_atomically(address, [most](T held) { return held >= most ? 0 : held + 1; });
 }
 
 template <typename T>
-DAVSIM_INTRINSIC T atomicDec(__gm__ T* address, davsim::Pointee<T> most) {
+DAVSIM_INTRINSIC davsim::simt::IfScalarUnitToo<T> atomicDec(__gm__ T* address, davsim::Pointee<T> most) {
+    if (davsim::in_simt_code()) return __atomic_dec(address, most);
     return davsim::update_atomically(address, [most](T held) { return held == 0 || held > most ? most : held - 1; });
 }
 

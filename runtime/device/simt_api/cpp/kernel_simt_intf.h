@@ -1,0 +1,4 @@
+// AscendC::Simt, which kernel_operator.h includes too.
+#pragma once
+
+#include <ascendc/simt.h>
