@@ -33,6 +33,8 @@ struct KernelInfo {
     std::string launcher;  // the symbol of its Launcher
     std::string file;
     uint32_t line = 0;
+    uint32_t most_threads = 0;     // in a block of a SIMT kernel; 0 for any other kernel
+    uint32_t static_ub_bytes = 0;  // of its __ubuf__ variables
 };
 
 // Launches a kernel as <<<blocks, nullptr, stream>>> would. Each argument points at a parameter's bytes.

@@ -103,6 +103,8 @@ KernelInfo to_kernel(const json& record) {
     record.at("launcher").get_to(kernel.launcher);
     record.at("file").get_to(kernel.file);
     kernel.line = count_in(record, "line");
+    if (record.contains("most_threads")) kernel.most_threads = count_in(record, "most_threads");
+    if (record.contains("static_ub_bytes")) kernel.static_ub_bytes = count_in(record, "static_ub_bytes");
     return kernel;
 }
 
@@ -130,6 +132,8 @@ std::string record_of(const KernelInfo& kernel) {
     record["launcher"] = kernel.launcher;
     record["file"] = kernel.file;
     record["line"] = kernel.line;
+    if (kernel.most_threads > 0) record["most_threads"] = kernel.most_threads;
+    if (kernel.static_ub_bytes > 0) record["static_ub_bytes"] = kernel.static_ub_bytes;
     // A path need not be UTF-8.
     return record.dump(-1, ' ', false, json::error_handler_t::replace);
 }

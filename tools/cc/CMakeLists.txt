@@ -18,6 +18,7 @@ add_executable(davsim_cc
     tidy.cpp
     pass/accessors.cpp
     pass/annotations.cpp
+    pass/calls.cpp
     pass/device_copies.cpp
     pass/guards.cpp
     pass/host_code.cpp
@@ -48,9 +49,17 @@ add_executable(davsim_cc
     source/parameters.cpp
     source/sides.cpp
     source/signatures.cpp
+    source/simt_overloads.cpp
     source/tiling_parameter.cpp)
 target_link_libraries(davsim_cc PRIVATE davsim_binary davsim_data davsim_rewriter fmt::fmt)
 target_compile_definitions(davsim_cc PRIVATE DAVSIM_CLANG="${DAVSIM_CLANG}" DAVSIM_BUILTINS="${DAVSIM_BUILTINS}")
 set_target_properties(davsim_cc PROPERTIES OUTPUT_NAME davsim-cc RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
 add_subdirectory(operator)
 add_subdirectory(rules)
+target_sources(davsim_cc PRIVATE
+    pass/thread_arithmetic.cpp
+    pass/thread_copies.cpp
+    pass/thread_lowering.cpp
+    pass/thread_memory.cpp
+    pass/thread_registers.cpp
+    pass/thread_work.cpp)

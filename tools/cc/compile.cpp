@@ -71,7 +71,8 @@ public:
             return parse(core);
         }
         llvm::errs() << messages;
-        sides_differ_ |= action.sides().differ || !twins_.empty();
+        hosts_simt_names_.insert(action.hosts_simt_names().keys().begin(), action.hosts_simt_names().keys().end());
+        sides_differ_ |= action.sides().differ || !twins_.empty() || !hosts_simt_names_.empty();
         depends_on_core_ = action.depends_on_core();
         misses_ratio_ = action.misses_ratio();
         if (!first_core_) first_core_ = core;
@@ -112,7 +113,7 @@ public:
         if (libraries.pto.starts_with('/')) macros.insert(macros.end(), {"-D__CCE_AICORE__=310", "-DPTO_NPU_ARCH_A5="});
         clang::CompilerInstance compiler;
         if (!prepare(compiler, job, macros)) return nullptr;
-        HostParseAction action(&context_);
+        HostParseAction action(&context_, hosts_simt_names_);
         if (compiler.ExecuteAction(action)) return action.takeModule();
         llvm::errs() << "note: those errors come from the host's pass, which has no __NPU_ARCH__ or other macro of "
                         "the device\n";
@@ -154,6 +155,7 @@ private:
     bool depends_on_core_ = false;
     bool sides_differ_ = false;
     Twins twins_;
+    llvm::StringSet<> hosts_simt_names_;
 };
 
 // Runs the user's own optimisation and output options on the lowered module.
@@ -209,6 +211,8 @@ std::vector<std::string> kernel_flags() {
         "-ffp-contract=off", "-ffloat16-excess-precision=none", "-fbfloat16-excess-precision=none",
         // The vendor's attributes only guide its optimiser.
         "-Wno-unknown-attributes",
+        // A long4 goes from one device function to another, whatever the host's vector registers are.
+        "-Wno-psabi",
         // bisheng is an older Clang, to which these are not yet errors.
         "-Wno-missing-template-arg-list-after-template-kw", "-Wno-enum-constexpr-conversion",
         "-Wno-c++11-narrowing-const-reference",

@@ -92,8 +92,8 @@ ClangdFragment for_all_sources(llvm::ArrayRef<const char*> job, const Flags& fla
     fragment.path_match = {kCppFiles};
     fragment.path_exclude = patterns_of(roles, {SourceRole::Foreign});
     // bisheng's flags, which a compile_commands.json may have.
-    fragment.remove = {"-x",         "--npu-*",     "--cce-*",      "--asc-*", "-Xhost-*",
-                       "-Xaicore-*", "--run-mode*", "--sanitizer*", "-dc",     "-mllvm"};
+    fragment.remove = {"-x",          "--npu-*",      "--cce-*", "--asc-*", "-Xhost-*",     "-Xaicore-*",
+                       "--run-mode*", "--sanitizer*", "-dc",     "-mllvm",  "--enable-simt"};
     fragment.add = {"-xc++"};
     llvm::append_range(fragment.add, search_flags(job));
     llvm::append_range(fragment.add, language_flags(flags));

@@ -17,17 +17,15 @@ namespace options = clang::driver::options;
 // These steer the vendor's code generator or name parts of its toolkit, and change nothing that a kernel computes.
 bool is_ignored(llvm::StringRef flag) {
     const llvm::StringRef name = flag.split('=').first;
-    return llvm::is_contained(
-        {"-Xhost-start", "-Xhost-end", "-Xaicore-start", "-Xaicore-end", "--cce-fatobj-link", "--cce-pto-enable",
-         "--cce-enable-print", "--cce-res-usage", "--cce-simd-vf-fusion", "--cce-aicore-only", "--cce-auto-sync-log",
-         "--cce-no-dcache-flush", "--run-mode", "--sanitizer"},
-        name);
+    return llvm::is_contained({"-Xhost-start", "-Xhost-end", "-Xaicore-start", "-Xaicore-end", "--cce-fatobj-link",
+                               "--cce-pto-enable", "--cce-enable-print", "--cce-simd-vf-fusion", "--cce-aicore-only",
+                               "--cce-auto-sync-log", "--cce-no-dcache-flush", "--run-mode", "--sanitizer"},
+                              name);
 }
 
 // Why a flag asks for what davsim lacks, or null.
 const char* refusal_of(llvm::StringRef flag) {
     if (flag == "--cce-pto-auto-enable") return "davsim lacks PTO's auto mode; use TASSIGN and flags";
-    if (flag == "--enable-simt") return "davsim does not simulate SIMT code";
     if (flag == "-lhccl" || flag == "-lhcomm") return "davsim simulates one card, and has no multi-card communication";
     if (flag.starts_with("--cce-aicpu") || flag == "-xaicpu") return "davsim does not simulate the AI CPUs";
     return nullptr;
@@ -71,6 +69,11 @@ std::vector<const char*> take_vendor_flags(const std::vector<std::string>& argum
             flags.device.auto_sync = read_switch(flag);
         } else if (const char* refusal = refusal_of(flag)) {
             throw UsageError(fmt::format("{}: {}", flag.str(), refusal));
+        } else if (flag == "--enable-simt") {
+            flags.device.simt_kernels = true;
+            rest.push_back(kSimtKernelsFlag);
+        } else if (flag == "--cce-res-usage") {
+            flags.device.prints_usage = true;
         } else if (flag == "--asc-aicore-lang") {
             rest.push_back("-xasc");
         } else if (flag.consume_front("--tidy=")) {
@@ -128,6 +131,7 @@ void add_input(const std::string& path, llvm::StringRef language, bool cpp_has_k
 Flags read_flags(const std::vector<std::string>& arguments, bool has_vendor_name) {
     Flags flags;
     const std::vector<const char*> rest = take_vendor_flags(arguments, flags);
+    if (flags.device.simt_kernels) flags.device.default_type = kVectorOnly;
 
     unsigned incomplete = 0;
     unsigned missing_values = 0;

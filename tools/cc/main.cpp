@@ -34,6 +34,7 @@ Compiles kernels and their host code into a program that runs on the simulator.
 It takes bisheng's flags and Clang's, among them:
 
   --npu-arch=dav-3510, or --cce-aicore-arch=dav-c310-vec, dav-c310-cube or dav-c310 (mixed)
+  --enable-simt   each kernel is SIMT code, launched with <<<grid, block, ub_bytes, stream>>>
   --cce-auto-sync=off  GetValue and SetValue no longer wait for queued work
   -xcce, -xasc    the sources that follow may hold kernels (the default for .asc and .cpp)
   -xc++           the sources that follow are plain host code

@@ -18,38 +18,34 @@
 namespace davsim::cc {
 namespace {
 
-class BodySkipper : public clang::MultiplexConsumer {
+class HostConsumer : public clang::MultiplexConsumer {
 public:
-    using Choice = bool (*)(const clang::Decl&);
+    HostConsumer(std::vector<std::unique_ptr<clang::ASTConsumer>> consumers, const llvm::StringSet<>& simt_names)
+        : MultiplexConsumer(std::move(consumers)), simt_names_(simt_names) {}
 
-    BodySkipper(std::vector<std::unique_ptr<clang::ASTConsumer>> consumers, Choice skips)
-        : MultiplexConsumer(std::move(consumers)), skips_(skips) {}
+    // Constructors and destructors stay, since the host runs those of global variables.
+    bool shouldSkipFunctionBody(clang::Decl* declaration) override {
+        const clang::FunctionDecl& function = *declaration->getAsFunction();
+        return is_device_only(function) && !llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function);
+    }
 
-    bool shouldSkipFunctionBody(clang::Decl* declaration) override { return skips_(*declaration->getAsFunction()); }
+    bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+        for (clang::Decl* declaration : group) disable_simt_overloads(*declaration, simt_names_);
+        return MultiplexConsumer::HandleTopLevelDecl(group);
+    }
 
 private:
-    Choice skips_;
+    const llvm::StringSet<>& simt_names_;
 };
-
-std::unique_ptr<clang::ASTConsumer> skip_bodies(clang::CompilerInstance& compiler,
-                                                std::unique_ptr<clang::ASTConsumer> generator,
-                                                BodySkipper::Choice skips) {
-    compiler.getFrontendOpts().SkipFunctionBodies = true;
-    compiler.getCodeGenOpts().ClearASTBeforeBackend = false;  // it is read afterwards
-    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(std::move(generator));
-    return std::make_unique<BodySkipper>(std::move(consumers), skips);
-}
 
 }  // namespace
 
-// SIMT functions have a language of their own, and libraries define many that no kernel calls.
 std::unique_ptr<clang::ASTConsumer> ParseAction::CreateASTConsumer(clang::CompilerInstance& compiler,
                                                                    llvm::StringRef file) {
     watch_side_names(compiler.getPreprocessor(), side_names_);
     explain_missing_names(compiler.getDiagnostics());
-    return skip_bodies(compiler, EmitLLVMOnlyAction::CreateASTConsumer(compiler, file),
-                       [](const clang::Decl& function) { return has_annotation(function, "davsim.simt"); });
+    compiler.getCodeGenOpts().ClearASTBeforeBackend = false;  // it is read afterwards
+    return EmitLLVMOnlyAction::CreateASTConsumer(compiler, file);
 }
 
 // Later, errors could no longer be printed with their lines.
@@ -58,7 +54,9 @@ void ParseAction::ExecuteAction() {
     clang::CompilerInstance& compiler = getCompilerInstance();
     sides_ = compare_sides(compiler.getSema(), side_names_);
     if (compiler.getDiagnostics().hasErrorOccurred() || !sides_.twins.empty()) return;
-    check_device_code(*getCodeGenerator());
+    check_device_code(*getCodeGenerator(),
+                      compiler.getPreprocessor().isMacroDefined(llvm::StringRef(kSimtKernelsFlag).substr(2)));
+    hosts_simt_names_ = simt_names_in_host_code(*getCodeGenerator());
     signatures_ = read_signatures(compiler, *getCodeGenerator());
     if (compiler.getDiagnostics().hasErrorOccurred()) return;
     describe_tiling_parameters(*getCodeGenerator(), signatures_);
@@ -93,13 +91,13 @@ void ParseAction::EndSourceFileAction() {
     EmitLLVMOnlyAction::EndSourceFileAction();
 }
 
-// Constructors and destructors stay, since the host runs those of global variables.
 std::unique_ptr<clang::ASTConsumer> HostParseAction::CreateASTConsumer(clang::CompilerInstance& compiler,
                                                                        llvm::StringRef file) {
-    const auto skips = [](const clang::Decl& function) {
-        return is_device_only(function) && !llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function);
-    };
-    return skip_bodies(compiler, EmitLLVMOnlyAction::CreateASTConsumer(compiler, file), skips);
+    compiler.getFrontendOpts().SkipFunctionBodies = true;
+    compiler.getCodeGenOpts().ClearASTBeforeBackend = false;  // it is read afterwards
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
+    return std::make_unique<HostConsumer>(std::move(consumers), simt_names_);
 }
 
 void HostParseAction::ExecuteAction() {

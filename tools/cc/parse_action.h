@@ -5,6 +5,7 @@
 
 #include "tools/cc/source/sides.h"
 #include "tools/cc/source/signatures.h"
+#include "tools/cc/source/simt_overloads.h"
 
 namespace davsim::cc {
 
@@ -21,6 +22,7 @@ public:
     // Afterwards: whether it uses macros that mean something only after scan_source.
     bool needs_scan() const { return needs_scan_; }
     const Sides& sides() const { return sides_; }
+    const llvm::StringSet<>& hosts_simt_names() const { return hosts_simt_names_; }
     Signatures take_signatures() { return std::move(signatures_); }
 
 private:
@@ -37,17 +39,21 @@ private:
     Signatures signatures_;
     SideNames side_names_;
     Sides sides_;
+    llvm::StringSet<> hosts_simt_names_;
 };
 
 // For the host. It leaves device functions without their bodies, and gives them the attribute kSkipped.
 class HostParseAction : public clang::EmitLLVMOnlyAction {
 public:
-    using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+    HostParseAction(llvm::LLVMContext* context, const llvm::StringSet<>& simt_names)
+        : EmitLLVMOnlyAction(context), simt_names_(simt_names) {}
 
 private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                           llvm::StringRef file) override;
     void ExecuteAction() override;
+
+    const llvm::StringSet<>& simt_names_;
 };
 
 }  // namespace davsim::cc

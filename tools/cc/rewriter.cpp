@@ -46,7 +46,8 @@ std::vector<Token> lex(const std::string& text) {
 
 class Rewriter {
 public:
-    explicit Rewriter(const std::string& text) : tokens_(lex(text)) {}
+    explicit Rewriter(const std::string& text)
+        : tokens_(lex(text)), is_simt_library_(text.find("__SIMT_DEVICE_FUNCTIONS_DECL__") != kNowhere) {}
 
     std::string run() {
         for (size_t at = 0; at < tokens_.size(); ++at) {
@@ -57,9 +58,10 @@ public:
             if (is(at, {"if"})) rewrite_key_branch(at);
             if (is(at, {"const_cast"})) rewrite_literal_cast(at);
             if (is(at, {"__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__", "__biasbuf__", "__fbuf__"}))
-                rewrite_local_array(at);
+                rewrite_on_chip_variable(at);
             if (is(at, {"__ubuf__"})) rewrite_literal_in_ub(at);
-            if (is(at, {"include"}) && is(at - 1, {"#"})) replace_simt_header(at);
+            if (is(at, {"__SIMT_DEVICE_FUNCTIONS_DECL__"})) rewrite_simt_qualifier(at);
+            if (is(at, {"static"})) drop_restated_built_in(at);
             if (is(at, {"asm", "__asm", "__asm__"})) rewrite_assembly(at);
         }
         std::string result;
@@ -209,20 +211,81 @@ private:
             tokens_[qualifier].output.assign(tokens_[qualifier].text.size(), ' ');
     }
 
-    // The vendor's copy wins over davsim's, and would fail on dozens of missing types without saying why.
-    void replace_simt_header(size_t include) {
-        const bool quoted = is(include + 1, {R"("simt_api/asc_simt.h")"});
-        if (!quoted && !(is(include + 2, {"simt_api"}) && is(include + 4, {"asc_simt"}))) return;
-        take(include + 1, include + (quoted ? 1 : 7));
-        tokens_[include].output = "include <davsim/operator/simt_names.h>";
+    // The vendor's SIMT library has this on each function, and leaves its compiler to tell its sinf from the host's.
+    void rewrite_simt_qualifier(size_t name) {
+        if (is(name - 1, {"define"}) && is(name + 1, {"__aicore__", "__simt_callee__"}))
+            tokens_[name + 1].output = "DAVSIM_SIMT_FUNCTION";
     }
 
-    // Clang gives no address space to an automatic variable, so `__ubuf__ T name[n]` becomes static.
-    void rewrite_local_array(size_t qualifier) {
-        if (!is(qualifier - 1, {"{", "}", ";"})) return;
-        size_t at = qualifier + 1;
-        while (is(at, clang::tok::raw_identifier) || is(at, {"::"})) ++at;
-        if (is(at, {"["}) && at >= qualifier + 3) tokens_[qualifier].output.insert(0, "static ");
+    // That library also restates its compiler's built-ins, as static functions with no body. They would hide davsim's.
+    void drop_restated_built_in(size_t first) {
+        if (!is_simt_library_ || !tokens_[first].gap.ends_with('\n') ||
+            !is(first + 1, {"__SIMT_DEVICE_FUNCTIONS_DECL__", "__callee__"}))
+            return;
+        size_t end = first;
+        while (end < tokens_.size() && !is(end, {";", "{"})) ++end;
+        if (is(end, {";"})) take(first, end);
+    }
+
+    bool starts_line(size_t at) const {
+        const std::string_view gap = tokens_[at].gap;
+        const size_t end = gap.find('\n');
+        return at == 0 || (end != kNowhere && gap.substr(0, end).find('\\') == kNowhere);
+    }
+
+    size_t start_of_line(size_t at) const {
+        while (!starts_line(at)) --at;
+        return at;
+    }
+
+    // Directives before it do not count, and the body of a macro may be a statement.
+    bool starts_statement(size_t at) const {
+        if (at == 0 || is(at - 1, {"{", "}", ";"})) return true;
+        const size_t line = start_of_line(at - 1);
+        if (!is(line, {"#"})) return false;
+        if (starts_line(at)) return starts_statement(line);
+        const bool has_parameters = is(line + 3, {"("}) && tokens_[line + 3].gap.empty();
+        return is(line + 1, {"define"}) && at - 1 == (has_parameters ? partner(line + 3) : line + 2);
+    }
+
+    bool is_alignment(size_t at) const {
+        return is(at, {"__align__", "alignas", "__attribute__"}) && is(at + 1, {"("});
+    }
+
+    // The token after the type and the name that start at `at`, if they have no `*` or `&`.
+    size_t end_of_variable(size_t at) const {
+        const bool in_macro = is(start_of_line(at - 1), {"#"});
+        int names = 0;
+        for (int depth = 0; at < tokens_.size() && !is(at, {";", "{"}) && !(in_macro && starts_line(at)); ++at) {
+            if (is_alignment(at) || (depth > 0 && is(at + 1, {"("}))) {
+                at = std::min(partner(at + 1), tokens_.size());
+            } else if (is(at, {"<", ">", ">>"})) {
+                depth += is(at, {"<"}) ? 1 : -static_cast<int>(tokens_[at].text.size());
+            } else if (depth == 0 && is(at, clang::tok::raw_identifier)) {
+                ++names;
+            } else if (depth <= 0 && !is(at, {"::"})) {
+                break;
+            }
+        }
+        return names >= 2 ? at : kNowhere;
+    }
+
+    // Clang gives no address space to an automatic variable, so `__ubuf__ T name[n];` becomes static.
+    void rewrite_on_chip_variable(size_t qualifier) {
+        size_t first = qualifier;
+        bool has_storage = is(qualifier + 1, {"static", "extern"});
+        while (true) {
+            if (is(first - 1, {")"}) && is_alignment(partner(first - 1) - 1)) {
+                first = partner(first - 1) - 1;
+            } else if (is(first - 1, {"static", "extern", "inline", "const", "volatile"})) {
+                has_storage |= is(--first, {"static", "extern", "inline"});
+            } else {
+                break;
+            }
+        }
+        if (!starts_statement(first) || !is(end_of_variable(qualifier + 1), {"[", ";", ","})) return;
+        if (is(qualifier, {"__ubuf__"})) tokens_[qualifier].output.insert(0, "DAVSIM_IN_UB ");
+        if (!has_storage) tokens_[qualifier].output.insert(0, "static ");
     }
 
     // Device assembly is told from the host's by its "l" constraints.
@@ -252,6 +315,7 @@ private:
     }
 
     std::vector<Token> tokens_;
+    bool is_simt_library_;
 };
 
 }  // namespace

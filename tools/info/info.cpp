@@ -34,6 +34,7 @@ std::string counted(uint64_t count, std::string_view noun) {
 }
 
 std::string cores_of(const KernelInfo& kernel) {
+    if (kernel.most_threads > 0) return "up to " + counted(kernel.most_threads, "thread") + " on 1 vector core";
     if (kernel.cubes == 0) return counted(kernel.vectors, "vector core");
     if (kernel.vectors == 0) return counted(kernel.cubes, "cube core");
     return counted(kernel.cubes, "cube core") + " and " + counted(kernel.vectors, "vector core");
@@ -51,6 +52,7 @@ void print_members(const Parameter& parameter, size_t indent) {
 void print_kernel(const KernelInfo& kernel) {
     fmt::print("\n{}\n  each block: {}\n  source: {}:{}\n", signature_of(kernel), cores_of(kernel), kernel.file,
                kernel.line);
+    if (kernel.static_ub_bytes > 0) fmt::print("  static UB: {}\n", counted(kernel.static_ub_bytes, "byte"));
     for (const Parameter& parameter : kernel.parameters) {
         if (parameter.members.empty()) continue;
         const Parameter& value = parameter.kind == Parameter::Kind::Pointer ? parameter.members.front() : parameter;

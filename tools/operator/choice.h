@@ -14,6 +14,7 @@ struct Choice {
     int64_t blocks = 0;
     uint64_t workspace = 0;
     uint64_t tiling_bytes = 0;
+    uint64_t ub_bytes = 0;  // the launch's dynamic UB
     // Fields by names such as "matmul.baseM". Empty if neither the kernel nor the host code tells them.
     nlohmann::ordered_json tiling = nlohmann::ordered_json::object();
     std::vector<std::string> overridden;       // "key", "blocks" and "tiling.FIELD"

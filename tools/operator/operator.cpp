@@ -156,6 +156,7 @@ Launch Operator::prepare(const Call& call, const Chip& chip) const {
     choice.name = definition_.name;
     choice.key = plan.at("key");
     choice.workspace = plan.at("workspace");
+    choice.ub_bytes = plan.at("local_memory");
     choice.tiling_bytes = tiling.size();
     plan.at("library_tilings").get_to(choice.library_tilings);
     if (plan.at("blocks") == 0) return launch;

@@ -38,3 +38,5 @@ extern "C" int raise(int) noexcept;
 #define SIGABRT 6
 #endif
 #endif
+
+#include <davsim/language/simt_kernels.h>

@@ -131,7 +131,7 @@ TEST_CASE("an operator's kernel gets its types, the host's struct, its workspace
 #if ORIG_DTYPE_X != DT_FLOAT16 || ORIG_DTYPE_X == DT_BF16 || FORMAT_X != FORMAT_FRACTAL_NZ
 #error wrong macros
 #endif
-__simt_vf__ inline void threads(__gm__ uint2* out) { out[threadIdx.x] = make_uint2(1, 2); }
+__simt_vf__ inline void threads(__gm__ uint2* out) { out[threadIdx.x] = make_uint2(1, threadIdx.x); }
 template <typename T> __aicore__ void never() { static_assert(sizeof(T) == 0); }
 extern "C" __global__ __aicore__ void my_op(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
     GET_TILING_DATA(data, tiling);
@@ -139,7 +139,7 @@ extern "C" __global__ __aicore__ void my_op(GM_ADDR x, GM_ADDR y, GM_ADDR worksp
     if (TILING_KEY_IS(1)) {
         never<General>();
     } else if (TILING_KEY_IS(5)) {
-        asc_vf_call<threads>(dim3{32}, (__gm__ uint2*)y);
+        asc_vf_call<threads>(dim3{2}, (__gm__ uint2*)y);
     }
 #if TILING_KEY_VAR == 2
     TILING_KEY_IS(2);
@@ -164,9 +164,9 @@ extern "C" __global__ __aicore__ void my_op(GM_ADDR x, GM_ADDR y, GM_ADDR worksp
 
     request.key = 5;
     REQUIRE(compile_operator(folder, request).status == 0);
-    const CommandResult simt = run_case(folder, operator_case("[0]", "value = { scale = 1.0 }"));
-    CHECK_THAT(simt.err, Contains("SIMT code"));
-    CHECK(simt.status == 3);
+    const CommandResult simt = run_case(folder, operator_case("[1, 0, 1, 1]", "value = { scale = 1.0 }"));
+    CHECK_THAT(simt.err, Contains("no findings"));
+    CHECK(simt.status == 0);
 }
 
 TEST_CASE("a template key gives the entry its arguments, its struct and its cores") {

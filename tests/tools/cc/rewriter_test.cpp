@@ -57,10 +57,40 @@ TEST_CASE("text that only looks like an extension is left alone") {
 }
 
 TEST_CASE("on-chip arrays become static, and device assembly becomes calls") {
-    CHECK(rewritten("{ __ubuf__ unsigned int a[8]; }") == "{static__ubuf__unsignedinta[8];}");
+    CHECK(rewritten("{ __ubuf__ unsigned int a[8]; }") == "{staticDAVSIM_IN_UB__ubuf__unsignedinta[8];}");
     CHECK(rewritten("{ __biasbuf__ float a[8]; }") == "{static__biasbuf__floata[8];}");
     CHECK(rewritten(R"(asm volatile("MOVEMASK MASK[1], %0\n" ::"l"(m + 1));)") == "::davsim::asm_move_mask_high(m+1);");
     CHECK(rewritten(R"(asm("MOV %0, SYS_CNT" : "=l"(t));)") == "::davsim::asm_read_counter(t);");
     CHECK(rewritten(R"(asm("MOV %0, PC" : "+l"(t));)") == "::davsim::asm_read_pc(t);");
     CHECK_THAT(rewritten(R"(asm("ODD %0" : "+l"(t));)"), Catch::StartsWith("davsim_unsupported("));
+}
+
+TEST_CASE("a variable in UB is told from a pointer, however it is declared") {
+    const auto marks = [](const std::string& text) {
+        return rewritten(text).find("DAVSIM_IN_UB") != std::string::npos;
+    };
+    const auto gains_static = [](const std::string& text) {
+        return rewritten(text).find("staticD") != std::string::npos;
+    };
+    for (const char* text :
+         {"{ __ubuf__ int flag; }", "{ __align__(64) volatile __ubuf__ ns::Pair<int, (N > 2)> a[2][3]; }",
+          "{\n#if A\n__ubuf__ T a[2];\n#endif\n}", "#define TILE(n) \\\n __ubuf__ float a[n]"}) {
+        CAPTURE(text);
+        CHECK(gains_static(text));
+    }
+    CHECK(marks("{ extern __ubuf__ char rest[]; }"));
+    CHECK(!gains_static("{ extern __ubuf__ char rest[]; }"));
+    for (const char* text :
+         {"{ __ubuf__ int* p; }", "void f(int n,\n#if A\n__ubuf__ T a[]);", "typedef __ubuf__ T Row[4];",
+          "#define UB_FLOAT __ubuf__ float\nint a[2];", "{ __ubuf__ T& r = *p; }"}) {
+        CAPTURE(text);
+        CHECK(!marks(text));
+    }
+}
+
+TEST_CASE("the vendor's SIMT library gets overloads of its own, and davsim's built-ins") {
+    CHECK(
+        rewritten("#define __SIMT_DEVICE_FUNCTIONS_DECL__ __aicore__\nstatic __callee__ int max(int, int);\nint n;") ==
+        "#define__SIMT_DEVICE_FUNCTIONS_DECL__DAVSIM_SIMT_FUNCTIONintn;");
+    CHECK(rewritten("\nstatic __callee__ int own(int);") == "static__callee__intown(int);");
 }

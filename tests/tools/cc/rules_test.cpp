@@ -164,3 +164,19 @@ __global__ __vector__ void k(__gm__ int* x) {
     x[2] = AscendC::Std::get<1>(pair);
 })");
 }
+
+TEST_CASE("a SIMT function has the parameters and the callees that the manual allows, and may recurse") {
+    check_marks(R"(
+__aicore__ inline void plain() {}
+__callee__ inline void wait(__ubuf__ int* flag) { while (*flag == 0) {} }
+__simt_callee__ inline int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
+__simt_vf__ inline int threads(  // error: must return void
+    __ubuf__ int* flag,
+    int* stack,  // error: only pointers that are __gm__ or __ubuf__
+    int& count) {  // error: cannot take a reference
+    plain();  // warning: 'plain' is neither
+    wait(flag);
+    return depth(count);
+}
+__global__ void k(int n) { cce::async_invoke<threads>(dim3(32), nullptr, &n, n); })");
+}

@@ -180,12 +180,17 @@ TEST_CASE("a library that prints through its own runtime's buffer prints at once
                    Catch::EndsWith("[7]\n"));
 }
 
-TEST_CASE("a library's own SIMT header is refused like davsim's") {
+TEST_CASE("CMAKE_ASC_ENABLE_SIMT makes a project's kernels SIMT code") {
     const ScratchFolder folder;
-    folder.write("kit/simt_api/asc_simt.h", "");
-    folder.write("k.asc", GENERATE("#include <simt_api/asc_simt.h>\n", "#include \"simt_api/asc_simt.h\"\n"));
-    CHECK_THAT(run_command({davsim_command(), "cc", "-Ikit", "-c", "k.asc"}, folder).err,
-               Catch::Contains("does not simulate SIMT"));
+    folder.write("CMakeLists.txt", R"(
+        cmake_minimum_required(VERSION 3.16)
+        set(CMAKE_ASC_ENABLE_SIMT ON)
+        find_package(ASC REQUIRED)
+        project(threads LANGUAGES ASC)
+        add_library(k SHARED k.asc))");
+    folder.write("k.asc", "__global__ __launch_bounds__(64) void k(int* x) { x[threadIdx.x] = 0; }");
+    CHECK_THAT(succeed(folder, "cmake -B b -G Ninja; cmake --build b; \"$0\" info b/libk.so").out,
+               Contains("up to 64 threads"));
 }
 
 TEST_CASE("a folder that is no checkout is refused, and nothing is printed for the shell") {
@@ -198,12 +203,6 @@ TEST_CASE("a folder that is no checkout is refused, and nothing is printed for t
 TEST_CASE("what davsim lacks gets a message that says so") {
     const auto [source, flags, message] = GENERATE(table<std::string, std::string, std::string>({
         {"", "--npu-arch=dav-2201", "simulates only the Ascend 950"},
-        {"", "--enable-simt", "does not simulate SIMT"},
-        {"#include <simt_api/asc_simt.h>", "", "does not simulate SIMT"},
-        {"__global__ void k() {} int main() { k<<<1, 32, 0, nullptr>>>(); }", "", "does not simulate SIMT"},
-        {"#include <acl/acl.h>\n__global__ void k(__gm__ int* x) { x[threadIdx.x] = 0; }\n"
-         "int main() { aclrtSetDevice(0); k<<<1, nullptr, nullptr>>>(nullptr); }",
-         "", "SIMT code"},
         {"", "-lhccl", "no multi-card communication"},
         {"#include <hccl/hccl.h>", "-xc++", "no multi-card communication"},
         {"namespace AscendC { template <int> struct Hccl { void Init() {} }; }\n"

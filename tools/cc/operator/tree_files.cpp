@@ -108,14 +108,6 @@ private:
     std::multimap<std::string, fs::path> files_;  // by their names
 };
 
-bool declares_simt_functions(llvm::StringRef path) {
-    if (!llvm::sys::path::parent_path(path).ends_with("simt_api")) return false;
-    return llvm::is_contained({"asc_bf16.h", "asc_fp16.h", "asc_fp8.h", "cooperative_groups.h",
-                               "device_atomic_functions.h", "device_functions.h", "device_sync_functions.h",
-                               "device_warp_functions.h", "math_functions.h", "vector_functions.h"},
-                              llvm::sys::path::filename(path));
-}
-
 // The vendor's library keeps each chip's part in a folder such as impl/basic_api/dav_c220.
 bool is_for_another_chip(const fs::path& file) {
     const std::string folder = file.parent_path().filename();
@@ -150,12 +142,9 @@ public:
     }
 
 private:
-    static bool is_added(const std::string& path) {
-        return path.starts_with(kTreesFolder) || declares_simt_functions(path);
-    }
+    static bool is_added(const std::string& path) { return path.starts_with(kTreesFolder); }
 
     std::optional<fs::path> real_file(llvm::StringRef path) const {
-        if (declares_simt_functions(path)) return "davsim/operator/simt_names.h";
         if (!llvm::sys::path::has_extension(path)) return std::nullopt;
         static const TreeIndex index(places_);  // one for all parses
         path.consume_front(kTreesFolder);

@@ -17,7 +17,7 @@ struct OperatorPlaces {
     std::vector<std::filesystem::path> trees;
 };
 
-// `files`, with kTreesFolder added, and with the headers of the SIMT language replaced by davsim/operator/simt_names.h.
+// `files`, with kTreesFolder added.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> with_trees(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
                                                            const OperatorPlaces& places);
 

@@ -26,6 +26,11 @@ uint32_t number_among(const Value& arguments, unsigned index) {
 
 KernelType counted_type(const Value& arguments) { return {number_among(arguments, 0), number_among(arguments, 1)}; }
 
+void read_numbers(Function& function, StringRef name, const Value& arguments) {
+    function.addFnAttr(name, std::to_string(number_among(arguments, 0)));
+    if (name == kWorkKind) function.addFnAttr(kWorkCount, std::to_string(number_among(arguments, 1)));
+}
+
 bool read_schedule(Function& kernel, const Value& arguments) {
     const uint32_t mode = number_among(arguments, 0);
     if (mode == 1) kernel.addFnAttr(kBatchMode);
@@ -126,6 +131,8 @@ bool read_annotations(Module& module) {
                 good &= read_cores(*function, *entry.getOperand(4)->stripPointerCasts());
             } else if (text == "davsim.schedule") {
                 good &= read_schedule(*function, *entry.getOperand(4)->stripPointerCasts());
+            } else if (text == kMostThreads || text == kMostRegisters || text == kWorkKind) {
+                read_numbers(*function, text, *entry.getOperand(4)->stripPointerCasts());
             } else if (!text.consume_front("davsim.pipes.")) {
                 function->addFnAttr(text);
             } else if (names_scalar_pipe(text)) {

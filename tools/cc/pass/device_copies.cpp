@@ -65,8 +65,9 @@ public:
     }
 
     Function* copy_of(Function& original) {
-        if (original.isDeclaration() && (!original.hasFnAttribute(kDevice) || original.hasFnAttribute(kSimt)))
-            return nullptr;
+        if (original.isDeclaration() && !original.hasFnAttribute(kDevice)) return nullptr;
+        // A built-in of threads runs as it is, and scalar code only names the functions that it starts.
+        if (original.hasFnAttribute(variant_.is_for_threads ? kWorkKind : kSimtFunction)) return nullptr;
         Function*& copy = functions_[&original];
         if (copy == nullptr) {
             copy = Function::Create(original.getFunctionType(), GlobalValue::ExternalLinkage,

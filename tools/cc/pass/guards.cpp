@@ -70,7 +70,6 @@ void guard_dead_ends(Function& function) {
     for (CallInst* call : instructions_of<CallInst>(function)) {
         IRBuilder<> builder(call);
         const Function* callee = call->getCalledFunction();
-        const bool is_simt = callee != nullptr && callee->hasFnAttribute(kSimt);
         const auto* assembly = dyn_cast<InlineAsm>(call->getCalledOperand());
         if (callee != nullptr && is_contained({"__assert_fail", "abort", "llvm.trap"}, callee->getName())) {
             call_scalar_error(builder, ScalarError::FailedAssertion);
@@ -79,8 +78,8 @@ void guard_dead_ends(Function& function) {
             call_runtime(builder, "davsim_idle", {builder.getInt64(1)});
             call->replaceAllUsesWith(PoisonValue::get(call->getType()));
             call->eraseFromParent();
-        } else if (is_simt || (assembly != nullptr && !assembly->getAsmString().empty())) {
-            call_unsupported(builder, is_simt ? "SIMT code" : "the assembly " + assembly->getAsmString());
+        } else if (assembly != nullptr && !assembly->getAsmString().empty()) {
+            call_unsupported(builder, "the assembly " + assembly->getAsmString());
             call->replaceAllUsesWith(PoisonValue::get(call->getType()));
             call->eraseFromParent();
         }

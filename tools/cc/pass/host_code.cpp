@@ -83,8 +83,8 @@ void drop_unused_originals(Module& module) {
             const bool device_only = function.hasFnAttribute(kDevice) && !function.hasFnAttribute(kHost) &&
                                      !function.hasFnAttribute(kKernel) && !function.getName().contains(".davsim.");
             function.removeDeadConstantUsers();
-            // Implicit constructors are inline, and have no qualifier.
-            if (!(device_only || function.hasLinkOnceLinkage()) || !function.use_empty()) continue;
+            // Implicit constructors and lambdas have no qualifier.
+            if (!(device_only || function.isDiscardableIfUnused()) || !function.use_empty()) continue;
             function.eraseFromParent();
             changed = true;
         }

@@ -1,7 +1,7 @@
 // Works out the type of a kernel that names none, from the pipes that it reaches.
 #include <llvm/ADT/SetVector.h>
 
-#include "tools/cc/pass/steps.h"
+#include "tools/cc/pass/threads.h"
 
 namespace davsim::cc {
 namespace {
@@ -22,7 +22,7 @@ Reach reach_of(Function* kernel) {
     for (size_t next = 0; next < functions.size(); ++next) {
         for (CallBase* call : instructions_of<CallBase>(*functions[next])) {
             if (Function* callee = call->getCalledFunction()) functions.insert(callee);
-            reach.vector_work |= is_runtime_call(*call, "davsim_vector_begin");
+            reach.vector_work |= is_runtime_call(*call, "davsim_vector_begin") || is_runtime_call(*call, kStartThreads);
             if (!is_runtime_call(*call, "davsim_issue")) continue;
             if (const auto* number = dyn_cast<ConstantInt>(call->getArgOperand(1))) {
                 const auto op = static_cast<ScalarOp>(number->getZExtValue());

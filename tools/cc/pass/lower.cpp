@@ -1,13 +1,11 @@
 #include "tools/cc/pass/lower.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Verifier.h>
 
 #include <stdexcept>
 
-#include "tools/cc/pass/steps.h"
+#include "tools/cc/pass/threads.h"
 #include "tools/cc/rules/rules.h"
 
 namespace davsim::cc {
@@ -21,39 +19,8 @@ constexpr const char* kFixedPipeline =
     "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg";
 constexpr const char* kSimplifyLoops = "fix-irreducible,loop-simplify";
 
-// Library functions whose results are exact, and so the same on every host.
-bool is_exact(StringRef name) {
-    return is_contained({"sqrt", "sqrtf", "abs", "labs", "llabs", "fmod", "fmodf", "printf", "snprintf"}, name);
-}
-
-bool check_calls(Function& function) {
-    bool good = true;
-    for (const CallBase* call : instructions_of<CallBase>(function)) {
-        const Function* callee = call->getCalledFunction();
-        if (callee == nullptr || !callee->isDeclaration() || callee->isIntrinsic()) continue;
-        if (is_runtime_function(*callee) || callee->hasFnAttribute(kDevice) || is_exact(callee->getName())) continue;
-        print_error(call->getDebugLoc(), "device code calls '" + demangle(callee->getName()) +
-                                             "', which is neither defined in this file nor declared __aicore__");
-        good = false;
-    }
-    return good;
-}
-
-// Calls that are left after inlining keep their frames on a shadow stack.
-void bracket_calls(Function& function) {
-    for (CallInst* call : instructions_of<CallInst>(function)) {
-        if (llvm::isa<IntrinsicInst>(call) || call->isInlineAsm() || is_runtime_call(*call)) continue;
-        IRBuilder<> builder(call);
-        call_runtime(builder, "davsim_enter");
-        builder.SetInsertPoint(call->getParent(), std::next(call->getIterator()));
-        builder.SetCurrentDebugLocation(call->getDebugLoc());
-        call_runtime(builder, "davsim_leave");
-    }
-}
-
 void instrument(Function& function, Pipeline& pipeline, Sites& sites) {
     // Accesses become calls before the optimiser can merge them, or delete a loop that polls.
-    place_on_chip_arrays(function);
     route_device_accesses(function);
     remove_accessor_markers(function);
     pipeline.run(function, kFixedPipeline);
@@ -65,7 +32,7 @@ void instrument(Function& function, Pipeline& pipeline, Sites& sites) {
     pipeline.run(function, kSimplifyLoops);
     mark_polls(function);
     meter_loops(function);
-    report_progress(function);
+    if (function.hasFnAttribute(kKernel)) report_progress(function);
     note_register_uses(function);
     localise_globals(function);
     bracket_calls(function);
@@ -79,6 +46,14 @@ bool is_exported(const Function& function) {
            function.hasExternalLinkage() && !function.getName().contains(".davsim.");
 }
 
+// Of the functions in a source with scalar code. A __callee__ one has a copy of either kind.
+bool is_for_threads(const Function& function) {
+    return function.hasFnAttribute(kSimtFunction) || function.hasFnAttribute(kSimtCallee);
+}
+bool is_for_scalar_code(const Function& function) {
+    return !is_for_threads(function) || function.hasFnAttribute(kVectorCallee);
+}
+
 class Lowering {
 public:
     Lowering(Module& module, const Signatures& signatures, const DeviceOptions& options)
@@ -86,6 +61,7 @@ public:
 
     bool run(const OtherParse& other_parse) {
         if (!read_annotations(module_) || !find_kernels()) return false;
+        if (options_.simt_kernels) return copy_simt_kernels() && instrument_copies();
         const Core first = options_.first_core();
         const Core other = other_than(first);
         make_copies(module_, first);
@@ -127,7 +103,7 @@ private:
         }
         if (!options_.default_type.value_or(kMixed).uses(core)) return roots;
         for (Function& function : source) {
-            if (is_exported(function)) roots.push_back(&function);
+            if (is_exported(function) && is_for_scalar_code(function)) roots.push_back(&function);
         }
         return roots;
     }
@@ -136,8 +112,34 @@ private:
         std::vector<std::string> names =
             make_device_copies(roots_in(source, core), core, options_.auto_sync, pipeline_);
         copies_.insert(copies_.end(), names.begin(), names.end());
+        if (core == Core::Vector) append_range(names, copy_simt_functions(source, names));
         append_range(names, make_shadow_copies(roots_in(source, core), core, recorded_libraries(module_), pipeline_));
         return names;
+    }
+
+    // Those that the named copies start, and those that other files may call.
+    std::vector<std::string> copy_simt_functions(Module& source, const std::vector<std::string>& names) {
+        std::vector<Function*> roots, starters;
+        for (Function& function : source) {
+            if (is_exported(function) && is_for_threads(function)) roots.push_back(&function);
+        }
+        starters.reserve(names.size());
+        for (const std::string& name : names) starters.push_back(source.getFunction(name));
+        return thread_copies_ = make_thread_copies(roots, starters, pipeline_);
+    }
+
+    bool copy_simt_kernels() {
+        std::vector<Function*> roots;
+        for (Function& function : module_) {
+            if (is_exported(function) || kernels_.contains(&function)) roots.push_back(&function);
+        }
+        for (const auto& [kernel, type] : kernels_) {
+            if (!type->uses(Core::Cube)) continue;
+            print_error(location_of(*kernel), "with --enable-simt every kernel is SIMT code, which no cube core runs");
+            return false;
+        }
+        thread_copies_ = make_thread_copies(roots, {}, pipeline_);
+        return true;
     }
 
     Function* copy_of(const Function& kernel, Core core) const {
@@ -167,29 +169,51 @@ private:
         return true;
     }
 
-    bool instrument_copies() {
-        // The two core types' copies would mostly repeat each other's errors.
-        if (!all_of(copies_, [&](const std::string& name) { return check_calls(*module_.getFunction(name)); }))
+    bool instrument_scalar_copy(Function& copy, Sites& sites) {
+        const std::vector<Function*> threads = claim_thread_entries(copy);
+        place_on_chip_arrays(copy, threads);
+        if (!all_of(threads, [&](Function* entry) { return instrument_threads(*entry, options_, pipeline_, sites); }))
             return false;
+        start_threads(copy, sites);
+        instrument(copy, pipeline_, sites);
+        if (const std::optional<FrameError> error = check_frame(copy)) {
+            print_error(error->location != nullptr ? error->location : location_of(copy), error->message);
+            return false;
+        }
+        return check_scalar_code(copy);
+    }
+
+    bool instrument_thread_copy(Function& copy, Sites& sites) {
+        if (copy.hasFnAttribute(kThreadEntry)) return true;  // that is left to the code that starts it
+        if (copy.hasFnAttribute(kKernel)) mark_kernel_entry(copy, signatures_.at(name_of_original(copy)));
+        place_on_chip_arrays(copy);
+        return instrument_threads(copy, options_, pipeline_, sites);
+    }
+
+    static std::string name_of_original(const Function& copy) { return copy.getName().split(".davsim.").first.str(); }
+
+    // The two core types' copies would mostly repeat each other's errors, so each step ends at the first.
+    bool for_all(const std::vector<std::string>& copies, function_ref<bool(Function&)> step) const {
+        return all_of(copies, [&](const std::string& name) { return step(*module_.getFunction(name)); });
+    }
+
+    bool instrument_copies() {
+        if (!for_all(copies_, check_calls) || !for_all(thread_copies_, check_calls)) return false;
         supply_loop_counters(module_);
         Sites sites(module_);
-        for (const std::string& name : copies_) {
-            Function& copy = *module_.getFunction(name);
-            instrument(copy, pipeline_, sites);
-            if (const std::optional<FrameError> error = check_frame(copy)) {
-                print_error(error->location != nullptr ? error->location : location_of(copy), error->message);
-                return false;
-            }
-        }
+        if (!for_all(thread_copies_, [&](Function& copy) { return instrument_thread_copy(copy, sites); }) ||
+            !for_all(copies_, [&](Function& copy) { return instrument_scalar_copy(copy, sites); }))
+            return false;
         for (const auto& [kernel, type] : kernels_) {
             const Signature& signature = signatures_.at(kernel->getName().str());
             for (const Core core : {Core::Vector, Core::Cube}) {
-                if (type->uses(core)) attach_shadow(*copy_of(*kernel, core), signature, pipeline_, sites);
+                if (type->uses(core) && !options_.simt_kernels)
+                    attach_shadow(*copy_of(*kernel, core), signature, pipeline_, sites);
             }
             make_host_side(*kernel, *type, signature, options_, sites);
         }
         // Without -dc, each file's device code is a program of its own, so two files may define one function.
-        for (const std::string& name : copies_) {
+        for (const std::string& name : concat<const std::string>(copies_, thread_copies_)) {
             Function& copy = *module_.getFunction(name);
             if (!options_.links_across_files && copy.hasExternalLinkage()) copy.setLinkage(GlobalValue::WeakAnyLinkage);
         }
@@ -204,7 +228,7 @@ private:
     const DeviceOptions& options_;
     Pipeline pipeline_;
     MapVector<Function*, std::optional<KernelType>> kernels_;
-    std::vector<std::string> copies_;
+    std::vector<std::string> copies_, thread_copies_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include <map>
 
+#include "davsim/threads.h"
 #include "tools/cc/pass/steps.h"
 
 namespace davsim::cc {
@@ -24,6 +25,13 @@ SmallVector<const Value*> sources_of(const Value& pointer) {
 }
 
 Space declared_space(const Value& pointer) { return static_cast<Space>(pointer.getType()->getPointerAddressSpace()); }
+
+// With --enable-simt, a variable in UB has a section in place of an address space.
+Space memory_of(const GlobalVariable& variable) {
+    return variable.getSection() == "davsim.ub" ? Space::UB : declared_space(variable);
+}
+
+bool is_on_chip(const GlobalVariable& variable) { return memory_of(variable) >= Space::UB; }
 
 // A cast may add or drop a qualifier, so a pointer's space is that of its origins, if they agree.
 Space space_of(const Value* pointer) {
@@ -157,12 +165,13 @@ void replace_in(Function& function, GlobalVariable& variable, Value* place) {
 }  // namespace
 
 // A kernel's arrays start each memory, in order of first use. An extern array is what is left after them.
-void place_on_chip_arrays(Function& function) {
-    auto arrays = variables_of(function, [](const GlobalVariable& variable) {
-        return declared_space(variable) >= Space::UB && !variable.isDeclaration();
-    });
-    arrays.set_union(
-        variables_of(function, [](const GlobalVariable& variable) { return declared_space(variable) >= Space::UB; }));
+void place_on_chip_arrays(Function& function, ArrayRef<Function*> threads) {
+    SmallVector<Function*> users{&function};
+    append_range(users, threads);
+    const auto is_static = [](const GlobalVariable& each) { return is_on_chip(each) && !each.isDeclaration(); };
+    SetVector<GlobalVariable*> arrays;
+    for (Function* user : users) arrays.set_union(variables_of(*user, is_static));
+    for (Function* user : users) arrays.set_union(variables_of(*user, is_on_chip));
 
     IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     builder.SetCurrentDebugLocation(location_of(function));
@@ -171,11 +180,14 @@ void place_on_chip_arrays(Function& function) {
     }
     std::map<Space, uint64_t> used;
     for (GlobalVariable* array : arrays) {
-        uint64_t& end = used[declared_space(*array)];
+        uint64_t& end = used[memory_of(*array)];
         end = alignTo(end, std::max(array->getAlign().valueOrOne(), Align(isa::kBlockBytes)));
-        replace_in(function, *array, builder.CreateIntToPtr(builder.getInt64(end), array->getType()));
+        const uint64_t address = end + (declared_space(*array) == Space::Unknown ? isa::kUbWindow : 0);
+        for (Function* user : users)
+            replace_in(*user, *array, builder.CreateIntToPtr(builder.getInt64(address), array->getType()));
         if (!array->isDeclaration()) end += function.getDataLayout().getTypeAllocSize(array->getValueType());
     }
+    function.addFnAttr(kStaticUbBytes, std::to_string(std::min<uint64_t>(used[Space::UB], UINT32_MAX)));
 }
 
 void route_device_accesses(Function& function) {

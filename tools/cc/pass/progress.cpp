@@ -112,9 +112,7 @@ private:
 
 }  // namespace
 
-// Needs the marks of mark_polls and meter_loops. Any other function may be called for ever, with fresh records.
-void report_progress(Function& function) {
-    if (function.hasFnAttribute(kKernel)) ProgressReporter(function).run();
-}
+// Needs the marks of mark_polls and meter_loops.
+void report_progress(Function& function) { ProgressReporter(function).run(); }
 
 }  // namespace davsim::cc

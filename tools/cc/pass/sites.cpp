@@ -33,7 +33,8 @@ void Sites::fill_in(llvm::Function& function) {
         // The optimiser takes the line from what it moves, and what was near is the best that is left.
         const llvm::DILocation* own = instruction->getDebugLoc();
         if (own != nullptr && own->getLine() != 0) latest = own;
-        if (is_runtime_call(*instruction)) llvm::cast<llvm::CallBase>(instruction)->setArgOperand(0, site(latest));
+        if (is_runtime_call(*instruction) && instruction->getOperand(0)->getType()->isPointerTy())
+            instruction->setOperand(0, site(latest));
     }
 }
 

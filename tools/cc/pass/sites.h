@@ -22,7 +22,7 @@ class Sites {
 public:
     explicit Sites(llvm::Module& module) : module_(module) {}
 
-    // Gives every runtime call in `function` its site.
+    // Gives every runtime call in `function` its site, if it takes one.
     void fill_in(llvm::Function& function);
 
     llvm::Constant* site(const llvm::DILocation* location);

@@ -22,7 +22,14 @@ inline constexpr const char* kKernel = "davsim.kernel";
 inline constexpr const char* kBatchMode = "davsim.batch_mode";
 inline constexpr const char* kAccessor = "davsim.accessor";
 inline constexpr const char* kVectorFunction = "davsim.vector_function";
-inline constexpr const char* kSimt = "davsim.simt";
+inline constexpr const char* kVectorCallee = "davsim.vector_callee";
+inline constexpr const char* kSimtFunction = "davsim.simt_function";
+inline constexpr const char* kSimtCallee = "davsim.simt_callee";
+// These have numbers as their values.
+inline constexpr const char* kMostThreads = "davsim.most_threads";
+inline constexpr const char* kMostRegisters = "davsim.most_registers";
+inline constexpr const char* kWorkKind = "davsim.work";
+inline constexpr const char* kWorkCount = "davsim.work_count";
 
 // annotations.cpp. False after printing errors.
 bool read_annotations(llvm::Module& module);
@@ -32,7 +39,10 @@ std::optional<KernelType> declared_type(const llvm::Function& kernel);
 struct CopyVariant {
     std::string suffix;                            // of their names
     std::function<void(llvm::Function&)> prepare;  // sees each copy as Clang made it
+    bool is_for_threads = false;
 };
+
+inline constexpr const char* kThreadSuffix = ".simt";
 
 // device_copies.cpp. Copies `roots` and all that they reach, and inlines every call that can be. It gives the names of
 // the copies of the roots and of the functions that are still called.
@@ -64,18 +74,25 @@ void zero_unset_values(llvm::Function& function);
 void tell_null_from_scalar_buffer(llvm::Function& function);
 
 // memory.cpp
-void place_on_chip_arrays(llvm::Function& function);
+// It shares the memories with the `threads` that it starts, and gets this attribute: where its dynamic UB begins.
+inline constexpr const char* kStaticUbBytes = "davsim.static_ub_bytes";
+void place_on_chip_arrays(llvm::Function& function, llvm::ArrayRef<llvm::Function*> threads = {});
 void route_device_accesses(llvm::Function& function);
 void route_unknown_accesses(llvm::Function& function);
 void localise_globals(llvm::Function& function);
 // Those that are not constant, and of which a core gets no copy.
 std::vector<llvm::Instruction*> uses_of_shared_globals(llvm::Function& function);
 
+// calls.cpp
+// False after printing errors.
+bool check_calls(llvm::Function& function);
+void bracket_calls(llvm::Function& function);
+
 // polling.cpp. It gives the loops that wait this attribute.
 inline constexpr const char* kWaitingLoop = "davsim.loop.waits";
 void mark_polls(llvm::Function& function);
 
-// progress.cpp
+// progress.cpp. For a kernel or a thread's entry: any other function may be called for ever, with fresh records.
 void report_progress(llvm::Function& function);
 
 // state_notes.cpp. The first takes a copy that nothing has been inlined into yet, and the name of its original.

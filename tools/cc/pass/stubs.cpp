@@ -4,7 +4,7 @@
 
 #include "runtime/device/davsim/launch.h"
 #include "tools/binary/manifest.h"
-#include "tools/cc/pass/steps.h"
+#include "tools/cc/pass/threads.h"
 #include "tools/cc/source/libraries.h"
 
 namespace davsim::cc {
@@ -53,9 +53,19 @@ Function* make_entry(Function& device_copy, const Signature& signature) {
     CallInst* call = builder.CreateCall(&device_copy, arguments);
     call->setAttributes(device_copy.getAttributes().removeFnAttributes(entry->getContext()));
     call->setIsNoInline();
-    call_runtime(builder, "davsim_exit");
+    if (!device_copy.hasFnAttribute(kThreadEntry)) call_runtime(builder, "davsim_exit");
     builder.CreateRetVoid();
     return entry;
+}
+
+// What a vector core runs of a kernel, or null.
+Function* vector_copy_of(const Function& kernel, const DeviceOptions& options) {
+    return kernel.getParent()->getFunction(name_of_copy(kernel, Core::Vector) +
+                                           (options.simt_kernels ? kThreadSuffix : ""));
+}
+
+uint32_t static_ub_bytes_of(const Function* copy) {
+    return copy != nullptr ? copy->getFnAttributeAsParsedInteger(kStaticUbBytes) : 0;
 }
 
 // Makes a davsim::Kernel.
@@ -63,9 +73,12 @@ Constant* make_descriptor(Function& kernel, KernelType type, const Signature& si
                           Sites& sites) {
     IRBuilder<> builder(kernel.getContext());
     const auto entry = [&](Core core) -> Constant* {
-        if (!type.uses(core)) return ConstantPointerNull::get(builder.getPtrTy());
+        if (!type.uses(core) || options.simt_kernels) return ConstantPointerNull::get(builder.getPtrTy());
         return make_entry(*kernel.getParent()->getFunction(name_of_copy(kernel, core)), signature);
     };
+    Function* copy = vector_copy_of(kernel, options);
+    Constant* threads = options.simt_kernels ? describe_threads(*make_entry(*copy, signature), *copy, sites)
+                                             : ConstantPointerNull::get(builder.getPtrTy());
     const uint64_t argument_bytes = kernel.getDataLayout().getTypeAllocSize(packed_type(kernel, signature));
     const Libraries libraries = recorded_libraries(*kernel.getParent());
     Constant* fields = ConstantStruct::getAnon(
@@ -73,7 +86,7 @@ Constant* make_descriptor(Function& kernel, KernelType type, const Signature& si
          entry(Core::Vector), entry(Core::Cube), builder.getInt32(type.vectors), sites.text(libraries.pto),
          sites.text(libraries.ascend_c), builder.getInt64(argument_bytes),
          builder.getInt8(kernel.hasFnAttribute(kUnmixed)), builder.getInt8(kernel.hasFnAttribute(kBatchMode)),
-         builder.getInt32(options.released_ub_bytes())});
+         builder.getInt32(options.released_ub_bytes()), threads, builder.getInt32(static_ub_bytes_of(copy))});
     return sites.constant(fields, "davsim.kernel");
 }
 
@@ -177,7 +190,9 @@ void make_host_side(Function& kernel, KernelType type, const Signature& signatur
                                   signature.parameters,
                                   signature.launcher,
                                   location != nullptr ? path_of(*location) : "",
-                                  location != nullptr ? location->getLine() : 0};
+                                  location != nullptr ? location->getLine() : 0,
+                                  options.simt_kernels ? most_threads_of(kernel) : 0,
+                                  static_ub_bytes_of(vector_copy_of(kernel, options))};
     Constant* descriptor = make_descriptor(kernel, type, signature, options, sites);
     replace_body(kernel, descriptor, signature);
     make_launcher(kernel, descriptor, signature, info, sites);

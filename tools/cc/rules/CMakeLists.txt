@@ -5,5 +5,6 @@ target_sources(davsim_cc PRIVATE
     missing_names.cpp
     reach.cpp
     reporter.cpp
+    simt_functions.cpp
     tiling_keys.cpp
     vector_functions.cpp)

@@ -22,6 +22,10 @@ void check_vector_callee(const clang::FunctionDecl& callee, clang::SourceLocatio
 // `loops` counts the `for` loops of the vector function around `node`, and `node` itself.
 void check_vector_control(const clang::Stmt& node, unsigned loops, Reporter& reporter);
 
+// simt_functions.cpp
+void check_simt_signature(const clang::FunctionDecl& function, Reporter& reporter);
+void check_simt_callee(const clang::FunctionDecl& callee, clang::SourceLocation call, Reporter& reporter);
+
 // Whether the compiler can work out the value, so that no code need run for it.
 inline bool is_constant(const clang::Expr& value, const clang::ASTContext& context) {
     return !value.isValueDependent() && value.isEvaluatable(context);

@@ -54,6 +54,10 @@ const llvm::DILocation* declaration_of(const llvm::AllocaInst& variable) {
 
 }  // namespace
 
+uint64_t fullest_frame_bytes(const llvm::Function& function, const FrameVariables& variables) {
+    return variables.empty() ? 0 : frame_bytes(fullest_frame(function, variables));
+}
+
 std::optional<FrameError> check_frame(const llvm::Function& function) {
     FrameVariables variables;
     for (const llvm::Instruction& instruction : function.getEntryBlock()) {

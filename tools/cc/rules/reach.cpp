@@ -11,7 +11,8 @@ namespace {
 
 class DeviceCodeWalk {
 public:
-    explicit DeviceCodeWalk(clang::ASTContext& context) : context_(context), reporter_(context) {}
+    DeviceCodeWalk(clang::ASTContext& context, bool simt_kernels)
+        : context_(context), reporter_(context), simt_kernels_(simt_kernels) {}
 
     void start_at(const clang::FunctionDecl& root) {
         const bool is_kernel = is_marked(root, "davsim.kernel");
@@ -27,6 +28,7 @@ private:
         bool is_users;
         bool in_vector_function;  // one that is marked as such, or as a callee of one
         bool in_vector_code;      // that, or a __VEC_SCOPE__
+        bool in_simt_function;    // likewise, beside scalar code
         unsigned vector_loops = 0;
     };
 
@@ -42,17 +44,29 @@ private:
         calls_.push_back({function, call});
         if (visited_.insert(function).second) {
             visit_body(*function, *body);
-        } else {
+        } else if (!is_simt(*function)) {  // a thread may recurse
             check_recursion();
         }
         calls_.pop_back();
     }
 
+    bool is_simt(const clang::FunctionDecl& function) const {
+        return simt_kernels_ || is_marked(function, "davsim.simt_function") ||
+               (is_marked(function, "davsim.simt_callee") && !is_marked(function, "davsim.vector_callee"));
+    }
+
+    bool is_called_by_threads() const {
+        return llvm::any_of(calls_, [&](const Call& call) { return is_simt(*call.callee); });
+    }
+
     void visit_body(const clang::FunctionDecl& function, const clang::Stmt& body) {
         const bool is_entry = is_marked(function, "davsim.vector_function");
-        const bool is_vector = is_entry || is_marked(function, "davsim.vector_callee");
-        const Scope scope{reporter_.is_users(body.getBeginLoc()), is_vector, is_vector};
+        // A __callee__ function is for both kinds, and may well be called from threads alone.
+        const bool is_vector = is_entry || (is_marked(function, "davsim.vector_callee") && !is_called_by_threads());
+        const Scope scope{reporter_.is_users(body.getBeginLoc()), is_vector, is_vector,
+                          !simt_kernels_ && is_simt(function)};
         if (is_entry) check_vector_signature(function, reporter_);
+        if (!simt_kernels_ && is_marked(function, "davsim.simt_function")) check_simt_signature(function, reporter_);
         if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&function)) {
             for (const clang::CXXCtorInitializer* member : constructor->inits()) visit(member->getInit(), scope);
         }
@@ -144,6 +158,7 @@ private:
         if (callee == nullptr) return;
         if (scope.is_users) check_callee(*callee, place, reporter_);
         if (scope.is_users && scope.in_vector_function) check_vector_callee(*callee, place, reporter_);
+        if (scope.is_users && scope.in_simt_function) check_simt_callee(*callee, place, reporter_);
         visit_function(*callee, place);
     }
 
@@ -155,6 +170,7 @@ private:
 
     const clang::ASTContext& context_;
     Reporter reporter_;
+    bool simt_kernels_;
     llvm::DenseSet<const clang::FunctionDecl*> visited_;
     llvm::SmallVector<const clang::FunctionDecl*> addressed_;
     std::vector<Call> calls_;  // that lead to the code in hand
@@ -162,7 +178,7 @@ private:
 
 }  // namespace
 
-void check_device_code(clang::CodeGenerator& generator) {
+void check_device_code(clang::CodeGenerator& generator, bool simt_kernels) {
     std::vector<const clang::FunctionDecl*> kernels, exported;
     for (const llvm::Function& code : *generator.GetModule()) {
         if (code.isDeclaration()) continue;
@@ -178,7 +194,7 @@ void check_device_code(clang::CodeGenerator& generator) {
     // A source with no kernel is there for the kernels of other sources to call.
     const std::vector<const clang::FunctionDecl*>& roots = kernels.empty() ? exported : kernels;
     if (roots.empty()) return;
-    DeviceCodeWalk walk(roots.front()->getASTContext());
+    DeviceCodeWalk walk(roots.front()->getASTContext(), simt_kernels);
     for (const clang::FunctionDecl* root : roots) walk.start_at(*root);
 }
 

@@ -1,8 +1,10 @@
 // What the vendor's compiler refuses in device code, though Clang could compile it. See docs/device-code.md.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace clang {
 class CodeGenerator;
@@ -10,6 +12,7 @@ class DiagnosticsEngine;
 class Preprocessor;
 }  // namespace clang
 namespace llvm {
+class AllocaInst;
 class DILocation;
 class Function;
 }  // namespace llvm
@@ -17,7 +20,7 @@ class Function;
 namespace davsim::cc {
 
 // Reports, as Clang's own diagnostics, what is wrong in the user's code that the generated kernels reach.
-void check_device_code(clang::CodeGenerator& generator);
+void check_device_code(clang::CodeGenerator& generator, bool simt_kernels);
 
 // Reports a tiling key for which the kernels have no branch.
 void check_tiling_keys(clang::CodeGenerator& generator, clang::Preprocessor& preprocessor);
@@ -29,6 +32,9 @@ struct FrameError {
 
 // Takes a device copy after optimisation, when only the variables that need memory are left.
 std::optional<FrameError> check_frame(const llvm::Function& function);
+
+// The most bytes of these variables that are alive at once.
+uint64_t fullest_frame_bytes(const llvm::Function& function, const std::vector<const llvm::AllocaInst*>& variables);
 
 // Has errors about missing names and headers followed by a note on what davsim lacks, and on what to do.
 void explain_missing_names(clang::DiagnosticsEngine& diagnostics);

@@ -20,6 +20,9 @@ inline std::vector<const char*> core_macros(Core core) {
 // Defined as 1 in a source whose mixed kernels all pair a cube core with one vector core.
 inline constexpr const char* kRatioMacro = "__MIX_CORE_AIC_RATION__";
 
+// What --enable-simt gives to every pass.
+inline constexpr const char* kSimtKernelsFlag = "-D__NPU_COMPILER_INTERNAL_PURE_SIMT__";
+
 // The attribute of a kernel that is declared __vector__ or __cube__, and not __mix__(0, 1) or __mix__(1, 0).
 inline constexpr const char* kUnmixed = "davsim.unmixed";
 
@@ -49,6 +52,8 @@ struct DeviceOptions {
     std::optional<KernelType> default_type;  // without one, a kernel's type follows from what it does
     bool auto_sync = true;
     bool links_across_files = false;  // -dc
+    bool simt_kernels = false;        // --enable-simt
+    bool prints_usage = false;        // --cce-res-usage
     // The two reserves at the top of UB.
     bool releases_vector_stack = false;
     bool releases_library_scratch = false;

@@ -141,7 +141,7 @@ private:
     bool look_alike(FunctionDecl& a, FunctionDecl& b) const { return !sema_.IsOverload(&a, &b, false); }
 
     bool clash(FunctionDecl& device, FunctionDecl& host) const {
-        if (is_marked(&host) || has_annotation(device, "davsim.simt")) return false;
+        if (is_marked(&host)) return false;
         const bool are_free = !device.isCXXClassMember() && !host.isCXXClassMember();
         // A using-directive can make a call of the two ambiguous.
         if (!share_scope(device, host)) {

@@ -24,10 +24,6 @@
 
 #define KERNEL_TASK_TYPE_DEFAULT(type) DAVSIM_TASK_TYPE_DEFAULT(type)
 
-// The compiler skips SIMT functions, but clangd 22 reads one in the vendor's Ascend C that calls these.
-void __threadfence();
-void __sync_workitems();
-
 namespace davsim {
 
 // The second operand of a launch, which may have any type.
@@ -40,5 +36,10 @@ struct ReservedOperand {
 }  // namespace davsim
 
 // Clang passes the operands of <<<>>> to one of these, by the version of CUDA that it assumes.
+#ifdef __NPU_COMPILER_INTERNAL_PURE_SIMT__
+int cudaConfigureCall(dim3 grid, dim3 threads, size_t ub_bytes = 0, void* stream = nullptr);
+int __cudaPushCallConfiguration(dim3 grid, dim3 threads, size_t ub_bytes = 0, void* stream = nullptr);
+#else
 int cudaConfigureCall(int64_t blocks, davsim::ReservedOperand reserved = {}, void* stream = nullptr);
 int __cudaPushCallConfiguration(int64_t blocks, davsim::ReservedOperand reserved = {}, void* stream = nullptr);
+#endif

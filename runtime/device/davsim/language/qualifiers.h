@@ -18,7 +18,6 @@
 // The source rewriter turns [aicore] into __aicore, which has its length and so moves no column.
 #define __aicore __attribute__((annotate("davsim.device")))
 #define __aicore__ __aicore
-#define __callee__ __simd_callee__
 #define __host__ __attribute__((annotate("davsim.host")))
 // The source rewriter turns [host, aicore] into __both.
 #define __both __attribute__((annotate("davsim.both_sides")))
@@ -33,8 +32,9 @@
 #define __schedmode__(mode) __attribute__((annotate("davsim.schedule", static_cast<unsigned>(mode))))
 #define __simd_vf__ __attribute__((annotate("davsim.vector_function"))) __aicore
 #define __simd_callee__ __attribute__((annotate("davsim.vector_callee"))) __aicore
-#define __simt_vf__ __attribute__((annotate("davsim.simt"))) __aicore
-#define __simt_callee__ __simt_vf__
+#define __simt_vf__ __attribute__((annotate("davsim.simt_function"))) __aicore
+#define __simt_callee__ __attribute__((annotate("davsim.simt_callee"))) __aicore
+#define __callee__ __attribute__((annotate("davsim.simt_callee"))) __simd_callee__
 #define __aicpu__ _Pragma("GCC error \"__aicpu__: davsim does not simulate the AI CPUs\"")
 #define __sk__ _Pragma("GCC error \"__sk__: davsim does not fuse kernels into super kernels\"")
 
@@ -46,6 +46,26 @@
 #define DAVSIM_DEVICE_TWIN DAVSIM_ENABLED_IF(true)
 #endif
 #define DAVSIM_ENABLED_IF(condition) __attribute__((enable_if(condition, "it is for the device")))
+
+// The limits of a SIMT function. They may be constants that only the device's passes see.
+#ifdef __NPU_HOST__
+#define DAVSIM_THREAD_LIMIT(name, ...)
+#else
+#define DAVSIM_THREAD_LIMIT(name, ...) __attribute__((annotate(name, static_cast<unsigned>((__VA_ARGS__)))))
+#endif
+#define __launch_bounds__(...) DAVSIM_THREAD_LIMIT("davsim.most_threads", __VA_ARGS__)
+#define __maxnreg__(...) DAVSIM_THREAD_LIMIT("davsim.most_registers", __VA_ARGS__)
+#define LAUNCH_BOUND(...) __launch_bounds__(__VA_ARGS__)
+
+// A function of the SIMT library. A host function may have its signature, and each side calls its own.
+#define DAVSIM_SIMT_FUNCTION __attribute__((annotate("davsim.simt_overload"))) DAVSIM_ENABLED_IF(true) __simt_callee__
+// One that only computes a value, and costs a thread `count` instructions of an isa::ThreadWorkKind.
+#define DAVSIM_SIMT_BUILTIN(kind, count)                                                               \
+    __attribute__((annotate("davsim.work", static_cast<unsigned>(::davsim::isa::ThreadWorkKind::kind), \
+                            static_cast<unsigned>(count)))) DAVSIM_SIMT_FUNCTION inline
+
+// The source rewriter puts this on a __ubuf__ variable. See simt_kernels.h.
+#define DAVSIM_IN_UB
 
 // The source rewriter puts this in place of KERNEL_TASK_TYPE_DEFAULT, and the compiler reads and removes the call.
 #ifdef DAVSIM_TYPE_BY_KEY  // it has settled the type already
@@ -78,9 +98,6 @@ extern "C" void davsim_task_type(const char* name) noexcept;
 #define __in__
 #define __out__
 #define __no_simd_vf_fusion__
-#define __launch_bounds__(...)
-#define __maxnreg__(count)
-#define LAUNCH_BOUND(...)
 #define __cce_get_tile_ptr(tile) (tile)
 
 // An intrinsic has no line of its own, so what it issues is reported at the line that calls it.

@@ -4,7 +4,7 @@ if(CMAKE_ASC_ARCHITECTURES AND NOT CMAKE_ASC_ARCHITECTURES STREQUAL "dav-3510")
         "Configure with -DCMAKE_ASC_ARCHITECTURES=dav-3510.")
 endif()
 if(CMAKE_ASC_ENABLE_SIMT)
-    message(FATAL_ERROR "CMAKE_ASC_ENABLE_SIMT is on, but davsim does not simulate SIMT code.")
+    set(_asc_simt --enable-simt)
 endif()
 if(NOT CMAKE_ASC_STANDARD)
     set(CMAKE_ASC_STANDARD 17)
@@ -57,7 +57,7 @@ if(CMAKE_ASC_COMPILER_AR)
 endif()
 
 set(CMAKE_ASC_COMPILE_OBJECT
-    "${_asc_launcher} <CMAKE_ASC_COMPILER> <DEFINES> <INCLUDES> -std=c++${CMAKE_ASC_STANDARD} <FLAGS> -o <OBJECT> -c -xasc <SOURCE>")
+    "${_asc_launcher} <CMAKE_ASC_COMPILER> <DEFINES> <INCLUDES> -std=c++${CMAKE_ASC_STANDARD} ${_asc_simt} <FLAGS> -o <OBJECT> -c -xasc <SOURCE>")
 set(CMAKE_ASC_LINK_EXECUTABLE
     "${_asc_linker} <FLAGS> <CMAKE_ASC_LINK_FLAGS> <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
 set(_asc_shared "${_asc_linker} -shared <LANGUAGE_COMPILE_FLAGS> <LINK_FLAGS> -o <TARGET> <OBJECTS> <LINK_LIBRARIES>")
