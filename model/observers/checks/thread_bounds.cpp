@@ -1,5 +1,6 @@
 #include "model/observers/checks/thread_bounds.h"
 
+#include "model/base/settings/simt_settings.h"
 #include "model/observers/checks/memory_id.h"
 
 namespace davsim::model {
@@ -7,6 +8,7 @@ namespace davsim::model {
 ThreadBounds::ThreadBounds(const CheckContext& context)
     : gm_(context.gm),
       launch_(context.launch),
+      simt_(*context.settings.simt),
       findings_(context.findings),
       is_chosen_(context.chosen.out_of_bounds),
       ub_bytes_(context.settings.memory_bytes.at(isa::Space::UB)),
@@ -14,9 +16,11 @@ ThreadBounds::ThreadBounds(const CheckContext& context)
     reserved_bytes_ -= std::min<uint64_t>(launch_.released_ub_bytes, reserved_bytes_);
 }
 
-// A vector kernel that asks for no dynamic UB places its buffers itself.
+// A vector kernel that asks for no dynamic UB places its buffers itself. If its launch does not even give a size, only
+// the smallest data cache is certain to be in their way.
 void ThreadBounds::on(const ThreadsStarted& event) {
-    cache_begin_ = ub_bytes_ - event.cache_bytes;
+    const bool is_sized = launch_.threads || launch_.dynamic_ub_bytes;
+    cache_begin_ = ub_bytes_ - (is_sized ? event.cache_bytes : simt_.cache.least_bytes);
     const uint64_t dynamic_bytes = launch_.dynamic_ub_bytes.value_or(0);
     own_ub_bytes_ = launch_.threads || dynamic_bytes > 0 ? launch_.static_ub_bytes + dynamic_bytes
                                                          : cache_begin_ - std::min(cache_begin_, reserved_bytes_);
@@ -64,10 +68,10 @@ void ThreadBounds::check_ub(const WarpRan& event, const WarpInstruction& access,
     report(is_certain ? "outside the block's UB" : "above the kernel's UB",
            is_certain ? Severity::Error : Severity::Warning, event, access, lane, [&](const std::string& thread) {
                return fmt::format(
-                   "{} {} {}, but the kernel has only {} bytes: {} static and {} dynamic; above them are a reserve and "
-                   "the threads' data cache",
+                   "{} {} {}, but the kernel has {} bytes of static UB and {} of dynamic, and the "
+                   "threads' data cache starts at {:#x}; check the index, or ask for more UB at the launch",
                    thread, verb_of(kind_of(access.action)), describe_bytes(gm_, isa::Space::UB, address, access.bytes),
-                   own_ub_bytes_, launch_.static_ub_bytes, own_ub_bytes_ - launch_.static_ub_bytes);
+                   launch_.static_ub_bytes, launch_.dynamic_ub_bytes.value_or(0), cache_begin_);
            });
 }
 

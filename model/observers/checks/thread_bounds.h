@@ -24,6 +24,7 @@ private:
 
     const GlobalMemory& gm_;
     const Launch& launch_;
+    const SimtSettings& simt_;
     Findings& findings_;
     bool is_chosen_;
     uint64_t ub_bytes_, reserved_bytes_;

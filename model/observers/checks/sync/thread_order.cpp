@@ -1,6 +1,7 @@
 #include "model/observers/checks/sync/thread_order.h"
 
 #include "isa/base/fault.h"
+#include "model/hardware/simt/trace.h"
 
 namespace davsim::model {
 
@@ -82,7 +83,8 @@ void ThreadOrder::follow(Accessor by, const WarpInstruction& instruction) {
             warp.fenced_for_all[scope] = std::max(warp.fenced_for_all[scope], by.running.barrier);
         }
     }
-    if (action == Atomic || (action == Load && is_watchful)) {
+    const bool sees_value = action == Atomic ? (instruction.flags & kAccessPosted) == 0 : action == Load && is_watchful;
+    if (sees_value) {
         warp.acquired[kBlock] = now();
         if (instruction.space == isa::Space::GM) warp.acquired[kDevice] = now();
     }
