@@ -23,6 +23,7 @@ SimtSettings::SimtSettings(const Config& config) {
     default_bound = count("default_bound", 1, 1 << 14);
     register_file = count("register_bytes", 1 << 16, 1 << 24) / sizeof(uint32_t);
     most_registers = count("most_registers", 1, 4096);
+    registers_per_value = config.number("simt.registers_per_value", 0, 100);
     stack_bytes = count("stack_bytes", 0, 1 << 24);
     call_bytes = count("call_bytes", 0, 4096);
 

@@ -23,6 +23,7 @@ struct SimtSettings {
 
     uint32_t most_threads, default_bound;
     uint32_t register_file, most_registers;  // in words
+    double registers_per_value;
     uint32_t stack_bytes, call_bytes;
 
     uint32_t schedulers;

@@ -48,10 +48,10 @@ void add_step(const isa::ThreadStep& step, const SimtSettings& settings, uint32_
         demand.slots += settings.slots[kind] * work.count;
         demand.instructions += work.count;
     }
-    if (step.live_registers <= registers) return;
-    const uint32_t excess = step.live_registers - registers;
-    demand.spills =
-        std::min(2 * excess, (demand.instructions * excess + step.live_registers - 1) / step.live_registers);
+    const auto wanted = static_cast<uint32_t>(step.live_registers * settings.registers_per_value);
+    if (wanted <= registers) return;
+    const uint32_t excess = wanted - registers;
+    demand.spills = std::min(2 * excess, (demand.instructions * excess + wanted - 1) / wanted);
     demand.slots += settings.slots[static_cast<size_t>(isa::ThreadWorkKind::Stack)] * demand.spills;
     demand.instructions += demand.spills;
 }
