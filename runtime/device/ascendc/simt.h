@@ -3,6 +3,7 @@
 
 #include <ascendc/debug.h>
 #include <ascendc/simt_math.h>
+#include <ascendc/system.h>
 #include <ascendc/vf_call.h>
 
 namespace AscendC::Simt {
@@ -28,8 +29,14 @@ DAVSIM_INTRINSIC uint32_t GetThreadNum() {
     return Axis == 0 ? blockDim.x : Axis == 1 ? blockDim.y : blockDim.z;
 }
 
-DAVSIM_INTRINSIC uint32_t GetBlockIdx() { return blockIdx.x; }
-DAVSIM_INTRINSIC uint32_t GetBlockNum() { return gridDim.x; }
+// A program that uses both namespaces gets these, in scalar code too.
+DAVSIM_SIMT_FUNCTION DAVSIM_INTRINSIC uint32_t GetBlockIdx() {
+    return davsim::in_simt_code() ? blockIdx.x : AscendC::GetBlockIdx();
+}
+DAVSIM_SIMT_FUNCTION DAVSIM_INTRINSIC uint32_t GetBlockNum() {
+    return davsim::in_simt_code() ? gridDim.x : AscendC::GetBlockNum();
+}
+
 DAVSIM_INTRINSIC int32_t GetWarpSize() { return warpSize; }
 
 DAVSIM_INTRINSIC void ThreadBarrier() { __sync_workitems(); }

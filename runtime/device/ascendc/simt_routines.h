@@ -42,11 +42,12 @@ DAVSIM_INTRINSIC float split_at_point(float x, Float& whole) {
     return __builtin_copysignf(__builtin_isinf(x) ? 0 : x - truncated, x);
 }
 
-// Gives the remainder from the nearest quotient.
+// Gives the remainder from the nearest quotient. Of that, it keeps the sign and the low three bits.
 template <typename Int>
 DAVSIM_INTRINSIC float divide(float x, float y, Int& quotient) {
     const float remainder = compute<Math::Remainder>(x, y);
-    quotient = convert<int, ROUND::R>((x - remainder) / y);
+    const float reduced = compute<Math::Fmod>(x, 8 * y);
+    quotient = convert<int, ROUND::R>((reduced - remainder) / y) % 8;
     return remainder;
 }
 
