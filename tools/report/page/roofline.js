@@ -47,7 +47,8 @@ function rooflineSection(launch) {
         [name, total, rounded(rate), rounded(peak), peak ? percent(rate / peak) : ''];
     return section('roofline', 'Roofline',
         working.length && gm_bytes && gm_peak_per_cycle ? rooflineChart(working, gm_peak_per_cycle) :
-            el('p.dim', 'There is no chart, since the launch does not both compute and move data through GM.'),
+            el('p.dim', launch.simt_functions.length ? 'There is no chart, since the operations of threads are not counted.' :
+                'There is no chart, since the launch does not both compute and move data through GM.'),
         table(['*', '#Total', '#Per cycle', '#Peak', '#Of peak'], [
             ...working.map(unit =>
                 row(`${unit.name} operations`, whole(unit.operations), unit.rate, unit.peak_per_cycle)),

@@ -23,6 +23,9 @@ struct Actor {
 
 class Ordering {
 public:
+    // An actor's clock stays where it is while further cores join.
+    explicit Ordering(uint32_t cores) { agents_.reserve(size_t{cores} * Agent::kPerCore); }
+
     // It knows of no earlier block, even if that had the same core.
     void start_block(CoreId core, uint32_t block);
     // S has waited for all pipes.

@@ -5,7 +5,10 @@
 namespace davsim::model {
 
 RaceCheck::RaceCheck(const CheckContext& context)
-    : context_(context), known_accesses_(context.tracer.known()), races_(context, ordering_) {
+    : context_(context),
+      known_accesses_(context.tracer.known()),
+      ordering_(context.cores()),
+      races_(context, ordering_) {
     context.tracer.enable();
 }
 

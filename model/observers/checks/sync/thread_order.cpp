@@ -45,8 +45,15 @@ Role ThreadOrder::role_of(Accessor by, const WarpInstruction& access) const {
     return is_volatile(access) ? Role::Volatile : Role::Data;
 }
 
+// These lanes go on only once their warp has done all that comes before.
+void ThreadOrder::meet(Warp& warp, LaneMask lanes) const {
+    warp.meeting = now();
+    for_each_lane(lanes, [&](uint32_t lane) { warp.met[lane] = warp.meeting; });
+}
+
 Moment ThreadOrder::stamp(Accessor by, const WarpInstruction& access) {
     Warp& warp = by.running.warps[by.warp];
+    if ((access.flags & isa::kAccessVolatile) != 0) meet(warp, access.lanes);
     const Stamp wanted{access.site, by.running.call, static_cast<uint8_t>(by.warp), kind_of(access.action),
                        role_of(by, access)};
     // A poll would otherwise take a stamp at each try.
@@ -71,11 +78,7 @@ void ThreadOrder::follow(Accessor by, const WarpInstruction& instruction) {
     Warp& warp = by.running.warps[by.warp];
     const WarpAction action = instruction.action;
     const bool fences = action == BlockFence || action == DeviceFence;
-    const bool is_watchful = is_access(action) && is_volatile(instruction);
-    if (fences || action == Exchange || (is_watchful && (instruction.flags & isa::kAccessVolatile) != 0)) {
-        warp.meeting = now();
-        for_each_lane(instruction.lanes, [&](uint32_t lane) { warp.met[lane] = warp.meeting; });
-    }
+    if (fences || action == Exchange) meet(warp, instruction.lanes);
     if (fences) {
         by.running.has_fenced = true;
         for (const Scope scope : {kBlock, action == DeviceFence ? kDevice : kBlock}) {
@@ -83,7 +86,8 @@ void ThreadOrder::follow(Accessor by, const WarpInstruction& instruction) {
             warp.fenced_for_all[scope] = std::max(warp.fenced_for_all[scope], by.running.barrier);
         }
     }
-    const bool sees_value = action == Atomic ? (instruction.flags & kAccessPosted) == 0 : action == Load && is_watchful;
+    const bool sees_value =
+        action == Atomic ? (instruction.flags & kAccessPosted) == 0 : action == Load && is_volatile(instruction);
     if (sees_value) {
         warp.acquired[kBlock] = now();
         if (instruction.space == isa::Space::GM) warp.acquired[kDevice] = now();
@@ -117,11 +121,11 @@ ThreadOrder::Distance ThreadOrder::measure(Accessor by, uint32_t lane, ThreadAcc
     const Stamp& stamp = stamps_[moment];
     if (stamp.call == running.call) {
         if (moment < running.barrier) return Distance::Ordered;
-        const uint32_t other = earlier % isa::kWarpLanes;
-        if (stamp.warp == by.warp)
-            return other == lane || moment < own.met[other] ? Distance::Ordered : Distance::InWarp;
+        const bool in_warp = stamp.warp == by.warp;
+        if (in_warp && (earlier % isa::kWarpLanes == lane || moment < own.met[lane])) return Distance::Ordered;
         const Moment released = std::max(running.released[kBlock], running.warps[stamp.warp].released[kBlock]);
-        return moment < std::min(released, own.acquired[kBlock]) ? Distance::Ordered : Distance::InBlock;
+        if (moment < std::min(released, own.acquired[kBlock])) return Distance::Ordered;
+        return in_warp ? Distance::InWarp : Distance::InBlock;
     }
     const Call& call = calls_[stamp.call];
     if (call.agent == calls_[running.call].agent || running.known->covers(call.agent, call.epoch))

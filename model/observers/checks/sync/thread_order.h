@@ -114,6 +114,7 @@ private:
 
     Moment now() const { return stamps_.size(); }
     Role role_of(Accessor by, const WarpInstruction& access) const;
+    void meet(Warp& warp, LaneMask lanes) const;
     void release(Accessor by, isa::Space space);
     Distance measure(Accessor by, uint32_t lane, ThreadAccess earlier) const;
 
