@@ -58,7 +58,7 @@ double erfinv(double y) {
 
 // In the tail, Newton's method works on the logarithm, which is nearly a parabola.
 double erfcinv(double y) {
-    if (!(y >= 0 && y <= 2)) return kNan;
+    if (std::isnan(y) || y < 0 || y > 2) return kNan;
     if (y > 1.5) return -erfcinv(2 - y);
     if (y >= 0.5) return erfinv(1 - y);
     if (y == 0) return kInf;
