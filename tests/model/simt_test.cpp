@@ -49,10 +49,10 @@ std::vector<std::string> round_simt(std::vector<std::string> overrides) {
     overrides.insert(
         overrides.begin(),
         {"gm.line_bytes=128", "simt.start_cycles=0", "simt.warp_start_cycles=0", "simt.dependent_cycles=2",
-         "simt.barrier_cycles=0", "simt.registers_per_value=1", "simt.slots.simple=1", "simt.slots.stack=8", "simt.ub.latency=0",
-         "simt.ub.pass_cycles=1", "simt.cache.hit_latency=0", "simt.cache.hit_cycles=1", "simt.cache.miss_cycles=3",
-         "simt.cache.miss_latency=100", "simt.cache.first_miss_latency=0", "simt.atomics.line_cycles=50",
-         "simt.atomics.request_cycles=0", "simt.atomics.posted_line_cycles=20"});
+         "simt.barrier_cycles=0", "simt.registers_per_value=1", "simt.slots.simple=1", "simt.slots.stack=8",
+         "simt.ub.latency=0", "simt.ub.pass_cycles=1", "simt.cache.hit_latency=0", "simt.cache.hit_cycles=1",
+         "simt.cache.miss_cycles=3", "simt.cache.miss_latency=100", "simt.cache.first_miss_latency=0",
+         "simt.atomics.line_cycles=50", "simt.atomics.request_cycles=0", "simt.atomics.posted_line_cycles=20"});
     return overrides;
 }
 

@@ -45,8 +45,9 @@ def test_a_bad_shape_is_refused(threads, shape, error, words):
 
 
 def test_only_a_simt_kernel_takes_threads(kernels, x, y):
-    with pytest.raises(davsim.FindingError, match="no SIMT kernel"):
-        kernels.add_one[1, 32](x, y, 256)
+    with pytest.raises(davsim.ArgumentError, match="no SIMT kernel"):
+        kernels.add_one[1, 32]
+    assert kernels.add_one[1, None, 4096](x, y, 256).completed
 
 
 def test_a_case_gives_threads_and_dynamic_ub(tmp_path):
@@ -54,7 +55,8 @@ def test_a_case_gives_threads_and_dynamic_ub(tmp_path):
     np.save(tmp_path / "y.npy", np.array([3, 2, 1, 0, 7, 6, 5, 4], np.int32))
     (tmp_path / "case.toml").write_text(
         f"kernel = '{SOURCE}'\nflags = ['--enable-simt']\nentry = 'reverse'\nblocks = [1, 2]\nthreads = [2, 2]\n"
-        "ub_bytes = 16\n[[arg]]\nfile = 'x.npy'\nexpect = 'y.npy'\n"
+        "ub_bytes = 16\n[[arg]]\ninput = 'x.npy'\nexpect = 'y.npy'\n"
     )
-    run = subprocess.run([sys.executable, "-m", "davsim", "run", tmp_path / "case.toml"], capture_output=True, text=True)
+    command = [sys.executable, "-m", "davsim", "run", tmp_path / "case.toml"]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stderr

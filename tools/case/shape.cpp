@@ -14,7 +14,8 @@ isa::LaunchShape::Size read_size(const Node& node, int64_t most) {
     int64_t room = most;
     for (size_t at = 0; at < node.items.size(); ++at) {
         sides[at] = node.items[at].integer(1, most);
-        if ((room /= sides[at]) == 0) node.refuse(fmt::format("'{}' must come to at most {}", node.key, most));
+        room /= sides[at];
+        if (room == 0) node.refuse(fmt::format("'{}' must come to at most {}", node.key, most));
     }
     return {sides[0], sides[1], sides[2]};
 }

@@ -27,10 +27,25 @@ GmTraffic L2Cache::serve(const isa::Operation& operation) {
     });
 }
 
-void L2Cache::serve(uint64_t address, uint64_t bytes, bool written, GmTraffic& traffic) {
-    const uint64_t first = address / settings_.sector_bytes;
-    const uint64_t last = bytes == settings_.sector_bytes ? first : (address + bytes - 1) / settings_.sector_bytes;
-    serve({first, last + 1, 1, written}, capacity_ == 0, traffic);
+GmTraffic L2Cache::serve(std::span<const uint64_t> pieces, uint64_t piece_bytes, bool written) {
+    // Scattered pieces miss the host's caches twice each, and asking for all first lets those misses overlap.
+    std::array<const uint32_t*, 32> ways;
+    const size_t ahead = pieces.size() > 2 ? std::min(pieces.size(), ways.size()) : 0;
+    const uint64_t line_bytes = settings_.sector_bytes * settings_.sectors_per_line;
+    for (size_t at = 0; at < ahead; ++at) {
+        const uint64_t number = pieces[at] * piece_bytes / line_bytes;
+        ways[at] = ways_of(number / kPageLines) + number % kPageLines;
+        __builtin_prefetch(ways[at]);
+    }
+    for (size_t at = 0; at < ahead; ++at) __builtin_prefetch(lines_.data() + *ways[at]);
+
+    GmTraffic traffic{.bytes = pieces.size() * piece_bytes};
+    for (const uint64_t piece : pieces) {
+        const uint64_t first = piece * piece_bytes / settings_.sector_bytes;
+        const uint64_t last = ((piece + 1) * piece_bytes - 1) / settings_.sector_bytes;
+        serve({first, last + 1, 1, written}, capacity_ == 0, traffic);
+    }
+    return traffic;
 }
 
 void L2Cache::serve(Sectors run, bool bypasses, GmTraffic& traffic) {

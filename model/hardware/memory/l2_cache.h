@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -18,8 +19,8 @@ public:
 
     // A copy that bypasses L2 uses the lines that are there, and adds none.
     GmTraffic serve(const isa::Operation& operation);
-    // Adds what these bytes ask of HBM.
-    void serve(uint64_t address, uint64_t bytes, bool written, GmTraffic& traffic);
+    // For pieces of GM of one size, by their numbers.
+    GmTraffic serve(std::span<const uint64_t> pieces, uint64_t piece_bytes, bool written);
 
 private:
     static constexpr uint64_t kPageLines = 256;

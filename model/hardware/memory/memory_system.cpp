@@ -30,10 +30,7 @@ Transfer MemorySystem::transfer(CoreId core, const isa::Operation& operation, co
 }
 
 Transfer MemorySystem::transfer_lines(const LineRequests& requests) {
-    GmTraffic traffic{.bytes = requests.lines.size() * requests.line_bytes};
-    for (const uint64_t line : requests.lines)
-        cache_.serve(line * requests.line_bytes, requests.line_bytes, requests.written, traffic);
-    return share(traffic);
+    return share(cache_.serve(requests.lines, requests.line_bytes, requests.written));
 }
 
 Transfer MemorySystem::share(const GmTraffic& traffic) {

@@ -43,6 +43,8 @@ public:
     // The one whose thread is running, or null.
     static ThreadRunner* current() { return current_; }
 
+    const GlobalMemory& gm() const { return task_.gm; }
+
     // Other cores have run since this one's threads last did.
     void refresh();
     // Runs a thread until it ends, waits, or has filled its trace up to `limit`. Moves `trace` past what it added.

@@ -1,6 +1,7 @@
 #include "model/hardware/simt/warp.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "isa/threads/operations.h"
 
@@ -18,6 +19,28 @@ struct WarpScratch {
     std::array<ByLane, kMostInstructions> addresses, values;
 };
 WarpScratch warp_scratch;
+
+// Only for the host's speed. Run one by one, threads would wait out each miss of a gather in turn. So wherever one has
+// used a loaded index, the threads that follow are taken to use the indices beside it.
+void prefetch_gathers(const GlobalMemory& gm, std::span<const TraceEntry> trace, uint32_t followers) {
+    for (size_t at = 1; at < trace.size(); ++at) {
+        const TraceEntry &index = trace[at - 1], &access = trace[at];
+        const uint64_t width = index.form.bytes;
+        if ((access.form.flags & isa::kAccessDependent) == 0 || access.form.space != isa::Space::GM ||
+            index.form.action != WarpAction::Load || index.form.space != isa::Space::GM || (width != 4 && width != 8))
+            continue;
+        if (!gm.find(index.address)->holds(index.address, width * (followers + 1))) continue;
+        const std::byte* const indices = gm.at(index.address);
+        const auto index_of = [&](uint32_t follower) {
+            uint32_t low = 0;
+            std::memcpy(&low, indices + follower * width, sizeof low);
+            return uint64_t{low};
+        };
+        const uint64_t table = reinterpret_cast<uint64_t>(gm.at(access.address)) - index_of(0) * access.form.bytes;
+        for (uint32_t follower = 1; follower <= followers; ++follower)
+            __builtin_prefetch(reinterpret_cast<const void*>(table + index_of(follower) * access.form.bytes));
+    }
+}
 
 }  // namespace
 
@@ -63,6 +86,7 @@ void Warp::run_threads(ThreadRunner& runner, Cycles now, Traces& traces) {
         if (stop == ThreadRunner::Stop::Waits) waiting_ |= bit;
         traces.next[lane] = first;
         traces.end[lane] = end;
+        if (traces.fresh == 0) prefetch_gathers(runner.gm(), {first, end}, isa::kWarpLanes - 1 - lane);
         traces.fresh |= bit;
     });
 }

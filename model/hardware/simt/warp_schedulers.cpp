@@ -17,8 +17,7 @@ WarpSchedulers::WarpSchedulers(const Task& task, CoreId core, ThreadPorts& ports
     }
 }
 
-// Only the compiler knows which instruction needs a load's value. It marks the loads that do, and all else is taken to.
-// Threads that go on to read the clock or shared memory thus do so after their loads.
+// The compiler marks the loads that need an earlier load's value, and any other instruction is taken to.
 double WarpSchedulers::earliest(const WarpState& warp) {
     if (warp.demands.empty()) return warp.ready;
     const Demand& demand = warp.demands.front();

@@ -134,6 +134,8 @@ class Kernel:
         if not 0 < len(parts) <= len(_SHAPE):
             raise ArgumentError(f"{self.name}: the brackets take {', '.join(_SHAPE)}, not {len(parts)} values")
         given = {key: part for key, part in zip(_SHAPE, parts) if part is not None or key == "blocks"}
+        if "threads" in given and "most_threads" not in self._binary.kernels[self._place]:
+            raise ArgumentError(f"{self.name} is no SIMT kernel, so it takes 'blocks' and no 'threads', not {shape!r}")
         return Launcher(self._binary, self._place, {key: self._size(key, part) for key, part in given.items()})
 
     def _size(self, key: str, size: Any) -> int | list[int]:
