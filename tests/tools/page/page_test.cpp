@@ -139,6 +139,12 @@ TEST_CASE_METHOD(Page, "the matmul's timeline zooms and pans, and leads to the s
     check_console();
 }
 
+TEST_CASE_METHOD(Page, "a SIMT function shows its lines, the costliest first") {
+    run({THREAD_TWINS, "wasteful", "corrected"});
+    CHECK_THAT(text("#simt details tr:nth-child(2)"), Contains("@strided") && Contains("2 of 2") && Contains("32.0×"));
+    CHECK_THAT(text("#simt details"), Contains("@divergent") && Contains("0 of 2"));
+}
+
 TEST_CASE_METHOD(Page, "source text and names stay text") {
     const std::string markup = "</script><!--<script><img src=x onerror=console.log(1)>&amp;";
     write("helper.h", "\xEF\xBB\xBF// first\r\n\r\n" + markup + "\xFF\r\n");

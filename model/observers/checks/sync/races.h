@@ -34,6 +34,7 @@ public:
     void tell(Listener& listener) { listener_ = &listener; }
     bool has_accesses(MemoryId memory, uint64_t address, uint64_t bytes) const;
     bool concern_threads(const Actor& call, MemoryId memory, uint64_t address, uint64_t bytes);
+    bool is_written(const GlobalMemory::Allocation& allocation) { return shelves_[&allocation].allocation_written; }
     void threads_write_to(uint64_t address);
     // Gives those that it races with.
     Accesses thread_access(const Actor& thread, const isa::Region& region, AccessKind kind);

@@ -19,7 +19,7 @@ uint32_t digest_of(uint64_t value) { return (value + ((value >> 31) * 0x9E3779B9
 }  // namespace
 
 ThreadRaces::ThreadRaces(uint32_t cores, const GlobalMemory& gm, Findings& findings, Races& pipes)
-    : pipes_(pipes), order_(cores), reports_(gm, order_, findings), cores_(cores) {
+    : gm_(gm), pipes_(pipes), order_(cores), reports_(gm, order_, findings), cores_(cores) {
     pipes.tell(*this);
 }
 
@@ -61,8 +61,8 @@ void ThreadRaces::check(const InHand& in_hand) {
                                                                    : ShadowPage::kUpdate;
     const WarpInstruction& access = in_hand.instruction;
     const bool is_run = is_one_run(access);
-    // The cells of a gather are seldom in the host's cache.
     if (!is_run && access.space == isa::Space::GM) {
+        if (kKind == AccessKind::Read && log_gather(in_hand)) return;
         for_each_lane(access.lanes,
                       [&](uint32_t lane) { pages_.at(access.addresses[lane]).prefetch(kOwn, access.addresses[lane]); });
     }

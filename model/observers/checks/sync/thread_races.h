@@ -4,6 +4,7 @@
 
 #include <boost/container/flat_map.hpp>
 
+#include "model/observers/checks/sync/gather_log.h"
 #include "model/observers/checks/sync/peeks.h"
 #include "model/observers/checks/sync/races.h"
 #include "model/observers/checks/sync/thread_race_reports.h"
@@ -63,15 +64,19 @@ private:
     void report(const InHand& in_hand, Touch touch, ThreadAccess earlier, bool equal_values = false);
 
     // In threads_and_pipes.cpp.
+    bool log_gather(const InHand& in_hand);
+    void enter_gathers(uint64_t address);
     void check_against_pipes(const InHand& in_hand, Touch touch);
     void accessed(const Actor& actor, const Conflict& place, bool past_cache) override;
     void check_pipe(const Actor& actor, const Conflict& place, bool past_cache, ShadowPage& page, uint64_t begin);
 
+    const GlobalMemory& gm_;
     Races& pipes_;
     ThreadOrder order_;
     ThreadRaceReports reports_;
     PageTable<ShadowPage> pages_;
     std::vector<CoreState> cores_;
+    std::unordered_map<const GlobalMemory::Allocation*, GatherLog> gathers_;
 };
 
 }  // namespace davsim::model

@@ -60,6 +60,43 @@ void Races::replayed_threads(const Actor& call, std::span<const ThreadReach> rea
     report_conflicts();
 }
 
+bool ThreadRaces::log_gather(const InHand& in_hand) {
+    const Hull hull(in_hand.instruction);
+    const GlobalMemory::Allocation& holder = *gm_.find(hull.begin);
+    if (!GatherLog::suits(holder) || !holder.holds(hull.begin, hull.end - hull.begin)) return false;
+    if (hull.end - hull.begin <= kPageBytes || pipes_.is_written(holder)) return false;
+    GatherLog& log = gathers_.try_emplace(&holder, holder).first->second;
+    if (!log.has_room()) return false;
+    log.add(in_hand.first_lane, in_hand.instruction);
+    return true;
+}
+
+// What ordered them is no longer known, so a cell keeps reads of two blocks if it can, and otherwise the latest.
+void ThreadRaces::enter_gathers(uint64_t address) {
+    if (gathers_.empty()) return;
+    const auto log = gathers_.extract(gm_.find(address));
+    if (log.empty()) return;
+    const auto agent_of = [&](ThreadAccess access) { return order_.as_whole_call(access).agent; };
+    log.mapped().for_each([&](ThreadAccess read, uint64_t begin, uint64_t length) {
+        for_each_piece(begin, length, [&](uint64_t place, uint64_t bytes) {
+            ShadowPage& page = pages_.at(place);
+            page.call = order_.stamp_of(read).call;
+            page.shared = page.has_pipes = true;
+            page.reviewed = false;
+            page.fit(place, bytes);
+            const auto [first, last] = page.cells_of(place, bytes);
+            for (uint32_t cell = first; cell <= last; ++cell) {
+                ThreadAccess& latest = page.at(ShadowPage::kRead, cell);
+                const ThreadAccess older = std::min(latest, read);
+                latest = std::max(latest, read);
+                if (older == 0) continue;
+                ThreadAccess& other = page.at(ShadowPage::kOtherRead, cell);
+                if (other == 0 || agent_of(other) == agent_of(latest)) other = older;
+            }
+        });
+    });
+}
+
 void ThreadRaces::review(const InHand& in_hand, ShadowPage& page, uint64_t place) {
     const uint32_t call = in_hand.stamp.call, last = std::exchange(page.call, call);
     page.reviewed = true;
@@ -78,6 +115,7 @@ void ThreadRaces::review(const InHand& in_hand, ShadowPage& page, uint64_t place
 void ThreadRaces::note_first_write(const InHand& in_hand, ShadowPage& page, uint64_t place) {
     page.written = true;
     if (in_hand.instruction.space != isa::Space::GM) return;
+    enter_gathers(place);
     pipes_.threads_write_to(place);
     const MemoryId memory(order_.agent_of(in_hand.stamp.call).pipe_id().core, {isa::Space::GM});
     page.has_pipes = pipes_.has_accesses(memory, place / kPageBytes * kPageBytes, kPageBytes);
@@ -100,6 +138,7 @@ void ThreadRaces::check_against_pipes(const InHand& in_hand, Touch touch) {
 void ThreadRaces::accessed(const Actor& actor, const Conflict& place, bool past_cache) {
     const MemoryId memory = place.memory_id();
     if (!memory.is_gm() && memory.space != isa::Space::UB) return;
+    if (memory.is_gm() && place.later.kind != AccessKind::Read) enter_gathers(place.address);
     const uint64_t base = base_of(memory);
     const bool is_scalar_in_gm = memory.is_gm() && actor.agent.pipe_id().pipe == isa::Pipe::S;
     for_each_piece(base + place.address, place.bytes, [&](uint64_t begin, uint64_t bytes) {
