@@ -58,8 +58,7 @@ std::vector<Axis> axes_of(Node& matrix, bool has_operator) {
         if (key == "defines" || key == "set" || is_operators) {
             for (const Node& values : member.table()) axes.push_back({&values, key, true});
         } else {
-            axes.push_back({&member, "",
-                            key == "blocks" || key == "threads" || key == "config" || (has_operator && key == "key")});
+            axes.push_back({&member, "", key == "blocks" || key == "config" || (has_operator && key == "key")});
         }
     }
     return axes;
@@ -193,7 +192,7 @@ void require_use(const Axis& axis, const Variables& variables) {
     const auto require = [&](const Node& value) {
         if (variables.was_used(value.key)) return;
         value.refuse(
-            fmt::format("nothing refers to ${{{}}}; only blocks, threads, config, defines.NAME and set.\"KEY\" take "
+            fmt::format("nothing refers to ${{{}}}; only blocks, config, defines.NAME and set.\"KEY\" take "
                         "effect by themselves, and for an operator key, attr.NAME and tiling.NAME",
                         value.key));
     };
