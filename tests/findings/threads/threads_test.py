@@ -134,7 +134,8 @@ class ProfileTest(unittest.TestCase):
         self.assertIn({"name": "V", "max_busy_cycles": function["cycles"]}, launch["pipes"])
 
         lines = {line["line"]: line for line in function["lines"]}
-        strided, divergent, coalesced = (lines[min(marked_lines(name))] for name in ("strided", "divergent", "coalesced"))
+        names = ("strided", "divergent", "coalesced")
+        strided, divergent, coalesced = (lines[min(marked_lines(name))] for name in names)
         self.assertEqual([strided["gm"][key] for key in ("accesses", "uncoalesced", "cache_lines")], [2, 2, 64])
         self.assertEqual([coalesced["gm"][key] for key in ("accesses", "uncoalesced")], [2, 0])
         self.assertGreater(strided["cycles"], coalesced["cycles"])
