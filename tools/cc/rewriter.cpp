@@ -60,6 +60,7 @@ public:
             if (is(at, {"__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__", "__biasbuf__", "__fbuf__"}))
                 rewrite_on_chip_variable(at);
             if (is(at, {"__ubuf__"})) rewrite_literal_in_ub(at);
+            if (is(at, {"__ubuf__"})) rewrite_other_name_for_ub(at);
             if (is(at, {"__SIMT_DEVICE_FUNCTIONS_DECL__"})) rewrite_simt_qualifier(at);
             if (is(at, {"static"})) drop_restated_built_in(at);
             if (is(at, {"asm", "__asm", "__asm__"})) rewrite_assembly(at);
@@ -286,6 +287,14 @@ private:
         if (!starts_statement(first) || !is(end_of_variable(qualifier + 1), {"[", ";", ","})) return;
         if (is(qualifier, {"__ubuf__"})) tokens_[qualifier].output.insert(0, "DAVSIM_IN_UB ");
         if (!has_storage) tokens_[qualifier].output.insert(0, "static ");
+    }
+
+    // With --enable-simt, __ubuf__ is nothing, and a variable under another name for it would be each thread's own.
+    // As an address space, it is an error there.
+    void rewrite_other_name_for_ub(size_t qualifier) {
+        const bool ends_line = is(qualifier + 1, clang::tok::eof) || starts_line(qualifier + 1);
+        if (is(qualifier - 2, {"define"}) && !is(qualifier - 1, {"__local_mem__"}) && ends_line)
+            tokens_[qualifier].output = "__attribute__((address_space(6)))";
     }
 
     // Device assembly is told from the host's by its "l" constraints.

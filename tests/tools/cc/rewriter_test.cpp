@@ -78,6 +78,7 @@ TEST_CASE("a variable in UB is told from a pointer, however it is declared") {
         CAPTURE(text);
         CHECK(gains_static(text));
     }
+    CHECK(rewritten("#define SHARED __ubuf__") == "#defineSHARED__attribute__((address_space(6)))");
     CHECK(marks("{ extern __ubuf__ char rest[]; }"));
     CHECK(!gains_static("{ extern __ubuf__ char rest[]; }"));
     for (const char* text :
@@ -91,6 +92,6 @@ TEST_CASE("a variable in UB is told from a pointer, however it is declared") {
 TEST_CASE("the vendor's SIMT library gets overloads of its own, and davsim's built-ins") {
     CHECK(
         rewritten("#define __SIMT_DEVICE_FUNCTIONS_DECL__ __aicore__\nstatic __callee__ int max(int, int);\nint n;") ==
-        "#define__SIMT_DEVICE_FUNCTIONS_DECL__DAVSIM_SIMT_FUNCTIONintn;");
-    CHECK(rewritten("\nstatic __callee__ int own(int);") == "static__callee__intown(int);");
+        "#define__SIMT_DEVICE_FUNCTIONS_DECL__DAVSIM_SIMT_FUNCTION\n\nintn;");
+    CHECK(rewritten("\nstatic __callee__ int own(int);") == "\nstatic__callee__intown(int);");
 }

@@ -25,16 +25,23 @@ uint32_t registers_of(const Value& value) {
 
 using LiveValues = DenseMap<const BasicBlock*, SmallPtrSet<const Value*, 16>>;
 
-// Walks back from each use to the definition.
-void note_life(const Instruction& value, LiveValues& live_at_end) {
+// An access adds a constant offset itself, so such an address needs only the registers of its base.
+const Value* holder_of(const Value* value) {
+    const auto* offset = dyn_cast<GetElementPtrInst>(value);
+    const bool is_name = llvm::isa<PtrToIntInst>(value) || (offset != nullptr && offset->hasAllConstantIndices());
+    return is_name ? holder_of(cast<User>(value)->getOperand(0)) : value;
+}
+
+// Walks back from a use to the definition.
+void note_life(const Use& use, LiveValues& live_at_end) {
+    if (registers_of(*holder_of(use)) == 0) return;
+    const auto& value = *cast<Instruction>(holder_of(use));
+    const auto* user = cast<Instruction>(use.getUser());
     SmallVector<const BasicBlock*> ends;
-    for (const Use& use : value.uses()) {
-        const auto* user = cast<Instruction>(use.getUser());
-        if (const auto* phi = dyn_cast<PHINode>(user)) {
-            ends.push_back(phi->getIncomingBlock(use));
-        } else if (user->getParent() != value.getParent()) {
-            append_range(ends, predecessors(user->getParent()));
-        }
+    if (const auto* phi = dyn_cast<PHINode>(user)) {
+        ends.push_back(phi->getIncomingBlock(use));
+    } else if (user->getParent() != value.getParent()) {
+        append_range(ends, predecessors(user->getParent()));
     }
     while (!ends.empty()) {
         const BasicBlock* block = ends.pop_back_val();
@@ -51,7 +58,7 @@ uint32_t most_live_in(const BasicBlock& block, SmallPtrSetImpl<const Value*>& li
         if (llvm::isa<PHINode>(instruction)) break;
         if (live.erase(&instruction)) now -= registers_of(instruction);
         for (const Value* operand : instruction.operands()) {
-            if (live.insert(operand).second) now += registers_of(*operand);
+            if (live.insert(holder_of(operand)).second) now += registers_of(*holder_of(operand));
         }
         most = std::max(most, now);
     }
@@ -70,8 +77,8 @@ bool is_launch_constant(const Value& value) {
 
 DenseMap<const BasicBlock*, uint32_t> count_live_registers(Function& function) {
     LiveValues live_at_end;
-    for (const Instruction& value : instructions(function)) {
-        if (registers_of(value) > 0) note_life(value, live_at_end);
+    for (const Instruction& user : instructions(function)) {
+        for (const Use& use : user.operands()) note_life(use, live_at_end);
     }
     DenseMap<const BasicBlock*, uint32_t> counts;
     for (const BasicBlock& block : function) counts[&block] = most_live_in(block, live_at_end[&block]);

@@ -33,10 +33,11 @@ llvm::StringSet<> simt_names_in_host_code(clang::CodeGenerator& generator) {
                 reached.insert(llvm::cast<llvm::User>(operand));
         }
     };
-    for (size_t next = 0; next < reached.size(); ++next) {
-        const auto* code = llvm::dyn_cast<llvm::Function>(reached[next]);
+    for (size_t done = 0; done < reached.size();) {
+        const llvm::User& next = *reached[done++];
+        const auto* code = llvm::dyn_cast<llvm::Function>(&next);
         if (code == nullptr) {
-            follow(*reached[next]);
+            follow(next);
             continue;
         }
         const auto* function =

@@ -22,7 +22,8 @@ namespace fs = std::filesystem;
 
 // Host code is written for GCC, which lets more pass. It runs for microseconds, so it is not optimised.
 constexpr std::array kHostFlags = {"-c", "-std=c++17", "-O0", "-fPIC", "-w", "-Wno-c++11-narrowing",
-                                   "-ffp-contract=off", "-fno-strict-aliasing", "-ferror-limit=5",
+                                   "-Wno-non-pod-varargs", "-ffp-contract=off", "-fno-strict-aliasing",
+                                   "-ferror-limit=5",
                                    // As in the vendor's open build, which can do without its closed tiling library.
                                    "-DNN_ENABLE_DLOPEN_LEGACY", "-DDAVSIM_OPERATOR_HOST"};
 // Parsing these is most of the time that a source takes, so they are precompiled.
