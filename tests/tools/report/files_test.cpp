@@ -172,6 +172,7 @@ TEST_CASE_METHOD(Pump, "on 96 cores the timeline is cut short, and the totals st
     for (const json& part : launch["profile"]["critical_path"]) critical += part["cycles"].get<uint64_t>();
     CHECK(critical == launch["cycles"]);
     launch.erase("profile");
+    launch.erase("simt_functions");
     CHECK((launch == report("plain")["launches"][0]));
     CHECK(read("out/trace.json").find("later events are left out") != std::string::npos);
     CHECK_THAT(read("out/core31.veccore1/core31.veccore1_code_exe.csv"),
