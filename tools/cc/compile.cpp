@@ -1,5 +1,6 @@
 #include "tools/cc/compile.h"
 
+#include <clang/Basic/DiagnosticFrontend.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
@@ -9,6 +10,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 
+#include "davsim/calls.h"
 #include "tools/cc/operator/key_choice.h"
 #include "tools/cc/parse_action.h"
 #include "tools/cc/pass/lower.h"
@@ -158,6 +160,34 @@ private:
     llvm::StringSet<> hosts_simt_names_;
 };
 
+class FrameErrorPrinter : public clang::TextDiagnosticPrinter {
+public:
+    using TextDiagnosticPrinter::TextDiagnosticPrinter;
+
+    void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
+        TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+        if (diagnostic.getID() != clang::diag::warn_fe_backend_frame_larger_than) return;
+        llvm::errs() << "note: that is the function's frame on the host, and the limit is davsim's; compile it with "
+                        "-O2, which makes the frame smaller\n";
+    }
+};
+
+// Only the code generator knows the size of a frame, and all that it gives is a warning.
+void refuse_large_frames(clang::CompilerInstance& compiler, llvm::Module& module) {
+    for (llvm::Function& function : module) {
+        if (function.getName().contains(".davsim."))
+            function.addFnAttr("warn-stack-size", std::to_string(isa::kLargestHostFrame));
+    }
+    // With -Wframe-larger-than, host code has such warnings too.
+    if (compiler.getCodeGenOpts().WarnStackSize != UINT_MAX) return;
+    clang::DiagnosticsEngine& diagnostics = compiler.getDiagnostics();
+    if (diagnostics.getIgnoreAllWarnings())
+        diagnostics.setSeverityForAll(clang::diag::Flavor::WarningOrError, clang::diag::Severity::Ignored);
+    diagnostics.setIgnoreAllWarnings(false);
+    diagnostics.setSeverity(clang::diag::warn_fe_backend_frame_larger_than, clang::diag::Severity::Error, {});
+    diagnostics.setClient(new FrameErrorPrinter(llvm::errs(), &compiler.getDiagnosticOpts()));
+}
+
 // Runs the user's own optimisation and output options on the lowered module.
 bool generate(clang::CompilerInstance& compiler, const llvm::Module& module) {
     llvm::SmallString<0> bitcode;
@@ -195,6 +225,7 @@ std::optional<bool> compile_job(llvm::ArrayRef<const char*> job, const Flags& fl
     for (llvm::Function& function : *module) {
         if (!debug_info && function.getName().contains(".davsim.")) llvm::stripDebugInfo(function);
     }
+    refuse_large_frames(compiler, *module);
     return only_checks || generate(compiler, *module);
 }
 

@@ -7,6 +7,14 @@
 #include "davsim/encoding.h"
 #include "davsim/site.h"
 
+namespace davsim::isa {
+
+// What one device function may take of the host's stack. That is far more than its variables, since code that is not
+// optimised gives every value a place of its own.
+inline constexpr uint64_t kLargestHostFrame = 6 << 20;
+
+}  // namespace davsim::isa
+
 // Intrinsics pass null for each site, and the compiler fills it in.
 extern "C" {
 
@@ -57,6 +65,8 @@ void davsim_poll(const davsim::isa::Site* site);
 // This block's own copy of a global variable.
 void* davsim_global(const davsim::isa::Site* site, const void* variable, uint64_t bytes);
 
+// Before an array whose size is not constant goes on the stack.
+void davsim_stack_array(const davsim::isa::Site* site, uint64_t count, uint64_t element_bytes);
 // Around a call that could not be inlined, so that sites inside it still lead out to the kernel.
 void davsim_enter(const davsim::isa::Site* site);
 void davsim_leave(const davsim::isa::Site* site);

@@ -12,8 +12,9 @@ namespace davsim::model {
 
 class LocalMemory {
 public:
-    // Far more than a card's 32 KB, because the model's own frames share it.
-    static constexpr size_t kStackBytes = 1 << 20;
+    // Far more than a card's 32 KB: it holds the largest frames of a kernel and of a function that it calls, and the
+    // model's own. Only the pages that are used take memory.
+    static constexpr size_t kStackBytes = 16 << 20;
 
     // `stack_top` is the outermost frame of the SystemC thread that runs the code.
     LocalMemory(const void* stack_top, std::span<const std::byte> arguments)
@@ -27,10 +28,14 @@ public:
     // Whether a pointer with no qualifier may lead here: also to globals, constants and the launch's arguments.
     bool holds(uint64_t address, uint64_t bytes) const;
 
-    // How much of the stack the calling function has left.
-    uint64_t stack_room() const;
+    // Whether the calling function leaves enough of the stack for any other.
+    bool has_room_for_call() const { return spare_stack() > 0; }
+    // Throws isa::Fault unless it would still do so with such an array.
+    void require_room_for_array(uint64_t count, uint64_t element_bytes) const;
 
 private:
+    uint64_t spare_stack() const;
+
     struct Global {
         std::unique_ptr<void, decltype(&std::free)> copy;
         uint64_t bytes;

@@ -15,9 +15,6 @@ using isa::Pipe;
 using isa::ScalarOp;
 using isa::SpecialRegister;
 
-// Room for the model's frames, and for those of the function that is about to be called.
-constexpr uint64_t kLeastStackRoom = 256 << 10;
-
 Fault wrong_core(std::string_view what, Pipe pipe, CoreId core) {
     return {FaultKind::IllegalInstruction,
             fmt::format("{} needs a {} core's {} pipe, and this is a {} core; check the kernel's type, or guard the "
@@ -182,7 +179,7 @@ std::span<const std::byte> Processor::inspect(isa::Space space, uint64_t address
 }
 
 void Processor::enter() {
-    if (local_.stack_room() < kLeastStackRoom) {
+    if (!local_.has_room_for_call()) {
         issue_.go_to(calls_.outermost());
         throw Fault(FaultKind::Runaway,
                     fmt::format("the stack overflows, {} calls deep inside this one", calls_.depth()));

@@ -64,6 +64,7 @@ public:
 
     LoadStoreUnit& loads_and_stores() { return accesses_; }
     void* global(const void* variable, uint64_t bytes) { return local_.global(variable, bytes); }
+    const LocalMemory& local_memory() const { return local_; }
     void enter();
     void leave() { calls_.leave(); }
     void long_loop(uint64_t iterations);

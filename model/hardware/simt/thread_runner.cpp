@@ -9,8 +9,6 @@
 namespace davsim::model {
 namespace {
 
-// For the model's frames, and for those of the function that a thread is about to call.
-constexpr uint64_t kLeastThreadRoom = 256 << 10;
 // ThreadMemory speaks of "the thread", which only the runner can name.
 constexpr std::string_view kSomeThread = "the thread";
 
@@ -170,7 +168,7 @@ void ThreadRunner::enter(const isa::Site* site) {
     go_to(site);
     const isa::Site* const whole = std::exchange(site_, calls.empty() ? site_ : calls.front().site);
     check_stack(calls.size() + 1);
-    if (memory_.local().stack_room() < kLeastThreadRoom) {
+    if (!memory_.local().has_room_for_call()) {
         throw isa::Fault(isa::FaultKind::Runaway,
                          fmt::format("the stack overflows, {} calls deep inside this one", calls.size()));
     }

@@ -84,6 +84,7 @@ public:
     void go_to(const isa::Site* site) { site_ = caller_ == nullptr ? site : join_sites(joined_, site, caller_); }
     uint64_t issue(isa::ScalarOp op, std::span<const uint64_t> words) const;
     void* global(const void* variable, uint64_t bytes) { return memory_.local().global(variable, bytes); }
+    const LocalMemory& local_memory() { return memory_.local(); }
     void enter(const isa::Site* site);
     void leave();
 

@@ -164,6 +164,12 @@ void* davsim_global(const Site* site, const void* variable, uint64_t bytes) {
     return processor_at(site).global(variable, bytes);
 }
 
+void davsim_stack_array(const Site* site, uint64_t count, uint64_t element_bytes) {
+    ThreadRunner* const thread = thread_at(site);
+    const auto& memory = thread != nullptr ? thread->local_memory() : processor_at(site).local_memory();
+    memory.require_room_for_array(count, element_bytes);
+}
+
 void davsim_enter(const Site* site) {
     ThreadRunner* const thread = ThreadRunner::current();
     thread != nullptr ? thread->enter(site) : processor_at(site).enter();

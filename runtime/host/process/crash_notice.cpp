@@ -38,9 +38,8 @@ uint64_t stack_pointer(const ucontext_t& context) {
 const char* cause_of(const siginfo_t& signal, const ucontext_t& context) {
     if (signal.si_signo == SIGILL) return "it ran an illegal instruction; look for a bad function pointer\n";
     if (signal.si_signo == SIGFPE) return "its arithmetic trapped\n";
-    static_assert(model::LocalMemory::kStackBytes == 1 << 20, "the message states it");
     if (reinterpret_cast<uint64_t>(signal.si_addr) - stack_pointer(context) + kNearBytes < 2 * kNearBytes)
-        return "it overflowed its stack of 1 MiB; look for a large local array\n";
+        return "it overflowed its stack; look for a large local array\n";
     return "it made an invalid memory access; look for a bad pointer, or a write to a constant\n";
 }
 

@@ -186,7 +186,7 @@ TEST_CASE("a kernel that crashes is named, and the program's own handler still r
         return run_command({"./main", how, handler}, folder);
     };
     for (const auto& [how, message] :
-         {std::pair{"array", "crashes.asc:9: kernel large_array crashed: it overflowed its stack"},
+         {std::pair{"stack", "crashes.asc:15: kernel wild_call crashed: it overflowed its stack"},
           {"call", "kernel wild_call crashed: it made an invalid memory access"}}) {
         for (const auto& [handler, status] : {std::pair{"default", 128 + SIGSEGV}, {"own", 77}}) {
             const CommandResult result = crash(how, handler);

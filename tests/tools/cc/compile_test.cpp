@@ -171,3 +171,34 @@ TEST_CASE("bytes, cycles and lines are the same at every -O, with and without -g
         CHECK(other_report == report);
     }
 }
+
+TEST_CASE("a frame that is large only on the host either runs or is refused") {
+    const ScratchFolder folder;
+    folder.write("host.cpp", kHost);
+    // Without optimisation, variables that are never alive together still have a place each.
+    folder.write("k.asc", R"(
+template <int kLeft>
+__aicore__ int count(int at) {
+    int found = 0;
+    {
+        volatile char bytes[30000];
+        bytes[at] = 1;
+        found = bytes[at];
+    }
+    if constexpr (kLeft > 1) found += count<kLeft / 2>(at) + count<kLeft / 2>(at);
+    return found;
+}
+__global__ __vector__ void answer(__gm__ int* out, int at) { *out = count<LEAVES>(at); }
+void launch(int* out) { answer<<<1, nullptr, nullptr>>>(out, 7); }
+)");
+    compile({"-O0", "-DLEAVES=64", "k.asc", "host.cpp", "-o", "main"}, folder);
+    const CommandResult run = run_command({"./main"}, folder);
+    CHECK_THAT(run.out, Contains("127"));
+    CHECK(run.status == 0);
+
+    const CommandResult refused = cc({"-O0", "-w", "-DLEAVES=128", "-c", "k.asc", "-o", "k.o"}, folder);
+    CHECK_THAT(refused.err, Contains("exceeds limit") && Contains("answer") && Contains("compile it with -O2"));
+    CHECK(refused.status != 0);
+    CHECK_FALSE(std::filesystem::exists(folder.path() / "k.o"));
+    compile({"-O2", "-DLEAVES=128", "-c", "k.asc"}, folder);
+}

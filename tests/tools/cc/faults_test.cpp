@@ -43,6 +43,8 @@ TEST_CASE("a mistake in a kernel is a finding with its cause and its lines") {
         {"endless_poll", "runaway", "S", "limits.loop_iterations"},
         {"endless_vector_loop", "runaway", "S", "limits.vector_function_instructions"},
         {"endless_recursion", "runaway", "S", "stack overflows"},
+        {"large_array", "runaway", "S", "overflows at an array of 1073741824 elements"},
+        {"many_arrays", "runaway", "S", "overflows at an array of 4096 elements"},
         {"fault_in_recursion", "out-of-bounds", "S", "offset 4096"},
         {"divide_by_zero", "trap", "S", "division"},
         {"failed_assertion", "trap", "S", "assertion"},

@@ -29,8 +29,15 @@ bool check_calls(Function& function) {
     return good;
 }
 
-// They keep their frames on a shadow stack.
+// They keep their frames on a shadow stack. The simulator sees to it that the host's has room, and so for arrays too.
 void bracket_calls(Function& function) {
+    for (AllocaInst* array : instructions_of<AllocaInst>(function)) {
+        if (array->isStaticAlloca()) continue;
+        IRBuilder<> builder(array);
+        call_runtime(builder, "davsim_stack_array",
+                     {builder.CreateZExtOrTrunc(array->getArraySize(), builder.getInt64Ty()),
+                      builder.getInt64(function.getDataLayout().getTypeAllocSize(array->getAllocatedType()))});
+    }
     for (CallInst* call : instructions_of<CallInst>(function)) {
         if (llvm::isa<IntrinsicInst>(call) || call->isInlineAsm() || is_runtime_call(*call)) continue;
         if (call->hasFnAttr(kWorkKind)) continue;  // it has no sites
