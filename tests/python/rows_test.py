@@ -104,6 +104,16 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, saved):
     assert row.ports("output") == [Slot((2, 3), "float32", "ND", (2, 3), "ND")]
 
 
+@pytest.mark.parametrize("ranges", ["((0, 1), ((2, 3), (4, 5)), (6, 7))", "((0, 1), (2, 3), (4, 5), (6, 7))"])
+@pytest.mark.parametrize("types", ["('bool', ('int8', 'int16'), 'int32')", "('bool', 'int8', 'int16', 'int32')"])
+def test_the_items_of_a_list_need_no_brackets(tmp_path, ranges, types):
+    header = TABLE.partition("\n")[0]
+    (tmp_path / "rows.csv").write_text(f'{header}\na,add,"((1,), ((2,), (3,)), (4,))","{types}",,,"{ranges}"')
+    first, (second, third), last = rows_in(tmp_path / "rows.csv")[0].ports("input")
+    found = [(slot.type, slot.range) for slot in (first, second, third, last)]
+    assert found == [("bool", (0, 1)), ("int8", (2, 3)), ("int16", (4, 5)), ("int32", (6, 7))]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -144,14 +144,22 @@ class Row:
         return [shapes] if is_flat and len(types) == 1 else shapes
 
     def _slot(self, side: str, shape: Any, port: int, index: int) -> Slot:
+        counts = [len(each) if _is_nested(each) else 1 for each in self._shapes(f"{side}_shapes")]
+
+        def of_port(given: tuple[Any, ...]) -> Any:
+            """A cell may have an item for each tensor of a list, with no brackets around them."""
+            if len(given) == sum(counts) > len(counts):
+                return given[sum(counts[:port]) + index]
+            return _item(given, port)
+
         def word(column: str) -> Any:
-            return _item(_sequence(_item(_sequence(self.value(column, ())), port)), index)
+            return _item(_sequence(of_port(_sequence(self.value(column, ())))), index)
 
         def numbers(column: str) -> tuple[Any, ...] | None:
             given = _sequence(self._shapes(column) if column.endswith("_shapes") else self.value(column))
             if all(each is None for each in given):
                 return None
-            found = _item(given, port) if _is_nested(given) else given
+            found = of_port(given) if _is_nested(given) else given
             found = _item(found, index) if _is_nested(found) else found
             return None if found is None else _sequence(found)
 
