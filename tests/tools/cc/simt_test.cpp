@@ -164,6 +164,28 @@ TEST_CASE("a SIMT function shares UB with each kernel that starts it") {
     CHECK_THAT(printed, Catch::Contains("no findings"));
 }
 
+TEST_CASE("scalar code has the blockIdx and gridDim of the threads that it starts") {
+    const ScratchFolder folder;
+    folder.write("words.h", kWordsHeader);
+    folder.write("k.asc", R"(
+#include "words.h"
+__simt_vf__ void note(__gm__ int* out, int index, int rest) { out[2 * blockIdx.x] = index, out[2 * index + 1] = rest; }
+__global__ __vector__ void k(__gm__ int* out) {
+    const dim3 grid = gridDim;
+    asc_vf_call<note>(dim3(1), out, blockIdx.x, grid.x * 1000 + grid.y * 100 + grid.z * 10 + blockIdx.y + blockIdx.z);
+}
+int main() {
+    int* words = make_words();
+    k<<<3, nullptr, nullptr>>>(words);
+    print_words(words, 6);
+}
+)");
+    CHECK(must_succeed(folder, {"cc", "k.asc", "-o", "k"}).empty());
+    const std::string printed = must_succeed(folder, {"run", "./k"});
+    CHECK_THAT(printed, Catch::StartsWith("0 3110 1 3110 2 3110 "));
+    CHECK_THAT(printed, Catch::Contains("no findings"));
+}
+
 TEST_CASE("a kernel binary and --cce-res-usage tell what SIMT kernels need") {
     const ScratchFolder folder;
     folder.write("k.asc", R"(

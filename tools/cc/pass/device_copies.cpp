@@ -5,7 +5,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-#include "tools/cc/pass/steps.h"
+#include "tools/cc/pass/threads.h"
 
 namespace davsim::cc {
 namespace {
@@ -134,6 +134,7 @@ private:
         } while (inline_calls(copy));
         open_.erase(&copy);
         tell_null_from_scalar_buffer(copy);
+        if (!variant_.is_for_threads) read_block_place_from_registers(copy);
         if (auto_sync_ && core_ == Core::Vector && copy.hasFnAttribute(kAccessor)) mark_accessor_pointers(copy);
     }
 

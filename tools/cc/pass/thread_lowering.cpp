@@ -128,6 +128,37 @@ uint32_t most_threads_of(const Function& entry) {
     return std::min(kRegistersOfCore / registers, kThreadsOfCore);
 }
 
+void read_block_place_from_registers(Function& function) {
+    Module& module = *function.getParent();
+    if (module.getNamedValue(kThreadState) == nullptr) return;
+    for (LoadInst* load : instructions_of<LoadInst>(function)) {
+        int64_t offset = 0;
+        const Value* base = GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, module.getDataLayout());
+        if (base->getName() != kThreadState || !load->getType()->isIntegerTy(32)) continue;
+        const uint64_t in_index = offset - offsetof(isa::ThreadState, block_index);
+        const uint64_t in_size = offset - offsetof(isa::ThreadState, grid_size);
+        const bool is_size = in_size < sizeof(isa::Dim3);
+        if (!is_size && in_index >= sizeof(isa::Dim3)) continue;
+
+        IRBuilder<> builder(load);
+        Value* value = builder.getInt32(is_size ? 1 : 0);
+        if (in_index == 0 || in_size == 0) {
+            const auto name = is_size ? isa::SpecialRegister::BlockCount : isa::SpecialRegister::BlockIndex;
+            auto* type = FunctionType::get(builder.getInt64Ty(),
+                                           {builder.getPtrTy(), builder.getInt16Ty(), builder.getInt32Ty()}, true);
+            CallInst* read = builder.CreateCall(module.getOrInsertFunction("davsim_issue", type),
+                                                {ConstantPointerNull::get(builder.getPtrTy()),
+                                                 builder.getInt16(static_cast<uint16_t>(isa::ScalarOp::ReadRegister)),
+                                                 builder.getInt32(1), builder.getInt64(static_cast<uint64_t>(name))});
+            read->addParamAttr(1, Attribute::ZExt);
+            read->setCannotMerge();
+            value = builder.CreateTrunc(read, load->getType());
+        }
+        load->replaceAllUsesWith(value);
+        load->eraseFromParent();
+    }
+}
+
 void start_threads(Function& starter, Sites& sites) {
     DenseMap<Function*, Constant*> described;
     for (CallBase* start : instructions_of<CallBase>(starter)) {

@@ -60,6 +60,8 @@ void mark_kernel_entry(llvm::Function& copy, const Signature& signature);
 llvm::Constant* describe_threads(llvm::Function& entry, const llvm::Function& copy, Sites& sites);
 // The most threads that a block of it may have.
 uint32_t most_threads_of(const llvm::Function& entry);
+// Scalar code has no thread, but it has blockIdx and gridDim. This takes a copy whose calls are inlined.
+void read_block_place_from_registers(llvm::Function& function);
 // For scalar code, once the entries that it has claimed are instrumented.
 void start_threads(llvm::Function& starter, Sites& sites);
 bool check_scalar_code(llvm::Function& function);
