@@ -1,6 +1,7 @@
 add_library(davsim_config STATIC
     config/config.cpp
     config/load.cpp
+    config/retired_keys.cpp
     config/spelling.cpp
     config/toml_file.cpp)
 target_link_libraries(davsim_config PRIVATE fmt::fmt tomlplusplus::tomlplusplus)

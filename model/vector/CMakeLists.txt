@@ -2,6 +2,8 @@ add_library(davsim_vector_timing STATIC
     analysis/analysis.cpp
     analysis/improvements.cpp
     compiler/compiled_function.cpp
+    compiler/expanding.cpp
+    compiler/fusing.cpp
     compiler/simplifying.cpp
     compiler/spilling.cpp
     compiler/unrolling.cpp
@@ -10,6 +12,7 @@ add_library(davsim_vector_timing STATIC
     core/execution_units.cpp
     core/memory_ports.cpp
     core/schedule.cpp
+    recording/fused_functions.cpp
     recording/recorder.cpp
     recording/vector_functions.cpp)
 target_link_libraries(davsim_vector_timing PUBLIC davsim_model_base)

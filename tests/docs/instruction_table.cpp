@@ -122,7 +122,8 @@ void print_vector_instructions(const model::Settings& settings) {
         "\n## Inside vector functions\n\n"
         "An arrow leads from the source's type to the result's. Where only the width counts, `b8` to `b64` stand\n"
         "for every type of that width, and a pair of 4-bit elements is a `b8`. `any` means that the type makes no\n"
-        "difference, and `none` that the instruction has no elements.\n\n"
+        "difference, and `none` that the instruction has no elements. On 32-bit integers, `vdiv` and `vmod` are timed\n"
+        "as [sequences](vector-timing.md#the-compilers-part), and not by their rows.\n\n"
         "| Instruction | Types | Latency | Interval |\n|---|---|--:|--:|\n");
     for (const isa::VectorOpInfo& row : isa::vector_table()) {
         if (row.family != isa::VectorFamily::None) print_rows(row, settings.vector.instructions);

@@ -71,7 +71,7 @@ TEST_CASE("blocks are handed out one after another") {
 
 TEST_CASE("a core's first call of a vector function waits for its fetch, unless other waiting hides it") {
     const model::Cycles alone = Bench().cycles(Bench::vector_function);
-    Bench bench({"scalar.fetch_latency=150"});
+    Bench bench({"scalar.fetch_latency=150", "vector.overlap_cycles=0"});
     CHECK(bench.cycles([] {
         Bench::vector_function();
         Bench::vector_function();

@@ -117,16 +117,29 @@ TEST_CASE("a barrier on all pipes holds the scalar unit until the last is done")
     CHECK(passed == 130);
 }
 
-TEST_CASE("vector functions run one after another, and are counted") {
-    Bench bench;
+TEST_CASE("vector functions run one after another, each starting up as the last drains, and are counted") {
+    const Cycles overlap = GENERATE(0, 10);
+    Bench bench({"vector.overlap_cycles=" + std::to_string(overlap)});
     const Cycles one = bench.cycles(Bench::vector_function);
     const auto result = bench.run([] {
         for (int call = 0; call < 3; ++call) Bench::vector_function();
     });
-    CHECK(result.cycles == 3 * one);
+    CHECK(result.cycles == 3 * one - 2 * overlap);
     REQUIRE(result.vector_functions.size() == 1);
     CHECK(result.vector_functions[0].calls == 3);
     CHECK(result.vector_functions[0].cycles == 3 * one);
+}
+
+TEST_CASE("a vector function starts up no sooner than it is issued") {
+    Bench bench({"vector.overlap_cycles=10"});
+    const Cycles one = bench.cycles(Bench::vector_function);
+    const Cycles early = GENERATE(0, 1, 10, 11);
+    const Cycles both = bench.cycles([&] {
+        Bench::vector_function();
+        Bench::work(one - early);
+        Bench::vector_function();
+    });
+    CHECK(both == 2 * one - std::min<Cycles>(early, 10));
 }
 
 TEST_CASE("get_buf waits for the releases before it in the program, unless it is non-blocking") {

@@ -20,6 +20,7 @@ add_executable(davsim_cc
     pass/annotations.cpp
     pass/calls.cpp
     pass/device_copies.cpp
+    pass/fusion.cpp
     pass/guards.cpp
     pass/host_code.cpp
     pass/inference.cpp

@@ -18,8 +18,8 @@ namespace options = clang::driver::options;
 bool is_ignored(llvm::StringRef flag) {
     const llvm::StringRef name = flag.split('=').first;
     return llvm::is_contained({"-Xhost-start", "-Xhost-end", "-Xaicore-start", "-Xaicore-end", "--cce-fatobj-link",
-                               "--cce-pto-enable", "--cce-enable-print", "--cce-simd-vf-fusion", "--cce-aicore-only",
-                               "--cce-auto-sync-log", "--cce-no-dcache-flush", "--run-mode", "--sanitizer"},
+                               "--cce-pto-enable", "--cce-enable-print", "--cce-aicore-only", "--cce-auto-sync-log",
+                               "--cce-no-dcache-flush", "--run-mode", "--sanitizer"},
                               name);
 }
 
@@ -67,6 +67,8 @@ std::vector<const char*> take_vendor_flags(const std::vector<std::string>& argum
             read_architecture(flag, flags);
         } else if (flag.split('=').first == "--cce-auto-sync") {
             flags.device.auto_sync = read_switch(flag);
+        } else if (flag.split('=').first == "--cce-simd-vf-fusion") {
+            flags.device.fuses_vector_functions = read_switch(flag);
         } else if (const char* refusal = refusal_of(flag)) {
             throw UsageError(fmt::format("{}: {}", flag.str(), refusal));
         } else if (flag == "--enable-simt") {

@@ -36,6 +36,7 @@ It takes bisheng's flags and Clang's, among them:
   --npu-arch=dav-3510, or --cce-aicore-arch=dav-c310-vec, dav-c310-cube or dav-c310 (mixed)
   --enable-simt   each kernel is SIMT code, launched with <<<grid, block, ub_bytes, stream>>>
   --cce-auto-sync=off  GetValue and SetValue no longer wait for queued work
+  --cce-simd-vf-fusion=false  adjacent vector functions are not timed as fused
   -xcce, -xasc    the sources that follow may hold kernels (the default for .asc and .cpp)
   -xc++           the sources that follow are plain host code
   -c, -shared     make an object file, or a kernel binary: a shared library that lists its kernels

@@ -73,6 +73,9 @@ void davsim_leave(const davsim::isa::Site* site);
 
 // Marks a loop inside a vector function; `op` is VectorOp::LoopBegin or LoopNext.
 void davsim_vector_loop(const davsim::isa::Site* site, uint32_t op, uint32_t depth, uint32_t unroll);
+// The vector function that begins next always follows the one that ended last, only scalar arithmetic lies between
+// them, and neither the flags nor the source forbid fusing the two.
+void davsim_vector_follows(const davsim::isa::Site* site);
 // Called now and then from every loop that runs long.
 void davsim_long_loop(const davsim::isa::Site* site, uint64_t iterations);
 // The last call of a block, which only hands over its last scalar operations.

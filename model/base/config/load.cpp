@@ -8,6 +8,7 @@
 #include <set>
 
 #include "model/base/config/config.h"
+#include "model/base/config/retired_keys.h"
 #include "model/base/config/spelling.h"
 #include "model/base/config/toml_file.h"
 
@@ -123,6 +124,8 @@ public:
         replace(trimmed(option.substr(0, equals)), std::move(figure));
     }
 
+    void finish() { retired_.apply(figures_); }
+
 private:
     fs::path locate(const std::string& name, const fs::path& folder, std::string_view origin) const {
         std::error_code error;
@@ -181,6 +184,7 @@ private:
     }
 
     void replace(const std::string& key, Figure figure) {
+        if (retired_.take(key, figure)) return;
         const auto found = figures_.find(key);
         if (found == figures_.end()) refuse(figure.origin, fmt::format("unknown key '{}'{}", key, hint_for(key)));
         Figure& base = found->second;
@@ -213,6 +217,7 @@ private:
 
     const fs::path& bundled_;
     Figures& figures_;
+    RetiredKeys retired_;
     std::set<fs::path> seen_;
     std::set<fs::path> open_;  // the chain of files whose bases are being read
 };
@@ -231,6 +236,7 @@ Config Config::load(const fs::path& bundled, const std::string& name_or_file,
     Loader loader(bundled, config.figures_);
     loader.add_file(name_or_file, {}, {});
     for (const std::string& option : overrides) loader.add_option(option);
+    loader.finish();
     return config;
 }
 

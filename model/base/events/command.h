@@ -22,7 +22,7 @@ struct OperationCall {
 
 struct VectorCall {
     std::shared_ptr<const VectorFunction> function;
-    Cycles cycles;
+    VectorShare share;
     isa::Ctrl ctrl;
     bool executed;  // already, for scalar code inside it; only its time is left
 };

@@ -38,6 +38,21 @@ struct VectorFunction {
     mutable bool cannot_fault = false;  // V knows once it has run a call
 };
 
+// How far the vendor's compiler has joined a call to the one before it.
+enum class Fusion : uint8_t { None, Functions, Loops };
+
+// What one call adds to V's work: all of its function, or less if it is fused.
+struct VectorShare {
+    static VectorShare of(const VectorFunction& function) {
+        return {Fusion::None, function.cycles, function.instructions, function.arithmetic.accesses};
+    }
+
+    Fusion fusion;
+    Cycles cycles;
+    uint64_t instructions;
+    uint64_t accesses;
+};
+
 struct VectorAccesses {
     // Runs are sorted by site and then by address, and those of one site that touch are joined.
     struct Run {

@@ -33,8 +33,10 @@ struct VectorFunctionResult {
     Frames frames;
     std::shared_ptr<const VectorFunction> longest_call;
     uint64_t calls = 0;
+    uint64_t fused_calls = 0;  // with the call before, so that only the cycles that they add are counted
     Cycles cycles = 0;
-    uint64_t instructions = 0;
+    uint64_t instructions = 0;          // of the source
+    uint64_t dropped_instructions = 0;  // of those, by fusion
 };
 
 struct LaunchResult {

@@ -19,7 +19,6 @@ struct BankGeometry {
 };
 
 struct DispatchSettings {
-    uint32_t decode_window;
     uint32_t width;
     uint32_t cycles_to_compute;
     uint32_t cycles_to_access;
@@ -36,8 +35,7 @@ struct LoopSettings {
 };
 
 struct RegisterSettings {
-    uint32_t vectors;
-    uint32_t stale_vectors;  // of those, how many are lost to dead values that a register name still maps to
+    uint32_t usable_vectors;  // physical ones, less those that hold dead values which a name still maps to
     uint32_t predicates;
     uint32_t release_cycles;
     uint32_t least_forwarding;
@@ -70,6 +68,7 @@ struct VectorSettings {
 
     uint32_t startup_cycles;
     uint32_t drain_cycles;
+    uint32_t overlap_cycles;  // of a function with the one before it
     DispatchSettings dispatch;
     LoopSettings loop;
     RegisterSettings registers;

@@ -36,7 +36,7 @@ void VectorPipe::finish(const Command& command) {
         blame(call->function->sites[fault.instruction]);
         throw;
     }
-    task().vector_functions.count_call(call->function);
+    task().vector_functions.count_call(call->function, call->share);
 }
 
 }  // namespace davsim::model

@@ -24,6 +24,8 @@ void VectorUnit::start(Task& task) {
     task_ = &task;
     squeeze_ = {};
     fetched_.clear();
+    last_end_ = 0;
+    overlap_cycles_ = task.settings.vector.overlap_cycles;
     fetch_latency_ = task.settings.scalar.fetch_latency;
     ub_slots_ = task.settings.vector.ports.ub_slots;
 }
@@ -31,12 +33,18 @@ void VectorUnit::start(Task& task) {
 Cycles VectorUnit::end_of(const VectorCall& call, Cycles issued) {
     // The fetch begins as the function is issued, so a wait for data hides it.
     const bool misses = fetched_.insert(call.function->site).second;
-    const Cycles start = std::max(task_->now(), misses ? issued + fetch_latency_ : 0);
+    const Cycles now = task_->now(), ready = misses ? issued + fetch_latency_ : issued;
+    const Cycles start = std::max(now, ready);
+
+    // A function that is next in line starts up while the one before it drains. A fused call has no start-up.
+    Cycles cycles = call.share.cycles;
+    if (now == last_end_ && call.share.fusion == Fusion::None && cycles > 0)
+        cycles -= std::min({overlap_cycles_, start - ready, cycles - 1});
 
     // A cycle that a copy takes costs the function only if it wanted the banks then.
-    const double taken = ub->traffic().busy_cycles(start, start + call.cycles);
-    const double wanted = static_cast<double>(call.function->arithmetic.accesses) / ub_slots_ / call.cycles;
-    return start + call.cycles + static_cast<Cycles>(taken * std::min(wanted, 1.0));
+    const double taken = ub->traffic().busy_cycles(start, start + cycles);
+    const double wanted = static_cast<double>(call.share.accesses) / ub_slots_ / std::max<Cycles>(1, cycles);
+    return last_end_ = start + cycles + static_cast<Cycles>(taken * std::min(wanted, 1.0));
 }
 
 void VectorUnit::execute(const VectorCall& call) {

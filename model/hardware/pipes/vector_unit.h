@@ -43,8 +43,10 @@ private:
     Task* task_ = nullptr;
     isa::SqueezeRegisters squeeze_;                 // the only registers that outlive a function
     std::unordered_set<const isa::Site*> fetched_;  // the functions in the instruction cache
+    Cycles last_end_ = 0;
 
     // Settings
+    Cycles overlap_cycles_ = 0;
     Cycles fetch_latency_ = 0;
     uint32_t ub_slots_ = 0;
 };

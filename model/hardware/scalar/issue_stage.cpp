@@ -83,7 +83,7 @@ void IssueStage::watch_access(uint64_t address, AccessKind kind) {
 
 void IssueStage::watch_command(const Command& command, bool polls) {
     Cycles cycles = 0;
-    if (const auto* call = std::get_if<VectorCall>(&command.action)) cycles = call->cycles;
+    if (const auto* call = std::get_if<VectorCall>(&command.action)) cycles = call->share.cycles;
     if (const isa::Operation* operation = command.operation()) {
         bool only_waits = polls;
         operation->footprint.for_each_in(isa::Space::GM, [&](const isa::Region& region, bool written) {

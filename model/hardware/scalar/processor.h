@@ -31,6 +31,7 @@ public:
     }
 
     uint64_t issue(isa::ScalarOp op, std::span<const uint64_t> words);
+    void allow_vector_fusion() { vector_.allow_fusion(); }
     void begin_vector_function();
     void end_vector_function() { vector_.end(); }
     void call_threads(const isa::ThreadFunction& function, isa::Dim3 size, std::span<const std::byte> arguments);

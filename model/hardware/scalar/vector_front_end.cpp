@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace davsim::model {
 
@@ -36,9 +37,17 @@ void VectorFrontEnd::end() {
     issue_.count_instruction();
     issue_.go_to(function->site);
     recorder_.release();
-    const Cycles cycles = function->cycles;
-    issue_.push(isa::Pipe::V, {issue_.site(), VectorCall{std::move(function), cycles, registers_.ctrl(),
-                                                         recorder_.partly_executed()}});
+    const VectorShare share = share_of(function);
+    issue_.push(isa::Pipe::V, {issue_.site(),
+                               VectorCall{std::move(function), share, registers_.ctrl(), recorder_.partly_executed()}});
+}
+
+VectorShare VectorFrontEnd::share_of(const std::shared_ptr<const VectorFunction>& function) {
+    // Scalar code that needed a function's outcome has waited for the one before to end.
+    if (std::exchange(may_fuse_, false) && row_.function && !recorder_.partly_executed())
+        return issue_.task().vector_functions.fuse(row_, function);
+    row_ = {function};
+    return VectorShare::of(*function);
 }
 
 void VectorFrontEnd::execute_recording() {

@@ -27,6 +27,8 @@ public:
                     issue.task().vector_functions.spare_recording()) {}
 
     bool recording() const { return recorder_.recording(); }
+    // The function that begins next may be fused with the one that ended last.
+    void allow_fusion() { may_fuse_ |= !recording(); }
     void begin() { recorder_.begin(issue_.site()); }
     void end();
 
@@ -42,10 +44,14 @@ public:
     const isa::Register& inspect(isa::Value handle);
 
 private:
+    VectorShare share_of(const std::shared_ptr<const VectorFunction>& function);
+
     IssueStage& issue_;
     VectorExecution* unit_;
     const isa::SpecialRegisters& registers_;
     VectorRecorder recorder_;
+    FusedFunctions::Tail row_;
+    bool may_fuse_ = false;
 };
 
 }  // namespace davsim::model

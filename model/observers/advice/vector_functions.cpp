@@ -1,4 +1,6 @@
 // Finds what each improvement of a vector function is worth to the whole launch.
+#include <set>
+
 #include "model/observers/advice/advisers.h"
 
 namespace davsim::model {
@@ -11,10 +13,18 @@ Proposals advise_on_vector_functions(const Subject& subject, VectorAnalyses& ana
     };
     std::map<const VectorFunction*, uint64_t> calls;
     std::vector<const VectorFunction*> functions;
+    // A function is analysed as it stands, which says little about a loop that it shares with others.
+    std::set<const VectorFunction*> in_fused_loops;
+    const VectorFunction* previous = nullptr;
     for_each_command(subject.script, [&](const Command& command) {
         const auto* call = std::get_if<VectorCall>(&command.action);
-        if (call != nullptr && calls[call->function.get()]++ == 0) functions.push_back(call->function.get());
+        if (call == nullptr) return;
+        const VectorFunction* function = call->function.get();
+        if (calls[function]++ == 0) functions.push_back(function);
+        if (call->share.fusion == Fusion::Loops) in_fused_loops.insert({previous, function});
+        previous = function;
     });
+    std::erase_if(functions, [&](const VectorFunction* function) { return in_fused_loops.contains(function); });
 
     std::map<std::string, Change> changes;  // by kind and place
     for (const VectorFunction* function : functions) {
@@ -34,8 +44,9 @@ Proposals advise_on_vector_functions(const Subject& subject, VectorAnalyses& ana
         if (change.saved * 100 < subject.cycles) continue;
         const Script changed = with_each_command(subject.script, [&](Command& command) {
             auto* call = std::get_if<VectorCall>(&command.action);
-            if (call != nullptr && change.cycles.contains(call->function.get()))
-                call->cycles = change.cycles.at(call->function.get());
+            if (call == nullptr || !change.cycles.contains(call->function.get())) return;
+            const Cycles saved = saving(call->function->cycles, change.cycles.at(call->function.get()));
+            call->share.cycles -= std::min(saved, call->share.cycles - 1);
         });
         proposals.push_back({change.example->kind, change.example->site, change.example->message,
                              saving(subject.cycles, subject.retimer.cycles(changed))});

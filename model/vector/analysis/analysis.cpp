@@ -104,7 +104,7 @@ Cause busiest_resource(VectorCode code, const VectorSettings& settings) {
             bounds.push_back({"unit of " + isa::describe(*load.slowest), load.cycles(settings.units.count)});
     }
     bounds.push_back({"issue rate", computations / settings.units.count});
-    bounds.push_back({"dispatch", instructions / std::min(settings.dispatch.width, settings.dispatch.decode_window)});
+    bounds.push_back({"dispatch", instructions / settings.dispatch.width});
     return *std::ranges::max_element(bounds, {}, &Cause::cycles);
 }
 

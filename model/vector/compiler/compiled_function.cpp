@@ -2,6 +2,7 @@
 
 #include "isa/base/fault.h"
 #include "isa/vector/table/table.h"
+#include "model/vector/compiler/expanding.h"
 #include "model/vector/compiler/simplifying.h"
 #include "model/vector/compiler/unrolling.h"
 
@@ -36,6 +37,7 @@ void check_operands(VectorCode code) {
 CompiledFunction::CompiledFunction(VectorCode recording, Registers registers) : recording_(recording) {
     check_operands(recording);
     if (std::optional<Listing> live = without_dead_values(code())) adopt(std::move(*live));
+    if (std::optional<Listing> expanded = with_divisions_expanded(code())) adopt(std::move(*expanded));
     // A value is cheaper to compute again than to spill.
     if (std::optional<Listing> hoisted = with_invariants_hoisted(code())) {
         if (!pressure_of(hoisted->instructions).spills()) adopt(std::move(*hoisted));

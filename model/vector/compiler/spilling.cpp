@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "isa/vector/table/table.h"
 
@@ -22,8 +23,14 @@ RegisterKind kind_of(Value value, VectorCode code, std::span<const isa::VectorOp
 // Only its banks matter, so each value may as well have a slot of its own.
 uint64_t slot_of(Value value) { return uint64_t{value} * isa::kRegisterBytes; }
 
-// Marks the values of one kind that must live in UB. Such a value still needs a name where it is written or read.
-void choose_spills(VectorCode code, RegisterKind kind, uint32_t names, std::vector<bool>& spilled) {
+struct Spills {
+    std::vector<bool> in_ub;                      // by value
+    std::set<std::pair<uint32_t, Value>> remade;  // in front of this instruction, since it has lost its name
+};
+
+// Chooses among the values of one kind. One that lives in UB still needs a name where it is written or read.
+void choose_spills(VectorCode code, RegisterKind kind, uint32_t names, Spills& spills) {
+    std::vector<bool>& spilled = spills.in_ub;
     std::vector<uint32_t> next_use(spilled.size(), kNoUse);
     std::vector<std::array<uint32_t, kOperandFields.size()>> later_uses(code.size());
     for (uint32_t at = code.size(); at-- > 0;) {
@@ -38,7 +45,11 @@ void choose_spills(VectorCode code, RegisterKind kind, uint32_t names, std::vect
     const auto make_room = [&] {
         while (held.size() + std::ranges::count_if(needed, [&](Value value) { return spilled[value]; }) > names) {
             const auto last = std::ranges::max_element(held, {}, [&](Value value) { return next_use[value]; });
-            spilled[*last] = true;
+            if (code[isa::producer_of(*last)].op == VectorOp::Pset && std::ranges::count(needed, *last) == 0) {
+                spills.remade.emplace(next_use[*last], *last);
+            } else {
+                spilled[*last] = true;
+            }
             held.erase(last);
         }
         needed.clear();
@@ -46,7 +57,9 @@ void choose_spills(VectorCode code, RegisterKind kind, uint32_t names, std::vect
     for (uint32_t at = 0; at < code.size(); ++at) {
         for (const auto field : kOperandFields) {
             const Value value = code[at].*field;
-            if (counts(value) && std::ranges::count(needed, value) == 0) needed.push_back(value);
+            if (!counts(value) || std::ranges::count(needed, value) > 0) continue;
+            needed.push_back(value);
+            if (spills.remade.contains({at, value})) held.push_back(value);
         }
         make_room();
         for (size_t operand = 0; operand < kOperandFields.size(); ++operand) {
@@ -95,9 +108,10 @@ Pressure pressure_of(VectorCode code) {
 }
 
 Listing with_spills(VectorCode code) {
-    std::vector<bool> spilled(isa::result_of(code.size()));
-    choose_spills(code, RegisterKind::Vector, kRegisterNames.vectors, spilled);
-    choose_spills(code, RegisterKind::Predicate, kRegisterNames.predicates, spilled);
+    Spills spills{std::vector<bool>(isa::result_of(code.size())), {}};
+    choose_spills(code, RegisterKind::Vector, kRegisterNames.vectors, spills);
+    choose_spills(code, RegisterKind::Predicate, kRegisterNames.predicates, spills);
+    const std::vector<bool>& spilled = spills.in_ub;
 
     Listing listing;
     std::vector<Value> names(spilled.size(), isa::kUnwritten);  // in the listing
@@ -111,6 +125,8 @@ Listing with_spills(VectorCode code) {
         const uint32_t first_reload = listing.instructions.size();
         for (const auto field : kOperandFields) {
             const Value value = copy.*field;
+            if (spills.remade.erase({at, value}) > 0)
+                names[value] = listing.append(code[isa::producer_of(value)], {isa::producer_of(value)});
             if (spilled[value] && isa::producer_of(names[value]) < first_reload)
                 names[value] = access({isa::kVectorStore, isa::kVectorLoad}, VectorOp::Vlds, value, isa::kUnwritten);
             copy.*field = names[value];

@@ -25,6 +25,7 @@ struct Pressure {
 Pressure pressure_of(VectorCode code);
 
 // The value that is needed last is the one to go. It is stored as soon as it is computed, and loaded for every use.
+// A pset is only run again.
 Listing with_spills(VectorCode code);
 
 }  // namespace davsim::model

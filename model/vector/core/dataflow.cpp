@@ -88,7 +88,7 @@ void Dataflow::dispatch(uint32_t instruction, Cycles now) {
 
 const BarrierSettings& Dataflow::barrier_figures(uint32_t barrier) const {
     const uint8_t earlier = isa::Barrier::decode(recording_[barrier].variant).earlier;
-    return (earlier & isa::kVectorLoad) != 0 ? settings_.barrier_after_loads : settings_.barrier_after_stores;
+    return earlier == isa::kVectorLoad ? settings_.barrier_after_loads : settings_.barrier_after_stores;
 }
 
 void Dataflow::order_access(uint32_t access) {

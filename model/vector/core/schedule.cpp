@@ -19,7 +19,7 @@ using isa::VectorClass;
 
 Resources resources_of(const VectorSettings& settings) {
     const RegisterSettings& registers = settings.registers;
-    return {.vectors = static_cast<int32_t>(registers.vectors) - static_cast<int32_t>(registers.stale_vectors),
+    return {.vectors = static_cast<int32_t>(registers.usable_vectors),
             .predicates = static_cast<int32_t>(registers.predicates),
             .shared_entries = static_cast<int32_t>(settings.dispatch.shared_queue),
             .load_entries = static_cast<int32_t>(settings.dispatch.load_queue)};
@@ -117,7 +117,7 @@ private:
 
     // Returns false if nothing more can be dispatched until a resource is freed.
     bool dispatch() {
-        uint32_t room = std::min(settings_.dispatch.width, settings_.dispatch.decode_window);
+        uint32_t room = settings_.dispatch.width;
         for (; next_ < recording_.size(); ++next_) {
             if (now_ < loop_allows_) return true;
             const isa::VectorOpInfo& info = dataflow_.info(next_);

@@ -113,13 +113,15 @@ std::shared_ptr<const VectorFunction> VectorFunctions::find_or_make(const Record
     return function;
 }
 
-void VectorFunctions::count_call(const std::shared_ptr<const VectorFunction>& function) {
+void VectorFunctions::count_call(const std::shared_ptr<const VectorFunction>& function, const VectorShare& share) {
     const auto [entry, is_new] = result_indices_.try_emplace(function->site, results_.size());
     if (is_new) results_.push_back({frames_of(function->site), function});
     VectorFunctionResult& result = results_[entry->second];
     ++result.calls;
-    result.cycles += function->cycles;
+    if (share.fusion != Fusion::None) ++result.fused_calls;
+    result.cycles += share.cycles;
     result.instructions += function->instructions;
+    result.dropped_instructions += function->instructions - share.instructions;
     if (function->cycles > result.longest_call->cycles) result.longest_call = function;
 }
 

@@ -41,6 +41,7 @@ static void to_json(Json& json, const CoreResult& core) {
 static void to_json(Json& json, const VectorFunctionResult& function) {
     json = {{"frames", host::json_of(function.frames)},
             {"calls", function.calls},
+            {"fused_calls", function.fused_calls},
             {"cycles", function.cycles},
             {"instructions", function.instructions}};
 }

@@ -165,8 +165,8 @@ void add_profile(const model::LaunchReport& result, Json& launch) {
         const model::VectorFunctionResult& function = result.vector_functions[index];
         Json& entry = launch["vector_functions"][index];
         entry.update(source_of(function.frames));
-        entry["instructions_per_cycle"] =
-            static_cast<double>(function.instructions) / static_cast<double>(std::max<Cycles>(1, function.cycles));
+        entry["instructions_per_cycle"] = static_cast<double>(function.instructions - function.dropped_instructions) /
+                                          static_cast<double>(std::max<Cycles>(1, function.cycles));
         if (profile.vector_limits.contains(index)) entry["longest_call"] = json_of(profile.vector_limits.at(index));
     }
     launch["simt_functions"] = Json::array();

@@ -131,6 +131,8 @@ void davsim_unsupported(const Site* site, const char* what) {
     throw Fault(FaultKind::Unsupported, fmt::format("davsim does not implement {}", what));
 }
 
+void davsim_vector_follows(const Site* /*site*/) { running_processor().allow_vector_fusion(); }
+
 void davsim_vector_begin(const Site* site) { processor_at(site).begin_vector_function(); }
 
 // Scalar operations inside a function cost nothing, so these two leave them for davsim_vector_end to drop.

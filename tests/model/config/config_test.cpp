@@ -57,6 +57,26 @@ TEST_CASE_METHOD(Configs, "a bundled config flattens to dotted keys and keeps ea
     CHECK_THAT(figure.origin, Catch::EndsWith("ascend950pr.toml:3"));
 }
 
+TEST_CASE_METHOD(Configs, "keys that have been retired still have their effect") {
+    folder.write("bundled/parts/vector-unit.toml", "vector.dispatch.width = 5\nvector.registers.usable_vectors = 56");
+    const auto width = [](const Config& config) { return config.integer("vector.dispatch.width", 0, 99); };
+    CHECK(width(with_option("vector.dispatch.decode_window=2")) == 2);
+    CHECK(width(with_option("vector.dispatch.decode_window=6")) == 5);
+    CHECK(width(with_file("[vector.dispatch]\ndecode_window = { value = 7, unit = 'instructions' }\nwidth = 8")) == 7);
+
+    const auto usable = [](const Config& config) { return config.integer("vector.registers.usable_vectors", 0, 99); };
+    CHECK(usable(with_option("vector.registers.vectors=80")) == 68);
+    CHECK(usable(with_option("vector.registers.stale_vectors=0")) == 68);
+    CHECK(usable(with_option("vector.registers.vectors=1")) == 0);
+    const std::string both = folder.write("both.toml", "[vector.registers]\nvectors = 9\nstale_vectors = 8");
+    CHECK(usable(load(both)) == 1);
+    CHECK(usable(load(both, {"vector.registers.usable_vectors=40"})) == 40);
+    CHECK_FALSE(load(both).figures().contains("vector.registers.vectors"));
+
+    const std::string bad = GENERATE("0", "1.5", "many", "5000");
+    CHECK_THROWS_WITH(with_option("vector.dispatch.decode_window=" + bad), Contains("a whole number from 1 to 4096"));
+}
+
 TEST_CASE_METHOD(Configs, "a user's file extends the default, and its value no longer claims the old basis") {
     const Config config = with_file("[mte2]\nlatency = 9\n");
     CHECK(latency(config) == 9);

@@ -148,9 +148,45 @@ TEST_CASE("seven predicates fit, and of eight two are spilled") {
     const auto [count, spills] = GENERATE(table<int, int>({{7, 0}, {8, 2}}));
     Recording code;
     std::vector<Value> masks(count);
-    for (Value& mask : masks) mask = code.pset();
+    for (Value& mask : masks) mask = code.compute(Vcmps);
     for (const Value mask : masks) code.add({.op = Vsts, .type = Type::F32, .mask = mask});
     CHECK(check_compiled(code)[Vsts] == spills);
+}
+
+TEST_CASE("a pset that must give up its name is run again, and never spilled") {
+    Recording code;
+    const Value all = code.add({.op = Pset, .type = Type::U32});
+    code.add({.op = Vsts, .type = Type::F32, .mask = all});
+    std::vector<Value> masks(7);
+    for (Value& mask : masks) mask = code.compute(Vcmps);
+    masks.insert(masks.end(), {all, all});
+    for (const Value mask : masks) code.add({.op = Vsts, .type = Type::F32, .mask = mask});
+    CHECK(check_compiled(code).empty());
+    CHECK(std::ranges::count(order_of(code), isa::producer_of(all)) == 2);
+}
+
+TEST_CASE("a division of 32-bit integers is a sequence around one reciprocal in f32") {
+    const VectorOp op = GENERATE(Vdiv, Vmod);
+    const Type type = GENERATE(Type::S32, Type::U32);
+    const bool same_divisor = GENERATE(false, true);
+    Recording code;
+    code.pset();
+    const Value divisor = code.load(0);
+    code.loop(4, [&](uint64_t at) {
+        code.store(kOutput + at, code.compute(op, code.load(at), same_divisor ? divisor : code.load(at + 4096), type));
+    });
+    const CompiledFunction compiled(code.instructions);
+    int reciprocals = 0;
+    for (uint32_t at = 0; at < compiled.code().size(); ++at) {
+        const isa::VectorInstruction& instruction = compiled.code()[at];
+        CHECK_FALSE(compiled.origin(at).added);
+        if (instruction.op != Vdiv && instruction.op != Vmod) continue;
+        CHECK(instruction.type == Type::F32);
+        CHECK(code.instructions[compiled.origin(at).instruction].op == op);
+        ++reciprocals;
+    }
+    CHECK(reciprocals == (same_divisor ? 1 : 4));
+    CHECK_NOTHROW(code.cycles());
 }
 
 TEST_CASE("a spilled value is loaded again for each use") {

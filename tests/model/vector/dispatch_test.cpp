@@ -13,7 +13,7 @@ namespace {
 using enum VectorOp;
 
 std::vector<std::string> with_vectors(int count) {
-    return {"vector.registers.stale_vectors=0", "vector.registers.vectors=" + std::to_string(count)};
+    return {"vector.registers.usable_vectors=" + std::to_string(count)};
 }
 
 TEST_CASE("a function takes its start-up, its work and its drain") {
@@ -32,7 +32,7 @@ TEST_CASE("five instructions are dispatched a cycle") {
     for (int filler = 1; filler < before; ++filler) code.compute(Vadd);
     const Value probe = code.load(256);
     CHECK(code.gap(first, probe) == before / 5);
-    CHECK(code.gap(first, probe, {"vector.dispatch.decode_window=2"}) == before / 2);
+    CHECK(code.gap(first, probe, {"vector.dispatch.width=2"}) == before / 2);
 }
 
 TEST_CASE("a full shared queue stops dispatch until an entry leaves") {
@@ -63,7 +63,6 @@ TEST_CASE("a vector register is free four cycles after its last reader issues") 
     const Value probe = code.load(256);
     CHECK(code.gap(last_reader, probe, with_vectors(1)) == 4 + 2);
     CHECK(code.gap(loaded, probe, with_vectors(2)) == 0);
-    CHECK(code.gap(last_reader, probe, {"vector.registers.vectors=9", "vector.registers.stale_vectors=8"}) == 4 + 2);
 }
 
 TEST_CASE("a result that nothing reads holds its register until it is written") {
@@ -78,7 +77,7 @@ TEST_CASE("predicates have registers of their own") {
     const Value reader = code.compute(Vadd);
     const Value second = code.pset();
     CHECK(code.gap(reader, second, {"vector.registers.predicates=1"}) == 4 + 3);
-    CHECK(code.gap(first, second, {"vector.registers.predicates=2", "vector.registers.stale_vectors=67"}) == 0);
+    CHECK(code.gap(first, second, {"vector.registers.predicates=2", "vector.registers.usable_vectors=1"}) == 0);
 }
 
 TEST_CASE("with more live values than registers, an instruction waits until all before it have issued") {
@@ -146,12 +145,12 @@ TEST_CASE("any recording ends on any settings, with every instruction after its 
     const model::VectorSettings settings = vector_settings(GENERATE(
         Overrides{},
         Overrides{"vector.dispatch.width=1", "vector.dispatch.shared_queue=1", "vector.dispatch.load_queue=1",
-                  "vector.registers.vectors=1", "vector.registers.predicates=1", "vector.units.count=1",
+                  "vector.registers.usable_vectors=0", "vector.registers.predicates=1", "vector.units.count=1",
                   "vector.units.queue=1", "vector.units.in_flight=1", "vector.ports.loads=1", "vector.ports.ub_slots=1",
                   "vector.startup_cycles=0"},
-        Overrides{"vector.dispatch.width=4096", "vector.dispatch.decode_window=4096", "vector.units.count=8",
-                  "vector.dispatch.shared_queue=4096", "vector.registers.vectors=4096", "vector.ports.stores=8",
-                  "vector.ports.ub_slots=16", "ub.banks.groups=16", "ub.banks.banks_per_group=4"},
+        Overrides{"vector.dispatch.width=4096", "vector.units.count=8", "vector.dispatch.shared_queue=4096",
+                  "vector.registers.usable_vectors=4096", "vector.ports.stores=8", "vector.ports.ub_slots=16",
+                  "ub.banks.groups=16", "ub.banks.banks_per_group=4"},
         Overrides{"ub.banks.row_bytes=8", "ub.banks.groups=1", "ub.banks.banks_per_group=1",
                   "vector.class.load.latency=120", "vector.class.shuffle_pair.latency=120",
                   "vector.barrier.after_stores.release_cycles=60", "vector.barrier.after_stores.resume_cycles=60"}));

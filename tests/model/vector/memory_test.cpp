@@ -142,6 +142,13 @@ TEST_CASE("a load-to-store barrier holds back later stores only") {
     CHECK(code.gap(load, code.load(256)) == 0);
 }
 
+TEST_CASE("a barrier on loads and stores is as quick as one on stores") {
+    Recording code;
+    const Value store = code.store(0, code.compute(Vexp));
+    code.mem_bar(kVectorLoad | kVectorStore, kVectorLoad | kVectorStore);
+    CHECK(code.gap(store, code.load(0)) == 4 + 7 + 1);
+}
+
 TEST_CASE("a barrier waits for the end of its earlier class's accesses, and only for the start of others") {
     Recording code;
     const Value slow = code.add({.op = Vscatter, .type = Type::U16});

@@ -95,6 +95,43 @@ TEST_CASE("a row of n iterations takes n + 5 cycles") {
     CHECK(code.cycles() == near(published));
 }
 
+// PTO's TROWSUM of 512 floats a row.
+TEST_CASE("reductions overlap as far as a unit holds instructions in flight") {
+    const auto [rows, published] = GENERATE(table<uint32_t, double>({{16, 386}, {32, 696}}));
+    Recording code;
+    const Value first_lane = code.plt(1);
+    code.loop(rows, [&](uint64_t row) {
+        Value sum = code.add({.op = Vbr, .type = Type::F32});
+        code.loop(8, [&](uint64_t at) {
+            code.plt(512 - at / 4);
+            sum = code.compute(Vadd, sum, code.compute(Vcadd, code.load(8 * row + at)));
+        });
+        code.add({.op = Vsts, .type = Type::F32, .a = sum, .mask = first_lane, .address = kOutput + row});
+    });
+    CHECK(code.cycles() == near(published));
+}
+
+// The vendor's floor_mod sample, on silicon: 16384 registers a core in 510 microseconds, with copies beside them.
+TEST_CASE("a division of integers takes many times as long as the dozen instructions around it") {
+    constexpr uint32_t kRegisters = 128;
+    Recording code;
+    const auto step = [&](VectorOp op, Value a, Value b = kUnwritten) { return code.compute(op, a, b, Type::S32); };
+    const auto select = [&](Value condition, Value yes, Value no) {
+        return code.add({.op = Vsel, .type = Type::U32, .a = yes, .b = no, .mask = condition});
+    };
+    const Value constant = code.add({.op = Vbr, .type = Type::S32});
+    code.loop(kRegisters, [&](uint64_t at) {
+        code.plt(64 * kRegisters - at / 4);
+        const Value x = code.load(at), y = code.load(0x8000 + at);
+        const Value exact = step(Vsub, x, step(Vmul, y, step(Vdiv, x, y)));
+        const Value rest = select(step(Vcmps, y), exact, constant);
+        const Value sum = step(Vadd, rest, y), inexact = step(Vcmps, rest), sign = step(Vand, rest, constant);
+        const Value differs = step(Vcmp, sign, step(Vand, y, constant));
+        code.store(kOutput + at, select(step(Pand, differs, inexact), sum, rest));
+    });
+    CHECK(code.cycles() * 16384.0 / kRegisters / 1650 == near(510, 0.15));
+}
+
 TEST_CASE("the smallest function that stores a register") {
     Recording code;
     code.pset();

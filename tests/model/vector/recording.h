@@ -32,6 +32,7 @@ public:
 
     // From here on, computations and stores are masked.
     Value pset() { return mask_ = add({.op = VectorOp::Pset, .type = Type::U32}); }
+    Value plt(uint64_t lanes) { return mask_ = add({.op = VectorOp::Plt, .type = Type::U32, .scalar = lanes}); }
 
     Value compute(VectorOp op, Value a = kUnwritten, Value b = kUnwritten, Type type = Type::F32) {
         return add({.op = op, .type = type, .a = a, .b = b, .mask = mask_});

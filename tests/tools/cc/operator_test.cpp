@@ -223,14 +223,14 @@ TEST_CASE("an operator's build says which source, options and synchronisation th
 
     folder.write("repo/math/my_op/op_kernel/CMakeLists.txt", R"(
 add_kernel_sources(KERNEL_SRC arch35/main.cpp  # OPTIONS -DNO
-    COMPUTE_UNITS ascend950 AUTO_SYNC true OPTIONS "-DB=2" "-I/toolkit")
+    COMPUTE_UNITS ascend950 AUTO_SYNC true OPTIONS "-DB=2" "-I/toolkit" "--cce-simd-vf-fusion=false")
 add_kernel_sources(KERNEL_SRC old.cpp COMPUTE_UNITS ascend910b OPTIONS -DNO)
 add_ops_compile_options(Other OPTIONS -DNO)
 add_ops_compile_options(ALL OPTIONS -DC)
 )");
     CHECK(settings().source == "arch35/main.cpp");
     CHECK(settings().auto_sync);
-    CHECK(settings().options == std::vector<std::string>{"-DA=1", "-DB=2", "-DC"});
+    CHECK(settings().options == std::vector<std::string>{"-DA=1", "-DB=2", "--cce-simd-vf-fusion=false", "-DC"});
 
     folder.write("repo/scripts/kernel/ascendc_config.json", "[{");
     CHECK_THROWS_AS(settings(), davsim::BadInput);

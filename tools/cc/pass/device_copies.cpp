@@ -41,10 +41,15 @@ void drop_register_filler(Function& function) {
 void bracket_vector_function(Function& function) {
     IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     builder.SetCurrentDebugLocation(location_of(function));
-    call_runtime(builder, "davsim_vector_begin");
+    // The attribute must outlast inlining.
+    const auto bracket = [&](StringRef name) {
+        CallInst* call = call_runtime(builder, name);
+        if (function.hasFnAttribute(kUnfused)) call->addFnAttr(Attribute::get(function.getContext(), kUnfused));
+    };
+    bracket("davsim_vector_begin");
     for (ReturnInst* exit : instructions_of<ReturnInst>(function)) {
         builder.SetInsertPoint(exit);
-        call_runtime(builder, "davsim_vector_end");
+        bracket("davsim_vector_end");
     }
 }
 

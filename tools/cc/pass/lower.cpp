@@ -19,11 +19,12 @@ constexpr const char* kFixedPipeline =
     "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg";
 constexpr const char* kSimplifyLoops = "fix-irreducible,loop-simplify";
 
-void instrument(Function& function, Pipeline& pipeline, Sites& sites) {
+void instrument(Function& function, const DeviceOptions& options, Pipeline& pipeline, Sites& sites) {
     // Accesses become calls before the optimiser can merge them, or delete a loop that polls.
     route_device_accesses(function);
     remove_accessor_markers(function);
     pipeline.run(function, kFixedPipeline);
+    const auto fusible = options.fuses_vector_functions ? find_fusible_functions(function) : std::vector<CallBase*>();
 
     // Counting comes before the rest, whose instructions are davsim's and not the kernel's.
     count_scalar_ops(function);
@@ -37,6 +38,7 @@ void instrument(Function& function, Pipeline& pipeline, Sites& sites) {
     localise_globals(function);
     bracket_calls(function);
     zero_unset_values(function);
+    mark_fusible_functions(fusible);
     sites.fill_in(function);
 }
 
@@ -175,7 +177,7 @@ private:
         if (!all_of(threads, [&](Function* entry) { return instrument_threads(*entry, options_, pipeline_, sites); }))
             return false;
         start_threads(copy, sites);
-        instrument(copy, pipeline_, sites);
+        instrument(copy, options_, pipeline_, sites);
         if (const std::optional<FrameError> error = check_frame(copy)) {
             print_error(error->location != nullptr ? error->location : location_of(copy), error->message);
             return false;

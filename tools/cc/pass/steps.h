@@ -23,6 +23,7 @@ inline constexpr const char* kBatchMode = "davsim.batch_mode";
 inline constexpr const char* kAccessor = "davsim.accessor";
 inline constexpr const char* kVectorFunction = "davsim.vector_function";
 inline constexpr const char* kVectorCallee = "davsim.vector_callee";
+inline constexpr const char* kUnfused = "davsim.unfused";
 inline constexpr const char* kSimtFunction = "davsim.simt_function";
 inline constexpr const char* kSimtCallee = "davsim.simt_callee";
 // These have numbers as their values.
@@ -98,6 +99,10 @@ void report_progress(llvm::Function& function);
 // state_notes.cpp. The first takes a copy that nothing has been inlined into yet, and the name of its original.
 void note_mask_arguments(llvm::Function& function, llvm::StringRef symbol);
 void note_register_uses(llvm::Function& function);
+
+// fusion.cpp. The first gives the calls that begin such functions, and must precede the routing of unknown accesses.
+std::vector<llvm::CallBase*> find_fusible_functions(llvm::Function& function);
+void mark_fusible_functions(llvm::ArrayRef<llvm::CallBase*> begins);
 
 // metering.cpp
 void count_scalar_ops(llvm::Function& function);

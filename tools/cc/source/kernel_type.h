@@ -51,6 +51,7 @@ constexpr std::optional<KernelType> task_type(std::string_view name) {
 struct DeviceOptions {
     std::optional<KernelType> default_type;  // without one, a kernel's type follows from what it does
     bool auto_sync = true;
+    bool fuses_vector_functions = true;
     bool links_across_files = false;  // -dc
     bool simt_kernels = false;        // --enable-simt
     bool prints_usage = false;        // --cce-res-usage

@@ -37,6 +37,7 @@ void take_options(const std::string& text, BuildSettings& settings) {
         if ((is_macro && !has_variable) || option == "--cce-disable-vf-stack-reserved-ubuf" ||
             option == "--cce-disable-asc-reserved-ubuf")
             settings.options.push_back(option);
+        if (option.starts_with("--cce-simd-vf-fusion=") && !has_variable) settings.options.push_back(option);
     }
 }
 

@@ -15,14 +15,14 @@ function vectorSection(launch) {
     const functions = launch.vector_functions;
     const row = each => {
         const call = each.longest_call;
-        return [vectorName(each), whole(each.calls), whole(each.cycles),
+        return [vectorName(each), whole(each.calls), whole(each.fused_calls ?? 0), whole(each.cycles),
             each.instructions_per_cycle.toFixed(2), ...call ? [whole(call.cycles), call.limit,
                 counted(call.bank_conflict_cycles, 'cycle'), whole(call.live_vector_registers),
                 whole(call.live_predicate_registers), el(call.spills ? 'span.bad' : 'span', whole(call.spills))] :
                 ['', el('span.dim', 'not analysed'), '', '', '', '']];
     };
     return section('vector', 'Vector functions', shortened(functions, 8, list => [
-        table(['*Function', '#Calls', '#Cycles', '#IPC', '#Longest call', 'Its limit', '#Bank conflicts',
+        table(['*Function', '#Calls', '#Fused', '#Cycles', '#IPC', '#Longest call', 'Its limit', '#Bank conflicts',
             '#Live vectors', '#Live predicates', '#Spills'], list.map(row)),
         list.filter(each => each.longest_call?.lines.length).map((each, at) => set(el('details',
             el('summary', 'By line: ', vectorName(each)),

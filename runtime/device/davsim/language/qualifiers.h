@@ -32,6 +32,7 @@
 #define __schedmode__(mode) __attribute__((annotate("davsim.schedule", static_cast<unsigned>(mode))))
 #define __simd_vf__ __attribute__((annotate("davsim.vector_function"))) __aicore
 #define __simd_callee__ __attribute__((annotate("davsim.vector_callee"))) __aicore
+#define __no_simd_vf_fusion__ __attribute__((annotate("davsim.unfused")))
 #define __simt_vf__ __attribute__((annotate("davsim.simt_function"))) __aicore
 #define __simt_callee__ __attribute__((annotate("davsim.simt_callee"))) __aicore
 #define __callee__ __attribute__((annotate("davsim.simt_callee"))) __simd_callee__
@@ -97,7 +98,6 @@ extern "C" void davsim_task_type(const char* name) noexcept;
 #define __check_sync_alias__
 #define __in__
 #define __out__
-#define __no_simd_vf_fusion__
 #define __cce_get_tile_ptr(tile) (tile)
 
 // An intrinsic has no line of its own, so what it issues is reported at the line that calls it.
