@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace davsim::model {
 namespace {
@@ -21,7 +22,7 @@ int64_t count_in(const Config::Figure& figure) {
     const auto* whole = std::get_if<int64_t>(&figure.value);
     const auto* real = std::get_if<double>(&figure.value);
     const double value = whole != nullptr ? static_cast<double>(*whole) : real != nullptr ? *real : -1;
-    if (!(value >= 0 && value <= kMost)) return -1;
+    if (std::isnan(value) || value < 0 || value > kMost) return -1;
     const auto count = static_cast<int64_t>(value);
     return static_cast<double>(count) == value ? count : -1;
 }
