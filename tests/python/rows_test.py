@@ -23,12 +23,15 @@ __golden__ = {"kernel": {"accumulate": "golden"}}
 __input__ = {"kernel": {"accumulate": "inputs"}}
 
 def inputs(x, count, calls, bias, *, testcase_name):
+    if testcase_name == "passed_with_scalars":
+        return x, count[0], np.array(calls[0]), bias
     return x, np.where(testcase_name == "failure_overrun", 4096, count), calls, bias
 
 def golden(x, count, calls, bias, *, scale=1.0, error=0, needs="numpy", **kwargs):
     __import__(needs)
     y = np.float32(scale) * sum(x) + (0 if bias is None else bias)
-    y[count[0]:] = 0 if scale >= 0 else 1
+    assert count.ndim == (kwargs["testcase_name"] != "passed_with_scalars")
+    y[count.item():] = 0 if scale >= 0 else 1
     y[0] += 1 / 0 if error is None else error
     return None if kwargs["testcase_name"] == "failure_nothing" else (y, calls + 1)
 """
@@ -51,6 +54,7 @@ def test_the_plugin_gives_each_row_its_verdict(operator_folder):
         line("passed_with_options", "'scale': 2", bias="(8,)"): "",
         line("passed_with_ones_where_unwritten", "'scale': -1"): "",
         line("passed_with_the_goldens_shape").replace('"((8,), (1,))"', '"((4,), (1,))"'): "",
+        line("passed_with_scalars"): "",
         line("passed_within_atol", "'error': 0.01", atol=0.02): "",
         line("passed_within_share", "'error': 9", tolerance="(1e-6, 0.125)"): "",
         line("failure_beyond_atol", "'error': 0.01", atol=0.005): "y: 1 of 8 elements",
@@ -69,7 +73,7 @@ def test_the_plugin_gives_each_row_its_verdict(operator_folder):
     (operator_folder / "tests/assets").mkdir(parents=True)
     (operator_folder / "tests/assets/golden.py").write_text(GOLDEN)
     (operator_folder / "tests/ttk_kernel_st.csv").write_text("\n".join([HEADER, *rows, line("one_too_many")]))
-    options = ["--junitxml=junit.xml", "--davsim-rows=16", "--davsim-max-elements=100"]
+    options = ["--junitxml=junit.xml", "--davsim-rows=17", "--davsim-max-elements=100"]
     done = subprocess.run([sys.executable, "-m", "pytest", *options], cwd=operator_folder, timeout=300, check=False)
     assert done.returncode == 1
     tests = list(ElementTree.parse(operator_folder / "junit.xml").iter("testcase"))

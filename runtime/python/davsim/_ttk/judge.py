@@ -168,7 +168,8 @@ def _as_input(slot: Slot, made: object) -> Array:
     array = _array(made)
     if array.size != math.prod(held_shape(slot)):
         raise BadRow(f"the input function gave the shape {list(array.shape)}, and the row has {list(slot.shape)}")
-    return array.astype(dtype_of(slot.type), order="C").reshape(held_shape(slot))
+    # A scalar stays one, since the golden may need that. The operator still gets the row's shape.
+    return array.astype(dtype_of(slot.type), order="C").reshape(held_shape(slot) if array.ndim else ())
 
 
 def _nested(items: Sequence[Any], ports: Sequence[Port]) -> list[Any]:
