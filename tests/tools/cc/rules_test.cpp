@@ -141,6 +141,27 @@ __global__ void k(__gm__ float* x, int n) {
 })");
 }
 
+TEST_CASE("vector registers take no room on the stack") {
+    check_marks(R"(
+struct Pair { vector_f32 low, high; };
+__global__ __vector__ void k(uint16_t n) {
+    __VEC_SCOPE__ {
+        Pair pairs[70];
+        vlds(pairs[n].low, (__ubuf__ float*)256, 0, NORM);
+        vsts(pairs[n / 2].low, (__ubuf__ float*)512, 0, NORM_B32, pset_b32(PAT_ALL));
+    }
+})");
+}
+
+TEST_CASE("loops take no room on the stack") {
+    check_marks(R"(
+#define TWICE(code) code code
+__global__ __vector__ void k(__gm__ int* x, int n) {
+    volatile char bytes[32700];
+    TWICE(TWICE(TWICE(TWICE(TWICE(for (int at = 0; at < n; ++at) x[at] = bytes[at];)))))
+})");
+}
+
 TEST_CASE("what davsim lacks is named, with what to do") {
     const auto [source, message] = GENERATE(table<std::string, std::string>({
         {"#include <kernel_operator.h>\n__global__ void k() { AscendC::SoftMax(); }", "davsim env --ascend-c"},

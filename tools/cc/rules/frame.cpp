@@ -20,6 +20,13 @@ uint64_t frame_bytes(llvm::ArrayRef<const llvm::AllocaInst*> variables) {
     return bytes;
 }
 
+// The chip keeps these in its vector registers, though the host may need memory for them.
+bool holds_registers(const llvm::Type* type) {
+    const auto* record = llvm::dyn_cast<llvm::StructType>(type);
+    if (record != nullptr && record->hasName() && record->getName().starts_with("struct.davsim::Register")) return true;
+    return llvm::any_of(type->subtypes(), holds_registers);
+}
+
 bool starts_lifetime(const llvm::Value& value) {
     const auto* marker = llvm::dyn_cast<llvm::IntrinsicInst>(&value);
     return marker != nullptr && marker->getIntrinsicID() == llvm::Intrinsic::lifetime_start;
@@ -62,7 +69,8 @@ std::optional<FrameError> check_frame(const llvm::Function& function) {
     FrameVariables variables;
     for (const llvm::Instruction& instruction : function.getEntryBlock()) {
         const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-        if (variable != nullptr && variable->isStaticAlloca()) variables.push_back(variable);
+        if (variable != nullptr && variable->isStaticAlloca() && !holds_registers(variable->getAllocatedType()))
+            variables.push_back(variable);
     }
     if (frame_bytes(variables) > kLargestFrame) variables = fullest_frame(function, variables);
     if (frame_bytes(variables) <= kLargestFrame) return std::nullopt;
