@@ -172,6 +172,21 @@ TEST_CASE("bytes, cycles and lines are the same at every -O, with and without -g
     }
 }
 
+TEST_CASE("a scalar division by a variable counts as twenty operations") {
+    const ScratchFolder folder;
+    folder.write("host.cpp", kHost);
+    folder.write("k.asc", R"(
+__global__ __vector__ void answer(__gm__ int* out, int a, int b) { *out = a OPERATOR b; }
+void launch(int* out) { answer<<<1, nullptr, nullptr>>>(out, 42, 6); }
+)");
+    const auto cycles = [&](const std::string& symbol) {
+        compile({"-DOPERATOR=" + symbol, "k.asc", "host.cpp", "-o", "main"}, folder);
+        run_command({davsim_command(), "run", "--set", "scalar.ops_per_cycle=1", "--report", ".", "./main"}, folder);
+        return nlohmann::json::parse(folder.read("report.json"))["launches"][0]["cycles"].get<int>();
+    };
+    CHECK(cycles("/") - cycles("*") == 19);
+}
+
 TEST_CASE("a frame that is large only on the host either runs or is refused") {
     const ScratchFolder folder;
     folder.write("host.cpp", kHost);

@@ -29,6 +29,16 @@ bool is_work(const Instruction& instruction) {
            !is_runtime_call(instruction);
 }
 
+// A division is many steps, unless the compiler can make it a multiplication. The count is fitted to a float's, in
+// the vendor's histogram sample, and taken to hold for integers.
+uint64_t operations_in(const Instruction& instruction) {
+    constexpr uint64_t kDivision = 20;
+    const bool divides = instruction.getOpcode() == Instruction::FDiv ||
+                         (instruction.isIntDivRem() && !llvm::isa<Constant>(instruction.getOperand(1)));
+    if (divides) return kDivision;
+    return is_work(instruction) ? 1 : 0;
+}
+
 void add_scalar_ops(Instruction& before, uint64_t count) {
     IRBuilder<> builder(&before);
     Value* total = before.getModule()->getOrInsertGlobal("davsim_scalar_ops", builder.getInt64Ty());
@@ -133,7 +143,7 @@ void count_scalar_ops(Function& function) {
     for (BasicBlock& block : function) {
         uint64_t count = 0;
         for (Instruction& instruction : block) {
-            count += is_work(instruction) && !uncounted.contains(&instruction) ? 1 : 0;
+            count += uncounted.contains(&instruction) ? 0 : operations_in(instruction);
             // Inside a vector function, scalar work falls to V's own address and loop hardware.
             if (is_runtime_call(instruction, "davsim_vector")) count = 0;
             const bool calls_out = llvm::isa<CallBase>(instruction) && !llvm::isa<IntrinsicInst>(instruction);
