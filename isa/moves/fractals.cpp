@@ -107,6 +107,7 @@ Decoded decode_to_nz(bool from_dn, const Operands& operands, const SpecialRegist
     if (rest != 0) add_zeros(whole * block_pitch + rest * element, (c0 - rest) * element, rows);
     if (small) add_zeros(rows * row_pitch, round_up(rows * row_pitch, kBlockBytes) - rows * row_pitch, 1);
     transfer->work.bursts = lines * matrices.count;
+    transfer->work.to_nz = true;
     return transfer;
 }
 

@@ -98,6 +98,7 @@ struct Work {
     Type type = Type::None;
     bool hf32 = false;
 
+    bool to_nz = false;              // a load that cuts rows into fractals on their way to L1
     bool both_vector_cores = false;  // a Fixpipe that is split between them
     bool strided_transpose = false;  // NZ to DN with a row step above 1
 };

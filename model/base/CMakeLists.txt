@@ -12,6 +12,7 @@ add_library(davsim_model_base STATIC
     chip/synchronisation.cpp
     events/command.cpp
     events/thread_events.cpp
+    results/doubt.cpp
     results/finding.cpp
     results/frames.cpp
     settings/instruction_timings.cpp

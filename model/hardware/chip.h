@@ -14,9 +14,9 @@ public:
     Clock clock;
     DataWorker data;
     Dispatcher dispatcher{"dispatcher", clock, data};
+    MemorySystem memory_system{"memory_system", clock};
 
 private:
-    MemorySystem memory_system_{"memory_system", clock};
     CrossCoreNetwork network_{"network", clock};
     std::deque<Cluster> clusters_;
 };

@@ -67,9 +67,10 @@ void Dispatcher::place(Job& job) {
 
 void Dispatcher::start(Job& job) {
     const bool alone = std::ranges::all_of(jobs_, [](const Job& other) { return other.cores.empty(); });
-    if (alone) gm->reset(job.task->settings);
-    job.task->start();
-    job.task->tell(LaunchStarted{job.task->launch});
+    Task& task = *job.task;
+    task.outset = gm->begin(task.launch, task.settings, task.gm, alone);
+    task.start();
+    task.tell(LaunchStarted{task.launch});
 }
 
 void Dispatcher::stop_oldest_as_deadlocked() {
@@ -82,6 +83,7 @@ void Dispatcher::stop_oldest_as_deadlocked() {
 void Dispatcher::retire(Job& job) {
     Task& task = *job.task;
     network->leave(task);
+    gm->end(task.launch);
     try {
         data_.catch_up();
     } catch (const std::exception& failure) {
@@ -107,6 +109,7 @@ LaunchResult Dispatcher::result_of(const Job& job) const {
     }
     result.time_us = static_cast<double>(result.cycles) / task.settings.clock_mhz;
     result.hbm_bytes = task.hbm_bytes;
+    result.outset = task.outset;
     result.vector_functions = task.vector_functions.results();
     if (task.fault()) result.findings.push_back(*task.fault());
     result.sites = task.joined_sites;

@@ -40,6 +40,10 @@ void Simulator::configure(const Settings& settings, const GlobalMemory& gm) {
     chip_.data.allow_thread(settings.second_thread);
 }
 
+void Simulator::maintain_l2(CacheUpkeep upkeep, uint64_t address, uint64_t bytes) {
+    chip_.memory_system.maintain(*settings_, upkeep, address, bytes);
+}
+
 void Simulator::submit(const Launch& launch, const Observers& observers, std::function<void(LaunchResult)> ended) {
     chip_.dispatcher.submit(launch, observers, *settings_, *gm_, std::move(ended));
 }

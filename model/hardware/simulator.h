@@ -21,6 +21,9 @@ public:
     const Settings& settings() const { return *settings_; }
     const GlobalMemory& gm() const { return *gm_; }
 
+    // L2 keeps its lines from one launch to the next, so it must hear of what else happens to GM.
+    void maintain_l2(CacheUpkeep upkeep, uint64_t address, uint64_t bytes);
+
     // The launch and its observers must last until `ended` is called. What is wrong comes back as a finding.
     void submit(const Launch& launch, const Observers& observers, std::function<void(LaunchResult)> ended);
     bool idle() const;

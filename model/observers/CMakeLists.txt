@@ -27,6 +27,7 @@ add_library(davsim_model STATIC
     launch_watch.cpp
     log/event_log.cpp
     profile/cause_chain.cpp
+    profile/doubts.cpp
     profile/instruction_table.cpp
     profile/profile.cpp
     profile/profiler.cpp

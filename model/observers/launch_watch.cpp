@@ -16,6 +16,7 @@ LaunchWatch::LaunchWatch(const Settings& settings, const GlobalMemory& gm, const
         if (options.checks.*each.chosen_by || options.checks.*each.also_chosen_by)
             add(each.check->watch({settings, gm, launch, findings_, tracer_, options.checks}));
     }
+    observers_.add(doubts_);
     if (!options.profiles) return;
     observers_.add(profiler_.emplace(settings, gm, launch, accesses_));
     observers_.add(script_.emplace(settings, launch));
@@ -27,6 +28,7 @@ void LaunchWatch::add(std::unique_ptr<Observer> observer) {
 
 LaunchReport LaunchWatch::report(LaunchResult result) {
     LaunchReport report{std::move(result)};
+    if (report.findings.empty()) report.doubts = doubts_.about(report);
     if (profiler_ && report.findings.empty()) report.profile = profiler_->profile(report);
     const std::vector<Finding> found = findings_.all();
     report.findings.insert(report.findings.begin(), found.begin(), found.end());

@@ -8,6 +8,7 @@
 #include "model/hardware/simulator.h"
 #include "model/observers/advice/script_writer.h"
 #include "model/observers/check_registry.h"
+#include "model/observers/profile/doubts.h"
 #include "model/observers/profile/profiler.h"
 
 namespace davsim::model {
@@ -37,6 +38,7 @@ private:
     Findings findings_;
     KnownAccesses accesses_;
     AccessTracer tracer_;
+    Doubts doubts_;
     std::optional<Profiler> profiler_;
     std::optional<ScriptWriter> script_;
     std::vector<std::unique_ptr<Observer>> others_;

@@ -23,6 +23,10 @@ model::Config round_figures(const std::vector<std::string>& overrides) {
         "gm.line_bytes=1",
         "gm.latency=0",
         "gm.outstanding_requests=1000000",
+        "gm.outstanding_copies=1000000",
+        "gm.unread_cost=0",
+        "l2.ways=64",
+        "run.start=cold",
         "l2.bytes=0",
         "l2.bytes_per_cycle=1000000",
         "gm.write_cost=1",
@@ -90,6 +94,7 @@ std::vector<model::LaunchReport> Bench::run_together(std::vector<model::Launch> 
     std::vector<model::LaunchReport> reports(launches.size());
     for (size_t index = 0; index < launches.size(); ++index) {
         launches[index].effects = effects;
+        launches[index].keeps_outset = profiles;
         watches.emplace_back(settings_, memory_, launches[index], registered_checks_,
                              model::LaunchWatch::Options{checks, profiles});
         simulator.submit(launches[index], watches[index].observers(), [&, index](model::LaunchResult result) {
@@ -101,6 +106,10 @@ std::vector<model::LaunchReport> Bench::run_together(std::vector<model::Launch> 
         if (reports[index].profile) watches[index].add_advice(simulator, reports[index]);
     }
     return reports;
+}
+
+void Bench::maintain_l2(model::CacheUpkeep upkeep, uint64_t bytes) const {
+    simulator_for(settings_, memory_).maintain_l2(upkeep, word(buffer_), bytes);
 }
 
 model::LaunchReport Bench::run(const std::function<void()>& program, uint32_t blocks) {

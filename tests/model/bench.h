@@ -35,6 +35,9 @@ public:
 
     std::byte* gm() const { return buffer_; }
 
+    // As the host does, for the first bytes of GM.
+    void maintain_l2(model::CacheUpkeep upkeep, uint64_t bytes) const;
+
     // What a program may do.
     void load(uint64_t ub, uint64_t bytes, uint64_t gm_offset = 0) const;
     void store(uint64_t ub, uint64_t bytes, uint64_t gm_offset = 0) const;

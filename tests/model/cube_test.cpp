@@ -81,6 +81,29 @@ TEST_CASE("bit 63 of set_fpc empties every unit flag") {
     CHECK(outcome(uint64_t{1} << 63).empty());
 }
 
+TEST_CASE("a load from L1 is slower while the same half is being filled") {
+    constexpr uint64_t kHalf = 256 << 10;
+    const auto [filled, cycles] = GENERATE_COPY(table<uint64_t, uint64_t>({{kHalf / 2, 64}, {kHalf, 32}}));
+    Bench bench({"l1_to_l0.latency=0"});
+    const LaunchReport result = on_cube(bench, [&, l1 = filled] {
+        issue(ScalarOp::FillL1, l1, 1, 1024, 0, 0);
+        Bench::work(1);
+        issue(ScalarOp::LoadL0A, 0, 0, 0, 0, 4, 4, 4, 4, 0, 16);
+    });
+    const auto& pipes = result.cores.at(0).pipes;
+    CHECK(std::ranges::find(pipes, Pipe::MTE1, &davsim::model::PipeResult::pipe)->busy_cycles == cycles);
+}
+
+TEST_CASE("weights that are already fractals load more quickly than rows that are cut into them") {
+    Bench bench({"gm_to_l1.latency=0", "gm_to_l1.bytes_per_cycle=64", "gm_to_l1.to_nz_bytes_per_cycle=32"});
+    const auto gm = reinterpret_cast<uintptr_t>(bench.gm());
+    CHECK(on_cube(bench, [&] { issue(ScalarOp::LoadFractalsToL1, 0, gm, 0, 0, 4, 4, 4, 0); }).cycles == 128);
+    CHECK(on_cube(bench, [&] {
+              issue(ScalarOp::WriteRegister, SpecialRegister::NzLayout, 1 | 1 << 16 | uint64_t{64} << 32);
+              issue(ScalarOp::CopyNdToNz, 0, gm, 64, 64, 128, 0, 2, 0);
+          }).cycles == 256);
+}
+
 TEST_CASE("a launch that skips its products takes as long, and still copies") {
     const auto outcome = [](davsim::model::Effects effects) {
         Bench bench;

@@ -40,7 +40,7 @@ TEST_CASE("a launch of cube cores and one of vector cores share their clusters")
     CHECK(std::string(order.begin() + 2, order.end()) == "cv");
 }
 
-TEST_CASE("a launch that waits for cores counts its cycles from its start, and finds L2 cold") {
+TEST_CASE("a launch that waits for cores counts its cycles from its start") {
     Bench bench({"chip.clusters=1", "gm.line_bytes=128", "gm.latency=1000", "l2.bytes=4096"});
     const model::Launch copy{"copy", 1, [&] { bench.load(0, 1024); }};
     for (const model::LaunchReport& report : bench.run_together({copy, copy, copy})) CHECK(report.cycles == 1132);

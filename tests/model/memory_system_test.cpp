@@ -1,5 +1,6 @@
 // L2, HBM, launches and the scalar unit's memory, each with round figures.
 #include <catch2/catch.hpp>
+#include <cmath>
 
 #include "tests/model/bench.h"
 
@@ -43,6 +44,61 @@ TEST_CASE("writes reach HBM only when L2 needs their room, or when they bypass i
     CHECK(hbm_bytes(1024, kBypass) == 1024);
 }
 
+// The simulator outlives each bench, and so does what L2 holds.
+void empty_l2() {
+    Bench(with_l2()).run([] {});
+}
+
+TEST_CASE("L2 keeps its lines for the next launch, until the host writes them") {
+    empty_l2();
+    Bench bench(with_l2("run.start=kept"));
+    const auto load = [&] {
+        const model::LaunchReport report = bench.run([&] { bench.load(0, 1024); });
+        return std::pair(report.outset.start, report.cycles);
+    };
+    CHECK(load() == std::pair(model::Start::Cold, model::Cycles{1132}));
+    CHECK(load() == std::pair(model::Start::Kept, model::Cycles{132}));
+    bench.maintain_l2(model::CacheUpkeep::Drop, 1024);
+    CHECK(load() == std::pair(model::Start::Cold, model::Cycles{1132}));
+    bench.maintain_l2(model::CacheUpkeep::Drop, 1024);
+    bench.maintain_l2(model::CacheUpkeep::Fetch, 1024);
+    CHECK(load() == std::pair(model::Start::Kept, model::Cycles{132}));
+}
+
+TEST_CASE("a launch pays for writing back the lines of the one before, unless the host has done so") {
+    const bool written_back = GENERATE(false, true);
+    empty_l2();
+    Bench bench(with_l2("run.start=kept"));
+    bench.run([&] { bench.store(0, 4096); });
+    if (written_back) bench.maintain_l2(model::CacheUpkeep::WriteBack, 4096);
+    CHECK(bench.run([&] { bench.load(0, 1024, 8192); }).hbm_bytes == (written_back ? 1024 : 2048));
+}
+
+TEST_CASE("a warm launch hits L2, and a cold one misses it however often it has run") {
+    const bool warm = GENERATE(false, true);
+    Bench bench(with_l2(warm ? "run.start=warm" : "run.start=cold"));
+    for (int run = 0; run < 2; ++run) CHECK(bench.cycles([&] { bench.load(0, 1024); }) == (warm ? 132 : 1132));
+}
+
+TEST_CASE("a warm launch whose buffers do not fit L2 misses, and pushes out what it writes") {
+    Bench bench(with_l2("run.start=warm"));
+    const std::byte* const buffer = bench.gm();
+    const auto copy = [&] {
+        bench.load(0, 1024);
+        bench.store(4096, 512, 2048);
+    };
+    const model::Launch launch{
+        .kernel = "copy", .blocks = 1, .vector_program = copy, .arguments = std::as_bytes(std::span(&buffer, 1))};
+    CHECK(bench.run_together({launch}).at(0).hbm_bytes == 1024 + 512);
+}
+
+TEST_CASE("a line that another core has asked for comes no sooner for this one") {
+    Bench bench(with_l2());
+    const model::LaunchReport report = bench.run([&] { bench.load(0, 1024); }, 2);
+    CHECK(report.hbm_bytes == 1024);
+    for (const model::CoreResult& core : report.cores) CHECK(core.cycles > 1100);
+}
+
 TEST_CASE("short bursts are paced by the requests that may be outstanding") {
     Bench bench(with_l2("gm.outstanding_requests=100"));
     const auto cycles = [&](uint64_t bursts, uint64_t bytes) {
@@ -52,6 +108,60 @@ TEST_CASE("short bursts are paced by the requests that may be outstanding") {
     };
     CHECK(cycles(16, 128) == 16 * 11 + 1100);
     CHECK(cycles(4, 512) == 2048 / 32 + 1100);
+}
+
+TEST_CASE("small copies are paced by those that may be outstanding, so hits follow each other sooner than misses") {
+    const bool warm = GENERATE(false, true);
+    std::vector<std::string> figures = with_l2("gm.outstanding_copies=10");
+    if (warm) figures.emplace_back("run.start=warm");
+    Bench bench(figures);
+    CHECK(bench.cycles([&] {
+        for (uint64_t copy = 0; copy < 4; ++copy) bench.load(0, 128, 512 * copy);
+    }) == (warm ? 4 * 10 + 100 : 4 * 110 + 1100));
+}
+
+TEST_CASE("a store to part of a sector waits for the rest, unless L2 has it") {
+    Bench bench(with_l2());
+    const auto store = [&](uint64_t bytes) { return bench.run([&] { bench.store(0, bytes); }); };
+    CHECK(store(128).cycles == 104);
+    CHECK(store(96).cycles == 1104);
+    CHECK(store(96).hbm_bytes == 128);
+    Bench warm(with_l2("run.start=warm"));
+    CHECK(warm.cycles([&] { warm.store(0, 96); }) == 104);
+}
+
+TEST_CASE("HBM charges for the part of a line that a request leaves unread") {
+    Bench bench({"gm.line_bytes=128", "gm.bytes_per_cycle=1", "gm.unread_cost=0.5"});
+    CHECK(bench.cycles([&] { bench.load(0, 512); }) == 512 + 100);
+    CHECK(bench.cycles([&] { bench.load(0, 128); }) == 128 + 384 / 2 + 100);
+}
+
+TEST_CASE("with few ways, written lines start to leave before L2 is full") {
+    constexpr uint64_t kBytes = 1 << 19;
+    const auto written_back = [](const char* ways) {
+        Bench bench({"gm.line_bytes=128", "l2.bytes=1048576", ways});
+        const auto program = [&] {
+            for (uint64_t at = 0; at < kBytes; at += 4096) bench.store(0, 4096, at);
+        };
+        return static_cast<double>(bench.run(program).hbm_bytes) / kBytes;
+    };
+    CHECK(written_back("l2.ways=16") == 0);
+    // With one way, n lines that go to m places at random take m * (1 - exp(-n / m)) of them.
+    CHECK(written_back("l2.ways=1") == Approx(1 - 2 * (1 - std::exp(-0.5))).margin(0.03));
+}
+
+TEST_CASE("a run that skips values still gives scalar code what a small load brings") {
+    Bench bench;
+    bench.effects = model::Effects::None;
+    bench.gm()[0] = std::byte{7};
+    std::array<std::byte, 2> seen{};
+    bench.run([&] {
+        bench.load(0, 256);
+        bench.load(16384, 16384);
+        Bench::barrier(isa::Pipe::All);
+        seen = {Bench::read_ub(0), Bench::read_ub(16384)};
+    });
+    CHECK(seen == std::array{std::byte{7}, std::byte{0xFF}});
 }
 
 TEST_CASE("where reads and writes take turns, a load holds up a store") {

@@ -11,7 +11,7 @@ using isa::Pipe;
 class Chip {
 public:
     explicit Chip(const std::string& config)
-        : settings_(model::Config::load(DAVSIM_CONFIGS, config)),
+        : settings_(model::Config::load(DAVSIM_CONFIGS, config, {"run.start=cold"})),
           memory_(settings_.gm.bytes),
           gm_(reinterpret_cast<uint64_t>(memory_.allocate(uint64_t{1} << 29))) {}
 

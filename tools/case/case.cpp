@@ -24,9 +24,9 @@ using Kind = Node::Kind;
 constexpr std::array kOperatorKeys = {"sources", "key", "attr", "tiling"};
 
 std::vector<std::string> top_keys() {
-    std::vector<std::string> keys = {"version", "kernel",   "entry",   "blocks",  "max_cycles", "flags",
-                                     "defines", "config",   "set",     "checks",  "suppress",   "matrix",
-                                     "arg",     "operator", "threads", "ub_bytes"};
+    std::vector<std::string> keys = {"version", "kernel",   "entry",   "blocks",   "max_cycles", "flags",
+                                     "defines", "config",   "set",     "checks",   "suppress",   "matrix",
+                                     "arg",     "operator", "threads", "ub_bytes", "start"};
     keys.insert(keys.end(), kOperatorKeys.begin(), kOperatorKeys.end());
     return keys;
 }
@@ -135,6 +135,8 @@ Case read_point(const Point& point, size_t number) {
     if (result.config) result.config->path();
     if (const Node* most = top.find("max_cycles")) result.max_cycles = most->integer(1);
     read_flags(top, result);
+    if (const Node* start = top.find("start"))
+        result.overrides.push_back({"run.start=" + scalar_text(*start), start->origin()});
     if (const Node* set = top.find("set")) read_overrides(*set, "", result.overrides);
     read_checks(top, result);
     if (const Node* arguments = top.find("arg")) {

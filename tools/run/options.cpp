@@ -66,6 +66,7 @@ po::options_description describe_options() {
     add("checks", text_value("LIST"), checks.c_str());
     add("warnings-as-errors", "fail on a warning too");
     add("skip", text_value("PART"), "save time: leave out mmad's arithmetic, all values, or timing");
+    add("start", text_value("STATE"), "what a launch finds in L2: kept (the default), first, cold or warm");
     add("suppress", repeated_value("KIND:FILE[:LINE]"), "hide a known finding; may be repeated");
     add("suppressions", repeated_value("FILE"), "the same from a file, one to a line");
     add("report", text_value("DIR"), "profile, and write report.html, report.json and more");
@@ -121,6 +122,7 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     options.checks_given = line->has("checks") || (checks && *checks);
     options.overrides = line->texts("set");
     if (const auto part = line->text("skip")) options.overrides.push_back("run.skip=" + *part);
+    if (const auto state = line->text("start")) options.overrides.push_back("run.start=" + *state);
     options.config = line->values["config"].as<std::string>();
     options.config_given = !line->values["config"].defaulted();
     options.report_folder = line->text("report");

@@ -160,7 +160,7 @@ void keep(Json& record, report::RunRecord& kept) {
     constexpr size_t kMostInDetail = 16;  // each process of the program may bring as many
     Json& launches = kept.report["launches"];
     Json& brief = launches.emplace_back();
-    for (const char* key : {"kernel", "libraries", "blocks", "completed", "cycles", "time_us"})
+    for (const char* key : {"kernel", "libraries", "blocks", "completed", "cycles", "time_us", "start", "doubts"})
         brief[key] = record["launch"][key];
     if (!record.contains("detail") || kept.detailed.size() == kMostInDetail) return;
     kept.detailed.push_back({launches.size() - 1, std::move(record["launch"]), std::move(record["detail"])});

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "davsim/threads.h"
+#include "model/base/chip/start.h"
 
 namespace davsim::model {
 
@@ -36,6 +37,11 @@ struct Launch {
     uint32_t released_ub_bytes = 0;  // of the reserve at the top of UB
     uint32_t static_ub_bytes = 0;
     std::optional<uint32_t> dynamic_ub_bytes = std::nullopt;
+
+    // Whether its result is to have all of its outset, and the outset that it borrows if it repeats another launch.
+    // It then needs an idle chip, and leaves no trace in L2.
+    bool keeps_outset = false;
+    const Outset* repeats = nullptr;
 
     // For a kernel that is SIMT code as a whole: the size of a block, and how its blocks are arranged.
     std::optional<isa::Dim3> threads = std::nullopt;

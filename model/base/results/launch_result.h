@@ -8,6 +8,7 @@
 
 #include "model/base/chip/core_id.h"
 #include "model/base/chip/cycles.h"
+#include "model/base/chip/start.h"
 #include "model/base/results/finding.h"
 
 namespace davsim::model {
@@ -45,6 +46,7 @@ struct LaunchResult {
     Cycles cycles = 0;
     double time_us = 0;
     uint64_t hbm_bytes = 0;  // read and written, past L2
+    Outset outset;
     std::vector<CoreResult> cores;
     std::vector<VectorFunctionResult> vector_functions;
     std::vector<Finding> findings;  // the hardware itself gives only the one that ended the launch

@@ -13,7 +13,9 @@ struct GmTraffic {
     uint64_t requests = 0;
     uint64_t misses = 0;  // the requests that wait for HBM
     uint64_t hbm_read_bytes = 0;
+    uint64_t hbm_unread_bytes = 0;  // the rest of the lines of which HBM gives only a part
     uint64_t hbm_written_bytes = 0;
+    uint32_t latest_fill = 0;  // the last to have been asked for, of the fills that brought the lines that it reads
 };
 
 // The sectors from `first` up to `end`.
@@ -34,6 +36,11 @@ GmTraffic gm_traffic(const isa::Operation& operation, const GmSettings& gm, Serv
             const uint64_t requests = last / gm.sectors_per_line - first / gm.sectors_per_line + 1;
             traffic.bytes += (last + 1 - first) * gm.sector_bytes - bytes;
             traffic.requests += requests;
+            // To write part of a sector, L2 must have the rest.
+            const bool ragged_start = address % gm.sector_bytes != 0;
+            const bool ragged_end = (address + bytes) % gm.sector_bytes != 0 && !(ragged_start && first == last);
+            if (written && ragged_start) serve(Sectors{first, first + 1, 1, false}, traffic);
+            if (written && ragged_end) serve(Sectors{last, last + 1, 1, false}, traffic);
             serve(Sectors{first, last + 1, requests, written}, traffic);
         });
     });

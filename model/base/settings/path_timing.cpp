@@ -16,6 +16,7 @@ double cycles_for_bytes(const isa::Work& work, uint64_t bytes, const PathSetting
     }
     // Each vector core has a port of its own.
     double cycles = static_cast<double>(bytes) / path.bytes_per_cycle / (work.both_vector_cores ? 2 : 1);
+    if (work.to_nz) cycles = std::max(cycles, static_cast<double>(work.bytes) / cube.to_nz_bytes_per_cycle);
     cycles = std::max(cycles, static_cast<double>(work.m) * work.n / cube.fixpipe_elements_per_cycle);
     return work.strided_transpose ? cycles * cube.strided_transpose_factor : cycles;
 }
@@ -43,14 +44,21 @@ PathSettings idealised(PathSettings path) {
     return path;
 }
 
+double least_holding_cycles(const GmTraffic& traffic, const PathSettings& path, const GmSettings& gm) {
+    const auto least = static_cast<double>(path.least_cycles);
+    if (traffic.requests == 0 || !path.pays_for_bursts) return least;
+    const Cycles latency = path.latency + (traffic.misses > 0 ? gm.hbm_latency : 0);
+    return std::max(least, static_cast<double>(latency) / gm.outstanding_copies);
+}
+
 double holding_cycles(const isa::Work& work, const GmTraffic& traffic, const PathSettings& path,
                       const Settings& settings) {
-    const auto least = static_cast<double>(path.least_cycles);
+    const GmSettings& gm = settings.gm;
+    const double least = least_holding_cycles(traffic, path, gm);
     if (!path.pays_for_bursts) return std::max(least, cycles_for_bytes(work, work.bytes, path, settings.cube));
     // Each request keeps its place among the outstanding ones until it is answered.
-    const double waiting =
-        static_cast<double>(traffic.requests * path.latency + traffic.misses * settings.gm.hbm_latency) /
-        settings.gm.outstanding_requests;
+    const double waiting = static_cast<double>(traffic.requests * path.latency + traffic.misses * gm.hbm_latency) /
+                           gm.outstanding_requests;
     return std::max({cycles_for_bytes(work, std::max(work.bytes, traffic.bytes), path, settings.cube), waiting, least});
 }
 

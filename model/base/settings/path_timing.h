@@ -9,7 +9,9 @@ namespace davsim::model {
 // When nothing else competes. In floating point, since operands can be absurd.
 double holding_cycles(const isa::Work& work, const GmTraffic& traffic, const PathSettings& path,
                       const Settings& settings);
-// The same, without what a short copy, or a short or misaligned burst, costs.
+// What holding_cycles() is at least, however few the bytes.
+double least_holding_cycles(const GmTraffic& traffic, const PathSettings& path, const GmSettings& gm);
+// As holding_cycles(), without what a short copy, or a short or misaligned burst, costs.
 double ideal_cycles(const isa::Work& work, const Settings& settings);
 // The figures of a path on which all work takes its ideal cycles.
 PathSettings idealised(PathSettings path);

@@ -32,17 +32,21 @@ ScalarSettings scalar_settings(const Config& config) {
 }
 
 GmSettings gm_settings(const Config& config) {
+    const auto places = [&](const char* key) { return static_cast<uint32_t>(config.integer(key, 1, 1 << 30)); };
     return {
         .bytes = static_cast<uint64_t>(config.integer("gm.bytes", 1, int64_t{1} << 46)),
         .sector_bytes = static_cast<uint64_t>(config.integer("gm.line_bytes", 1, 4096)),
         .sectors_per_line = static_cast<uint64_t>(config.integer("gm.lines_per_request", 1, 8)),
-        .outstanding_requests = static_cast<uint32_t>(config.integer("gm.outstanding_requests", 1, 1 << 30)),
+        .outstanding_copies = places("gm.outstanding_copies"),
+        .outstanding_requests = places("gm.outstanding_requests"),
         .one_way_at_a_time = config.flag("gm.one_way_at_a_time"),
         .l2_bytes = static_cast<uint64_t>(config.integer("l2.bytes", 0, UINT32_MAX)),
         .l2_bytes_per_cycle = config.number("l2.bytes_per_cycle", 0.01, 1e6),
+        .l2_ways = static_cast<uint32_t>(config.integer("l2.ways", 1, 64)),
         .hbm_latency = static_cast<Cycles>(config.integer("gm.latency", 0, kMostCycles)),
         .hbm_bytes_per_cycle = config.number("gm.bytes_per_cycle", 0.01, 1e6),
         .hbm_write_cost = config.number("gm.write_cost", 0.01, 100),
+        .hbm_unread_cost = config.number("gm.unread_cost", 0, 1),
     };
 }
 
@@ -70,6 +74,7 @@ CubeSettings cube_settings(const Config& config) {
         .depth_b4 = size("mmad.depth_b4"),
         .fixpipe_elements_per_cycle = config.number("fixpipe.elements_per_cycle", 0.01, 1e6),
         .strided_transpose_factor = config.number("fixpipe.strided_transpose_factor", 1, 1000),
+        .to_nz_bytes_per_cycle = config.number("gm_to_l1.to_nz_bytes_per_cycle", 0.01, 1e6),
     };
 }
 
@@ -105,6 +110,11 @@ Limits limit_settings(const Config& config) {
     };
 }
 
+Start start_setting(const Config& config) {
+    const std::vector names(kStartNames.begin(), kStartNames.end());
+    return static_cast<Start>(std::ranges::find(names, config.choice("run.start", names)) - names.begin());
+}
+
 }  // namespace
 
 Skip skip_setting(const Config& config) {
@@ -118,6 +128,7 @@ Settings::Settings(const Config& config)
       clusters(config.integer("chip.clusters", 1, 256)),
       most_blocks(config.integer("launch.most_blocks", 1, 1 << 24)),
       launch_cycles(config.integer("launch.start_cycles", 0, kMostCycles)),
+      first_launch_cycles(config.integer("launch.first_cycles", 0, kMostCycles)),
       dispatch_cycles(config.integer("launch.dispatch_cycles", 0, kMostCycles)),
       block_start_cycles(config.integer("launch.block_start_cycles", 0, kMostCycles)),
       start_saturating(config.flag("launch.start_saturating")),
@@ -138,6 +149,7 @@ Settings::Settings(const Config& config)
       simt(std::make_shared<SimtSettings>(config)),
       limits(limit_settings(config)),
       skip(skip_setting(config)),
+      start(start_setting(config)),
       second_thread(config.flag("run.second_thread")) {}
 
 }  // namespace davsim::model

@@ -8,6 +8,7 @@
 
 #include "isa/operation/operation.h"
 #include "model/base/chip/cycles.h"
+#include "model/base/chip/start.h"
 #include "model/base/config/config.h"
 #include "model/base/settings/vector_settings.h"
 
@@ -41,13 +42,16 @@ struct GmSettings {
     uint64_t bytes;
     uint64_t sector_bytes;
     uint64_t sectors_per_line;
+    uint32_t outstanding_copies;
     uint32_t outstanding_requests;
     bool one_way_at_a_time;
     uint64_t l2_bytes;
     double l2_bytes_per_cycle;
+    uint32_t l2_ways;
     Cycles hbm_latency;
     double hbm_bytes_per_cycle;
     double hbm_write_cost;
+    double hbm_unread_cost;
 };
 
 // What a run leaves out to save the host's time.
@@ -61,6 +65,7 @@ struct CubeSettings {
     uint32_t depth_f32, depth_hf32, depth_b16, depth_b8, depth_b4;
     double fixpipe_elements_per_cycle;
     double strided_transpose_factor;
+    double to_nz_bytes_per_cycle;
 };
 
 struct Limits {
@@ -83,6 +88,7 @@ struct Settings {
     uint32_t clusters;
     uint32_t most_blocks;
     Cycles launch_cycles;
+    Cycles first_launch_cycles;
     Cycles dispatch_cycles;
     Cycles block_start_cycles;
     bool start_saturating;
@@ -106,6 +112,7 @@ struct Settings {
     std::shared_ptr<const SimtSettings> simt;
     Limits limits;
     Skip skip;
+    Start start;
     bool second_thread;
 };
 

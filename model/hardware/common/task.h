@@ -74,6 +74,7 @@ public:
     VectorFunctions vector_functions;
     const std::shared_ptr<std::deque<JoinedSites>> joined_sites = std::make_shared<std::deque<JoinedSites>>();
     uint64_t hbm_bytes = 0;
+    Outset outset;
     bool awaits_cores = true;  // it has fewer than it can use
 
 private:

@@ -18,7 +18,8 @@ public:
     // One scheduler hands out the blocks, one after another.
     Cycles cycles_to_start() const {
         const Settings& settings = task_.settings;
-        const Cycles dispatched = settings.launch_cycles + *block_ * settings.dispatch_cycles;
+        const Cycles waking = task_.outset.start == Start::First ? settings.first_launch_cycles : 0;
+        const Cycles dispatched = waking + settings.launch_cycles + *block_ * settings.dispatch_cycles;
         return dispatched - std::min(dispatched, task_.now()) + settings.block_start_cycles;
     }
 

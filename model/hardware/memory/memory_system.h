@@ -2,12 +2,14 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
+#include <deque>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "model/base/chip/core_id.h"
+#include "model/base/chip/global_memory.h"
+#include "model/base/events/launch.h"
 #include "model/hardware/common/clock.h"
 #include "model/hardware/memory/l2_cache.h"
 
@@ -37,8 +39,9 @@ struct AtomicTurns {
 
 class GmTiming : public virtual sc_core::sc_interface {
 public:
-    // L2 is cold afterwards, and nothing is under way.
-    virtual void reset(const Settings& settings) = 0;
+    // Only a launch that is `alone` on the chip gets the start that its settings ask for.
+    virtual Outset begin(const Launch& launch, const Settings& settings, const GlobalMemory& gm, bool alone) = 0;
+    virtual void end(const Launch& launch) = 0;
     // For an operation that reads or writes GM, at the addresses in its footprint.
     virtual Transfer transfer(CoreId core, const isa::Operation& operation, const PathSettings& path) = 0;
     virtual Transfer transfer_lines(const LineRequests& requests) = 0;
@@ -50,7 +53,11 @@ class MemorySystem final : public sc_core::sc_module, public GmTiming {
 public:
     MemorySystem(const sc_core::sc_module_name& name, const Clock& clock) : sc_module(name), clock_(clock) {}
 
-    void reset(const Settings& settings) override;
+    // For the host, while the simulation is paused. It takes no time.
+    void maintain(const Settings& settings, CacheUpkeep upkeep, uint64_t address, uint64_t bytes);
+
+    Outset begin(const Launch& launch, const Settings& settings, const GlobalMemory& gm, bool alone) override;
+    void end(const Launch& launch) override;
     Transfer transfer(CoreId core, const isa::Operation& operation, const PathSettings& path) override;
     Transfer transfer_lines(const LineRequests& requests) override;
     double take_turns(const AtomicTurns& turns) override;
@@ -70,14 +77,25 @@ private:
         double free_at_ = 0;  // a short transfer takes part of a cycle
     };
 
-    Transfer share(const GmTraffic& traffic);
+    struct Fill {
+        uint32_t number;
+        Cycles arrives;
+    };
+
+    void come_to_rest(const Settings& settings);
+    Start prepare_cache(const Launch& launch, const GlobalMemory& gm);
+    Transfer share(const GmTraffic& traffic, bool written);
+    Cycles wait_for_fill(uint32_t number, Cycles now);
 
     const Clock& clock_;
     const Settings* settings_ = nullptr;
     Cycles origin_ = 0;  // of the channels' time, so that their rounding does not hang on earlier launches
+    bool has_launched_ = false;
     L2Cache cache_;
-    Channel l2_;
+    L2Cache set_aside_;  // while a launch is repeated
+    Channel l2_reads_, l2_writes_;
     Channel hbm_;
+    std::deque<Fill> fills_;      // that are on their way
     std::vector<Channel> links_;  // of each core, where its reads and writes take turns, if they do
     // Until when atomics hold each sector and each line.
     std::unordered_map<uint64_t, double> held_sectors_, held_lines_;

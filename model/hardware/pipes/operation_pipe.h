@@ -20,7 +20,9 @@ protected:
 
 private:
     Transfer transfer_of(const OperationCall& call);
-    void take_ub_banks(const isa::Operation& operation, Cycles until);
+    uint32_t l1_bank_of(const isa::Region& region) const;
+    double lost_in_l1(const isa::Operation& operation, double cycles);
+    void take_banks(const isa::Operation& operation, Cycles until);
     void check_length(const isa::Operation& operation) const;
     void check_bounds(const isa::Operation& operation);
 };

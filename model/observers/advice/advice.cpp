@@ -59,7 +59,7 @@ void add_advice(Simulator& simulator, const Launch& launch, const std::optional<
         return;
     }
 
-    Retimer retimer(simulator, launch, accesses);
+    Retimer retimer(simulator, launch, report.outset, accesses);
     for (Proposal& proposal : proposals_for(*script, retimer, analyses)) {
         if (proposal.saved * 100 < kLeastPercent * report.cycles || proposal.saved >= report.cycles) continue;
         const Advice advice{proposal.kind, frames_of(proposal.site), proposal.message, report.cycles - proposal.saved};

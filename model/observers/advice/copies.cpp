@@ -23,14 +23,15 @@ Proposals advise_on_copies(const Subject& subject) {
         if (command.operation() == nullptr || !info(command.operation()->work.path).reaches_gm) return;
         const isa::Operation& operation = *command.operation();
         const PathSettings& path = settings.path(operation.work.path);
-        const double holding = holding_cycles(operation.work, cold_traffic(operation, settings), path, settings);
+        const GmTraffic traffic = cold_traffic(operation, settings);
+        const double holding = holding_cycles(operation.work, traffic, path, settings);
         const double extra = holding - ideal_cycles(operation.work, settings);
         if (extra < 1) return;
         const auto [place, is_new] = places.try_emplace(command.site);
         if (is_new) place->second = source_key(command.site);
         Waste& waste = wastes.try_emplace(place->second, Waste{command.site, &operation}).first->second;
         waste.cycles += extra;
-        if (holding > path.least_cycles) waste.in_bursts += extra;
+        if (holding > least_holding_cycles(traffic, path, settings.gm)) waste.in_bursts += extra;
     });
 
     std::vector<PathSettings> ideal_paths;
@@ -47,6 +48,7 @@ Proposals advise_on_copies(const Subject& subject) {
         });
         const isa::Work& work = waste.example->work;
         const PathSettings& path = settings.path(work.path);
+        const GmTraffic traffic = cold_traffic(*waste.example, settings);
         const uint64_t burst = work.bytes / std::max<uint64_t>(1, work.bursts);
         const Cycles saved = saving(subject.cycles, subject.retimer.cycles(changed));
         const uint64_t line = settings.gm.sector_bytes, request = line * settings.gm.sectors_per_line;
@@ -55,9 +57,9 @@ Proposals advise_on_copies(const Subject& subject) {
                 {"small-copies", waste.site,
                  fmt::format("Each of these copies moves {} bytes, and takes as long as one of {:.0f}. Join "
                              "them into fewer copies, with bursts if the rows lie apart.",
-                             work.bytes, path.least_cycles * path.bytes_per_cycle),
+                             work.bytes, least_holding_cycles(traffic, path, settings.gm) * path.bytes_per_cycle),
                  saved});
-        } else if (cold_traffic(*waste.example, settings).bytes == work.bytes) {
+        } else if (traffic.bytes == work.bytes) {
             proposals.push_back({"small-copies", waste.site,
                                  fmt::format("This copy's bursts of {} bytes each take a request to GM, which could "
                                              "carry {}. Make them longer.",

@@ -10,11 +10,12 @@ constexpr uint64_t kRunsOfTheLongestScript = 10;
 
 }  // namespace
 
-Retimer::Retimer(Simulator& simulator, const Launch& launch, KnownAccesses& accesses)
+Retimer::Retimer(Simulator& simulator, const Launch& launch, const Outset& outset, KnownAccesses& accesses)
     : simulator_(simulator),
       given_settings_(simulator.settings()),
       settings_(given_settings_),
       launch_(launch),
+      outset_(outset),
       accesses_(accesses),
       budget_(kRunsOfTheLongestScript * settings_.limits.advice_instructions) {
     // Counts pile up where waits have been taken out.
@@ -45,7 +46,8 @@ std::optional<Retimer::Outcome> Retimer::run(const Script& script, uint32_t bloc
                         .vector_program = launch_.vector_program ? program : nullptr,
                         .cube_program = launch_.cube_program ? program : nullptr,
                         .vectors_per_block = launch_.vectors_per_block,
-                        .effects = Effects::TimeAlone};
+                        .effects = Effects::TimeAlone,
+                        .repeats = &outset_};
     Observers observers;
     Findings findings;
     AccessTracer tracer(settings_, accesses_, observers);

@@ -18,8 +18,8 @@ public:
         std::vector<Race> races;
     };
 
-    // It has the simulator to itself for as long as it lives. `accesses` are those of the launch's own run.
-    Retimer(Simulator& simulator, const Launch& launch, KnownAccesses& accesses);
+    // It has the simulator to itself for as long as it lives. `outset` and `accesses` are the launch's own.
+    Retimer(Simulator& simulator, const Launch& launch, const Outset& outset, KnownAccesses& accesses);
     Retimer(const Retimer&) = delete;
     Retimer& operator=(const Retimer&) = delete;
     ~Retimer();
@@ -39,6 +39,7 @@ private:
     const Settings& given_settings_;
     Settings settings_;
     const Launch& launch_;
+    const Outset& outset_;
     KnownAccesses& accesses_;
     uint64_t budget_;  // in steps, so that a report does not depend on the host's speed
     bool ran_out_ = false;

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "model/base/results/doubt.h"
 #include "model/base/results/launch_result.h"
 #include "model/observers/profile/thread_profile.h"
 
@@ -132,6 +133,7 @@ struct Profile {
 // What the hardware gave, with all that the observers found.
 struct LaunchReport : LaunchResult {
     std::optional<Profile> profile = std::nullopt;
+    std::vector<Doubt> doubts = {};
 };
 
 }  // namespace davsim::model

@@ -211,8 +211,15 @@ aclError aclrtCmoAsync(void* memory, size_t size, aclrtCmoType operation, aclrtS
             throw CallError(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
                             fmt::format("{} is no operation on the cache", static_cast<int>(operation)));
         }
-        device.log.stream_info(
-            fmt::format("{} skips an operation on {} bytes of L2, which a launch on an idle chip finds cold",
-                        device.streams.resolve(stream), size));
+        using enum davsim::model::CacheUpkeep;
+        const auto upkeep = operation == ACL_RT_CMO_TYPE_PREFETCH    ? Fetch
+                            : operation == ACL_RT_CMO_TYPE_WRITEBACK ? WriteBack
+                                                                     : Drop;
+        aclrtStream queue = device.streams.resolve(stream);
+        device.log.stream_info(fmt::format("{} queues an operation on {} bytes of L2", queue, size));
+        device.enqueue(queue, [&device, upkeep, address = reinterpret_cast<uint64_t>(memory), size] {
+            if (device.gm.find(address) != nullptr) device.scheduler.simulator().maintain_l2(upkeep, address, size);
+            return true;
+        });
     });
 }

@@ -57,6 +57,9 @@ bool Device::release(std::string_view call, void* address) {
     allocated_bytes_ -= found->second.size;
     host_checks.frees(call, {found->second.address, found->second.requested});
     tell(model::Freed{found->second});
+    // A read may have strayed into the margins.
+    constexpr uint64_t kMargin = model::GlobalMemory::kMargin;
+    scheduler.drop_from_l2(found->second.address - kMargin, found->second.size + 2 * kMargin);
     return gm.release(address);
 }
 

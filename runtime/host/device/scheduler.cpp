@@ -20,6 +20,10 @@ model::Simulator& Scheduler::simulator() {
     return *simulator_;
 }
 
+void Scheduler::drop_from_l2(uint64_t address, uint64_t bytes) {
+    if (simulator_) simulator_->maintain_l2(model::CacheUpkeep::Drop, address, bytes);
+}
+
 void Scheduler::enqueue(aclrtStream stream, Work work) {
     std::deque<Entry>& queue = queues_[stream];
     queue.push_back({std::move(work), submitted_++, std::this_thread::get_id()});

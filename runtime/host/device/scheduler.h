@@ -22,6 +22,8 @@ public:
 
     // The chip is built when a program first needs it.
     model::Simulator& simulator();
+    // For bytes of GM that the host has written or freed.
+    void drop_from_l2(uint64_t address, uint64_t bytes);
     // The cycles in which the chip has had work.
     model::Cycles now() const { return now_; }
 

@@ -44,6 +44,8 @@ void perform(Device& device, const Transfer& transfer, const HostChecks::Work& w
                 transfer.from ? std::memmove(to + offset, from + row * transfer.from->pitch, transfer.width)
                               : std::memset(to + offset, transfer.value, transfer.width);
                 device.tell(model::HostWrote{transfer.to.address + offset, transfer.width});
+                if (transfer.to.is_on_device())
+                    device.scheduler.drop_from_l2(transfer.to.address + offset, transfer.width);
             }
         });
     };

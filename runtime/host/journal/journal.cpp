@@ -56,6 +56,7 @@ static void to_json(Json& json, const LaunchResult& launch) {
             {"completed", host::fatal_finding(launch.findings) == nullptr},
             {"cycles", launch.cycles},
             {"time_us", launch.time_us},
+            {"start", name_of(launch.outset.start)},
             {"hbm_bytes", launch.hbm_bytes},
             {"pipes", std::move(pipes)},
             {"vector_functions", launch.vector_functions},
@@ -110,6 +111,9 @@ void journal_launch(const model::LaunchReport& launch, const Libraries& librarie
     if (!journal_path()) return;
     Json record = {{"launch", static_cast<const model::LaunchResult&>(launch)}};
     record["launch"]["libraries"] = libraries;
+    Json& doubts = record["launch"]["doubts"] = Json::array();
+    for (const model::Doubt doubt : launch.doubts)
+        doubts.push_back({{"kind", name_of(doubt)}, {"message", message_of(doubt)}});
     if (launch.profile) add_profile(launch, record["launch"]);
     if (launch.profile && launch.profile->has_timeline) record["detail"] = detail_of(*launch.profile);
     for (const model::Finding& finding : launch.findings) add_finding(finding, launch.kernel, suppressions, record);

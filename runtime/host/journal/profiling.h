@@ -15,9 +15,8 @@ public:
 
     // A launch of the same kernel, blocks and cycles as an earlier one is taken for a repeat of it.
     bool is_repeat(const model::LaunchResult& launch) const { return seen_.contains(key_of(launch)); }
-    bool wants_detail(const model::LaunchResult& launch) const {
-        return seen_.size() < kMostInDetail && !is_repeat(launch);
-    }
+    bool has_room() const { return seen_.size() < kMostInDetail; }
+    bool wants_detail(const model::LaunchResult& launch) const { return has_room() && !is_repeat(launch); }
 
     // Takes out of the launch's profile what the report has no room for.
     void trim(model::LaunchReport& launch) {

@@ -105,9 +105,11 @@ bool KernelRun::advance() {
 
 void KernelRun::start() {
     journal_start(launch_.kernel);
+    const bool profiles = std::getenv(kProfileVariable) != nullptr;
+    launch_.keeps_outset = profiles && device_.profiling.has_room();
     watch_.emplace(device_.settings, device_.gm, launch_, device_.registered_checks,
                    model::LaunchWatch::Options{.checks = launch_.changes_memory() ? device_.checks : model::Checks{},
-                                               .profiles = std::getenv(kProfileVariable) != nullptr});
+                                               .profiles = profiles});
     device_.host_checks.start(work_);
     if (auto uses = device_.host_checks.watch(work_); uses && launch_.changes_memory()) watch_->add(std::move(uses));
     if (device_.log.is_on()) watch_->add(std::make_unique<model::EventLog>(device_.log.model));

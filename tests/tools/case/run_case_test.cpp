@@ -180,6 +180,20 @@ fields = [{ uint8 = 4 }, { uint32 = [0, 10] }, { float32 = 100.0 }]
                    0);
 }
 
+TEST_CASE_METHOD(Bench, "a case or a run chooses its start, and the report says which it had") {
+    const auto cycles_from = [&](const char* start, const char* top, const std::vector<std::string>& options = {}) {
+        require_status(run(add_one(top), options), 0);
+        CHECK(report()["launches"][0]["start"] == start);
+        return report()["launches"][0]["cycles"].get<uint64_t>();
+    };
+    const uint64_t cold = cycles_from("cold", "");
+    CHECK(report()["launches"][0]["doubts"][0]["kind"] == "short-launch");
+    CHECK(cycles_from("warm", "start = 'warm'") < cold);
+    CHECK(cycles_from("cold", "start = 'warm'", {"--start", "cold"}) == cold);
+    CHECK(cycles_from("first", "", {"--start", "first", "--set", "launch.first_cycles=1000"}) == cold + 1000);
+    require_status(run(add_one("start = 'hot'")), 2, "c.toml:3: 'run.start' must be");
+}
+
 TEST_CASE_METHOD(Bench, "one binary gives the same bytes and different cycles on two configs") {
     write("slow.toml", "scalar.ops_per_cycle = 0.25");
     const std::string text = add_one("matrix.config = ['ascend950pr', 'slow.toml']", "random.seed = 3\nshape = 1024",

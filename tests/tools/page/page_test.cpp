@@ -143,6 +143,8 @@ TEST_CASE_METHOD(Page, "a SIMT function shows its lines, the costliest first") {
     run({THREAD_TWINS, "wasteful", "corrected"});
     CHECK_THAT(text("#simt details tr:nth-child(2)"), Contains("@strided") && Contains("2 of 2") && Contains("32.0×"));
     CHECK_THAT(text("#simt details"), Contains("@divergent") && Contains("0 of 2"));
+    CHECK_THAT(text("#verdict .doubts"), Contains("least sure") && Contains("SIMT"));
+    CHECK_THAT(text("#verdict"), Contains("L2 was cold."));
 }
 
 TEST_CASE_METHOD(Page, "source text and names stay text") {

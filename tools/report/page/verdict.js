@@ -39,6 +39,11 @@ const RESOURCES = new Map(Object.entries({
     MTE3: 'copies out of UB', FIX: 'copies out of L0C', launch: 'the start of blocks',
 }));
 
+const STARTS = new Map(Object.entries({
+    cold: 'L2 was cold.', warm: 'L2 was warm.', kept: 'L2 was as earlier launches left it.',
+    first: 'It was the first launch, which takes longer.',
+}));
+
 function adviceCard(advice) {
     return el('div.advice',
         el('div', el('strong.good', `−${(100 * advice.gain).toFixed(1)}%`),
@@ -56,7 +61,11 @@ function verdictSection(brief, launch) {
     facts.append(fact(brief.completed ? 'Launch' : 'Launch, until it was stopped', '', counted(brief.cycles, 'cycle'),
         `${brief.time_us.toFixed(3)} µs, ${counted(brief.blocks, 'block')}` +
         (launch ? ` on ${counted(launch.timeline ? groups(launch.timeline.lanes, lane => lane.core).size :
-            launch.cores.length, 'core')}` : '')));
+            launch.cores.length, 'core')}` : '') + `. ${STARTS.get(brief.start)}`));
+    if (brief.doubts.length && report.skipped !== 'timing') {
+        box.append(el('p.dim.doubts', 'This estimate is among davsim\'s least sure. ' +
+            brief.doubts.map(doubt => doubt.message).join(' ')));
+    }
     if (!launch) {
         box.append(el('p.dim', brief.completed ? 'This page has detail only for the first launches that differ.' :
             'A launch that did not complete has no profile. The findings say what stopped it.'));

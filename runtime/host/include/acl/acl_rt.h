@@ -164,7 +164,7 @@ aclError aclrtMemcpy2d(void* to, size_t to_pitch, const void* from, size_t from_
 aclError aclrtMemcpy2dAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                             aclrtMemcpyKind kind, aclrtStream stream);
 
-// Checks its arguments, and changes neither bytes nor cycles: a launch on an idle chip always finds L2 cold.
+// Fetches, writes back or drops lines of L2. That changes the cycles of later launches, and no byte.
 aclError aclrtCmoAsync(void* memory, size_t size, aclrtCmoType operation, aclrtStream stream);
 
 #ifdef __cplusplus
