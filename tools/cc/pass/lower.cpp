@@ -19,14 +19,19 @@ constexpr const char* kFixedPipeline =
     "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg";
 constexpr const char* kSimplifyLoops = "fix-irreducible,loop-simplify";
 
-void instrument(Function& function, const DeviceOptions& options, Pipeline& pipeline, Sites& sites) {
+// False after printing an error.
+bool instrument(Function& function, const DeviceOptions& options, Pipeline& pipeline, Sites& sites) {
     // Accesses become calls before the optimiser can merge them, or delete a loop that polls.
     route_device_accesses(function);
     remove_accessor_markers(function);
     pipeline.run(function, kFixedPipeline);
     const auto fusible = options.fuses_vector_functions ? find_fusible_functions(function) : std::vector<CallBase*>();
 
-    // Counting comes before the rest, whose instructions are davsim's and not the kernel's.
+    // These two come before the rest, whose variables and instructions are davsim's and not the kernel's.
+    if (const std::optional<FrameError> error = check_frame(function)) {
+        print_error(error->location != nullptr ? error->location : location_of(function), error->message);
+        return false;
+    }
     count_scalar_ops(function);
     route_unknown_accesses(function);
     guard_operations(function);
@@ -40,6 +45,7 @@ void instrument(Function& function, const DeviceOptions& options, Pipeline& pipe
     zero_unset_values(function);
     mark_fusible_functions(fusible);
     sites.fill_in(function);
+    return true;
 }
 
 // A device function with one definition may be called from other files.
@@ -177,12 +183,7 @@ private:
         if (!all_of(threads, [&](Function* entry) { return instrument_threads(*entry, options_, pipeline_, sites); }))
             return false;
         start_threads(copy, sites);
-        instrument(copy, options_, pipeline_, sites);
-        if (const std::optional<FrameError> error = check_frame(copy)) {
-            print_error(error->location != nullptr ? error->location : location_of(copy), error->message);
-            return false;
-        }
-        return check_scalar_code(copy);
+        return instrument(copy, options_, pipeline_, sites) && check_scalar_code(copy);
     }
 
     bool instrument_thread_copy(Function& copy, Sites& sites) {
