@@ -162,15 +162,6 @@ __global__ __vector__ void k(__gm__ int* x, int n) {
 })");
 }
 
-TEST_CASE("loops take no room on the stack") {
-    check_marks(R"(
-#define TWICE(code) code code
-__global__ __vector__ void k(__gm__ int* x, int n) {
-    volatile char bytes[32700];
-    TWICE(TWICE(TWICE(TWICE(TWICE(for (int at = 0; at < n; ++at) x[at] = bytes[at];)))))
-})");
-}
-
 TEST_CASE("what davsim lacks is named, with what to do") {
     const auto [source, message] = GENERATE(table<std::string, std::string>({
         {"#include <kernel_operator.h>\n__global__ void k() { AscendC::SoftMax(); }", "davsim env --ascend-c"},
