@@ -11,10 +11,10 @@ struct Wording {
 
 constexpr std::array<Wording, 6> kWordings = {{
     {"short-launch", "The launch is short, and a card's time to start one varies by a few microseconds."},
-    {"scalar-code", "Scalar code takes most of its time, and is counted as your host's compiler built it."},
+    {"scalar-code", "Scalar code takes most of its time, and the vendor's compiler may make other code."},
     {"small-copies", "Small copies take much of its time, and few measurements of those are public."},
-    {"hand-overs", "Its cube and vector cores wait for each other, and no measurement of those waits is public."},
-    {"unmeasured-work", "Sorts, transposes or multidimensional copies take much of its time, at a guessed pace."},
+    {"hand-overs", "Its cube and vector cores wait for each other, and those waits are fitted to one kernel."},
+    {"unmeasured-work", "Sorts, transposes or multidimensional copies take much of its time, at an unsure pace."},
     {"threads", "It runs SIMT code, whose timing rests on few measurements."},
 }};
 

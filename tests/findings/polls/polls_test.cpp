@@ -17,8 +17,9 @@ json run_loop_twin(const std::string& name, const std::string& form, bool low_li
     const ScratchFolder folder;
     std::vector<std::string> command = {davsim_command(), "run", "--report", ".", "--no-profile"};
     if (low_limits) {
+        // The twins' loops are sized for loads of this latency.
         command.insert(command.end(), {"--set", "limits.block_cycles=" + std::to_string(kLowLimit), "--set",
-                                       "limits.loop_iterations=20000"});
+                                       "limits.loop_iterations=20000", "--set", "gm_to_ub.latency=320"});
     }
     command.insert(command.end(), {LOOPS_PROGRAM, name, form});
     const CommandResult result = run_command(command, folder);
