@@ -96,7 +96,7 @@ def test_a_config_file_is_read_again_and_a_report_keeps_the_old_one(kernels, x, 
     (tmp_path / "chip.toml").write_text("extends = 'base.toml'")
     launches = []
     for latency in (3000, 4000):
-        limits = "gm = { outstanding_copies = 1000, outstanding_requests = 1000 }"
+        limits = "gm = { outstanding_copies = 1e6, outstanding_requests = 1e6 }"
         (tmp_path / "base.toml").write_text(f"gm_to_ub.latency = {latency}\n{limits}")
         launches.append(kernels.relay[1](x, y, True, config="chip.toml"))
     assert launches[1].cycles - launches[0].cycles == 1000
