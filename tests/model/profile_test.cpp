@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 #include <numeric>
 
+#include "runtime/host/journal/profiling.h"
 #include "tests/model/random_program.h"
 
 using namespace davsim;
@@ -132,4 +133,20 @@ TEST_CASE("a long launch keeps exact totals, and says what it has left out") {
     CHECK(result.profile->pipes.back().spans_end.has_value());
     REQUIRE(result.profile->left_out.size() == 2);
     CHECK_THAT(result.profile->left_out[1], Catch::Contains("limits.advice_instructions"));
+}
+
+TEST_CASE("rounds of a loop that differ only by what is left in L2 get detail once") {
+    Bench bench;
+    bench.profiles = true;
+    host::Profiling profiling;
+    const auto has_detail = [&](uint64_t bytes, Cycles cycles) {
+        model::LaunchReport report = bench.run([&] { bench.load(0, bytes); });
+        report.outset.start = model::Start::Kept;
+        report.cycles = cycles;
+        profiling.trim(report);
+        return report.profile.value().has_timeline;
+    };
+    CHECK(has_detail(1024, 100));
+    CHECK(!has_detail(1024, 101));
+    CHECK(has_detail(2048, 102));
 }

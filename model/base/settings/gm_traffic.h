@@ -38,7 +38,7 @@ GmTraffic gm_traffic(const isa::Operation& operation, const GmSettings& gm, Serv
             traffic.requests += requests;
             // To write part of a sector, L2 must have the rest.
             const bool ragged_start = address % gm.sector_bytes != 0;
-            const bool ragged_end = (address + bytes) % gm.sector_bytes != 0 && !(ragged_start && first == last);
+            const bool ragged_end = (address + bytes) % gm.sector_bytes != 0 && (!ragged_start || first != last);
             if (written && ragged_start) serve(Sectors{first, first + 1, 1, false}, traffic);
             if (written && ragged_end) serve(Sectors{last, last + 1, 1, false}, traffic);
             serve(Sectors{first, last + 1, requests, written}, traffic);
