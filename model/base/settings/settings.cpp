@@ -110,16 +110,16 @@ Limits limit_settings(const Config& config) {
     };
 }
 
-Start start_setting(const Config& config) {
-    const std::vector names(kStartNames.begin(), kStartNames.end());
-    return static_cast<Start>(std::ranges::find(names, config.choice("run.start", names)) - names.begin());
+// The names are in the order of the enumerators.
+template <typename Choice>
+Choice choice_of(const Config& config, std::string_view key, const std::vector<std::string_view>& names) {
+    return static_cast<Choice>(std::ranges::find(names, config.choice(key, names)) - names.begin());
 }
 
 }  // namespace
 
 Skip skip_setting(const Config& config) {
-    const std::vector<std::string_view> names = {"nothing", "mmad", "values", "timing"};
-    return static_cast<Skip>(std::ranges::find(names, config.choice("run.skip", names)) - names.begin());
+    return choice_of<Skip>(config, "run.skip", {"nothing", "mmad", "values", "timing"});
 }
 
 Settings::Settings(const Config& config)
@@ -149,7 +149,7 @@ Settings::Settings(const Config& config)
       simt(std::make_shared<SimtSettings>(config)),
       limits(limit_settings(config)),
       skip(skip_setting(config)),
-      start(start_setting(config)),
+      start(choice_of<Start>(config, "run.start", {kStartNames.begin(), kStartNames.end()})),
       second_thread(config.flag("run.second_thread")) {}
 
 }  // namespace davsim::model

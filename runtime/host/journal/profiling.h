@@ -13,34 +13,34 @@ class Profiling {
 public:
     static constexpr size_t kMostInDetail = 16;
 
-    // A launch of the same kernel, blocks and cycles as an earlier one is taken for a repeat of it.
-    bool is_repeat(const model::LaunchResult& launch) const { return seen_.contains(key_of(launch)); }
     bool has_room() const { return detailed_ < kMostInDetail; }
-    bool wants_detail(const model::LaunchReport& launch) const {
-        return has_room() && !is_repeat(launch) && !repeats_work(launch);
-    }
 
-    // Takes out of the launch's profile what the report has no room for.
-    void trim(model::LaunchReport& launch) {
-        if (!launch.profile) return;
-        if (is_repeat(launch)) return launch.profile.reset();
-        if (!wants_detail(launch)) {
-            launch.profile->has_timeline = false;
-            launch.profile->left_out = {has_room()
-                                            ? "An earlier launch that did the same work has advice and a timeline."
-                                            : "Only a program's first " + std::to_string(kMostInDetail) +
-                                                  " different launches get advice and a timeline."};
-        } else {
-            ++detailed_;
-            if (launch.outset.start == model::Start::Kept) works_.insert(work_of(launch));
+    // Takes out of the launch's profile what the report has no room for. True if it is to have advice and a timeline.
+    bool trim(model::LaunchReport& launch) {
+        if (!launch.profile) return false;
+        // A launch of the same kernel, blocks and cycles as an earlier one is taken for a repeat of it.
+        if (!seen_.emplace(launch.kernel, launch.blocks, launch.cycles).second) {
+            launch.profile.reset();
+            return false;
         }
-        seen_.insert(key_of(launch));
+        const auto without_detail = [&](std::string reason) {
+            launch.profile->has_timeline = false;
+            launch.profile->left_out = {std::move(reason)};
+            return false;
+        };
+        if (!has_room()) {
+            return without_detail("Only a program's first " + std::to_string(kMostInDetail) +
+                                  " different launches get advice and a timeline.");
+        }
+        // In a loop of one launch that nearly fills L2, every round finds other lines there, and so takes other cycles.
+        if (launch.outset.start == model::Start::Kept && !works_.insert(work_of(launch)).second)
+            return without_detail("An earlier launch that did the same work has advice and a timeline.");
+        ++detailed_;
+        return true;
     }
 
 private:
     using Key = std::tuple<std::string, uint32_t, model::Cycles>;
-    static Key key_of(const model::LaunchResult& launch) { return {launch.kernel, launch.blocks, launch.cycles}; }
-
     using Work = std::tuple<std::string, uint32_t, uint64_t, uint64_t, model::Cycles>;
     static Work work_of(const model::LaunchReport& launch) {
         uint64_t count = 0, bytes = 0, vector_cycles = 0;
@@ -50,11 +50,6 @@ private:
         }
         for (const model::VectorFunctionResult& function : launch.vector_functions) vector_cycles += function.cycles;
         return {launch.kernel, launch.blocks, count, bytes, vector_cycles};
-    }
-
-    // In a loop of one launch that nearly fills L2, every round finds other lines there, and so takes other cycles.
-    bool repeats_work(const model::LaunchReport& launch) const {
-        return launch.outset.start == model::Start::Kept && works_.contains(work_of(launch));
     }
 
     std::set<Key> seen_;

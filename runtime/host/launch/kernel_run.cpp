@@ -130,8 +130,7 @@ void KernelRun::end(model::LaunchResult result) {
     note_result(ticket_, report, device_.host_checks.clock_of(stream_));
     leave_on_stream(device_.streams, stream_, report);
 
-    const bool advises = report.profile && device_.profiling.wants_detail(report);
-    device_.profiling.trim(report);
+    const bool advises = device_.profiling.trim(report);
     device_.scheduler.afterwards(advises, [run = shared_from_this(), advises] {
         if (advises) run->advise();
         journal_launch(*run->report_, run->libraries_, run->device_.suppressions);
