@@ -7,14 +7,6 @@ add_library(davsim_tracing STATIC
 target_link_libraries(davsim_tracing PUBLIC davsim_model_base)
 
 add_library(davsim_model STATIC
-    advice/advice.cpp
-    advice/copies.cpp
-    advice/cores.cpp
-    advice/replay.cpp
-    advice/retimer.cpp
-    advice/sync_points.cpp
-    advice/synchronisation.cpp
-    advice/vector_functions.cpp
     checks/findings.cpp
     checks/memory_id.cpp
     checks/poison.cpp
@@ -35,6 +27,7 @@ add_library(davsim_model STATIC
     profile/workload.cpp)
 target_link_libraries(davsim_model PUBLIC davsim_hardware davsim_tracing spdlog::spdlog)
 
+add_subdirectory(advice)
 add_subdirectory(checks/buffers)
 add_subdirectory(checks/hosts)
 add_subdirectory(checks/state)

@@ -1,6 +1,6 @@
 #include "model/observers/launch_watch.h"
 
-#include "model/observers/advice/advice.h"
+#include "model/observers/advice/advise.h"
 #include "model/observers/checks/hosts/overreads.h"
 #include "model/observers/checks/thread_bounds.h"
 
@@ -35,8 +35,8 @@ LaunchReport LaunchWatch::report(LaunchResult result) {
     return report;
 }
 
-void LaunchWatch::add_advice(Simulator& simulator, LaunchReport& report) {
-    model::add_advice(simulator, launch_, script_->script(), accesses_, report);
+void LaunchWatch::add_advice(Simulator& simulator, LaunchReport& report, const LaunchLines& lines) {
+    model::add_advice(simulator, launch_, lines, script_->script(), accesses_, report);
 }
 
 }  // namespace davsim::model

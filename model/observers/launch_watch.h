@@ -30,7 +30,7 @@ public:
     // Once the launch has ended.
     LaunchReport report(LaunchResult result);
     // For a report with a profile. It takes many times as long as the launch's own timing, and needs an idle simulator.
-    void add_advice(Simulator& simulator, LaunchReport& report);
+    void add_advice(Simulator& simulator, LaunchReport& report, const LaunchLines& lines = nullptr);
 
 private:
     const Launch& launch_;

@@ -21,6 +21,7 @@ add_library(davsim_runtime SHARED
     device/status.cpp
     device/streams.cpp
     device/transfer.cpp
+    journal/advice_json.cpp
     journal/describe.cpp
     journal/journal.cpp
     journal/profile_json.cpp

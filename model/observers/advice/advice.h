@@ -1,17 +1,22 @@
-// Completes a launch's profile with what takes analysis: its vector functions' limits, and advice.
+// One change that would make a launch faster, as plain data. docs/reports.md lists the kinds.
 #pragma once
 
-#include <optional>
+#include <functional>
+#include <string>
 
-#include "model/hardware/simulator.h"
-#include "model/observers/advice/script.h"
-#include "model/observers/profile/profile.h"
-#include "model/observers/tracing/known_accesses.h"
+#include "model/base/chip/cycles.h"
+#include "model/base/results/frames.h"
 
 namespace davsim::model {
 
-// The simulator must be idle, and have the settings and the allocations that the launch had.
-void add_advice(Simulator& simulator, const Launch& launch, const std::optional<Script>& script,
-                KnownAccesses& accesses, LaunchReport& report);
+struct Advice {
+    std::string kind;
+    Frames frames;  // the innermost that is not a library's is where to make the change
+    std::string message;
+    Cycles cycles;  // of the whole launch, once it is followed
+};
+
+// Where the host's code made a launch. It is slow to find, so it is asked for only when advice points there.
+using LaunchLines = std::function<Frames()>;
 
 }  // namespace davsim::model

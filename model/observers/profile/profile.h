@@ -10,6 +10,7 @@
 
 #include "model/base/results/doubt.h"
 #include "model/base/results/launch_result.h"
+#include "model/observers/advice/advice.h"
 #include "model/observers/profile/thread_profile.h"
 
 namespace davsim::model {
@@ -70,13 +71,6 @@ struct Arrow {
 struct CriticalSpan {
     uint32_t pipe;
     Cycles start, end;
-};
-
-struct Advice {
-    std::string kind;
-    Frames frames;
-    std::string message;
-    Cycles cycles;  // of the whole launch, once it is followed
 };
 
 // Of a function's longest call.

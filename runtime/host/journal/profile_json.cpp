@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "runtime/host/journal/advice_json.h"
 #include "runtime/host/journal/thread_json.h"
 #include "runtime/host/process/library_code.h"
 #include "runtime/host/process/process.h"
@@ -173,7 +174,7 @@ void add_profile(const model::LaunchReport& result, Json& launch) {
     for (const model::ThreadFunctionProfile& function : profile.thread_functions)
         launch["simt_functions"].push_back(json_of(function));
 
-    Json instructions = Json::array(), advice = Json::array(), ub = Json::array(), left_out = profile.left_out;
+    Json instructions = Json::array(), ub = Json::array(), left_out = profile.left_out;
     for (const model::InstructionProfile& instruction : profile.instructions) {
         Json row = with(
             source_of(instruction.frames),
@@ -182,13 +183,6 @@ void add_profile(const model::LaunchReport& result, Json& launch) {
             with(with(row, json_of(instruction.totals)),
                  {{"critical_cycles", sum_of(instruction.critical_cycles)}, {"frames", json_of(instruction.frames)}}));
     }
-    for (const model::Advice& one : profile.advice) {
-        const double gain = 1 - static_cast<double>(one.cycles) / static_cast<double>(result.cycles);
-        advice.push_back(with(with({{"kind", one.kind}}, source_of(one.frames)), {{"message", one.message},
-                                                                                  {"predicted_cycles", one.cycles},
-                                                                                  {"gain", gain},
-                                                                                  {"frames", json_of(one.frames)}}));
-    }
     for (const model::UbRange& range : std::span(profile.ub).first(std::min(profile.ub.size(), kMostUbRanges))) {
         ub.push_back({{"address", range.address}, {"bytes", range.bytes}, {"instruction", range.instruction}});
     }
@@ -196,7 +190,7 @@ void add_profile(const model::LaunchReport& result, Json& launch) {
         left_out.push_back(fmt::format("The map of UB has its first {} ranges.", kMostUbRanges));
 
     launch["profile"] = {{"bound", bound_of(profile, result.cycles)},
-                         {"advice", advice},
+                         {"advice", json_of(profile.advice, result.cycles)},
                          {"critical_path", critical_path_of(profile, instructions)},
                          {"lines", lines_of(profile, instructions)},
                          {"instructions", instructions},

@@ -63,8 +63,9 @@ KernelRun::KernelRun(Device& device, const Kernel& kernel, const isa::LaunchShap
     : device_(device),
       libraries_(libraries_of(kernel)),
       stream_(stream),
+      lines_(std::move(lines)),
       work_(device.host_checks.submit(
-          stream, {model::StreamWork::Kind::Launch, fmt::format("kernel {}", kernel.name), std::move(lines)})),
+          stream, {model::StreamWork::Kind::Launch, fmt::format("kernel {}", kernel.name), lines_})),
       ticket_(note_launch()) {
     if (packs_whole_arguments(kernel)) {
         own_arguments_.resize(arguments.size() / sizeof(std::max_align_t) + 1);
@@ -140,7 +141,7 @@ void KernelRun::end(model::LaunchResult result) {
 void KernelRun::advise() {
     if (progress_ != nullptr) progress_->show_analysis();
     try {
-        watch_->add_advice(device_.scheduler.simulator(), *report_);
+        watch_->add_advice(device_.scheduler.simulator(), *report_, lines_);
     } catch (const std::exception& failure) {
         publish(model::finding_of(failure, {}));
     }

@@ -31,6 +31,7 @@ private:
     Device& device_;
     Libraries libraries_;
     aclrtStream stream_;
+    model::LaunchLines lines_;
     HostChecks::Work work_;
     uint64_t ticket_;  // for davsim/query.h
     std::vector<std::max_align_t> own_arguments_;

@@ -1,4 +1,4 @@
-#include "model/observers/advice/advice.h"
+#include "model/observers/advice/advise.h"
 
 #include "model/observers/advice/advisers.h"
 
@@ -36,8 +36,8 @@ Proposals proposals_for(const Script& script, Retimer& retimer, VectorAnalyses& 
 
 }  // namespace
 
-void add_advice(Simulator& simulator, const Launch& launch, const std::optional<Script>& script,
-                KnownAccesses& accesses, LaunchReport& report) {
+void add_advice(Simulator& simulator, const Launch& launch, const LaunchLines& /*lines*/,
+                const std::optional<Script>& script, KnownAccesses& accesses, LaunchReport& report) {
     const Settings& settings = simulator.settings();
     Profile& profile = *report.profile;
     VectorAnalyses analyses(settings.vector);

@@ -1,0 +1,1 @@
+# Naive kernels beside their twins that follow the advice.
