@@ -92,6 +92,7 @@ Comparison compare(std::span<const std::byte> got, const Tensor& expected, const
     if (std::ranges::equal(got, expected.bytes)) return result;
 
     Pattern pattern(expected.type, expected.shape);
+    MismatchMap map(expected.shape);
     Distance worst;
     uint64_t worst_at = 0;
     for (uint64_t at = 0; at < result.elements; ++at) {
@@ -105,8 +106,12 @@ Comparison compare(std::span<const std::byte> got, const Tensor& expected, const
         }
         if (result.first.size() < kMismatchesShown) result.first.push_back(mismatch_at(at, got, expected, *distance));
         pattern.add(at, code, wanted, distance->ulps);
+        MismatchMap::Cell& cell = map.cell_of(at);
+        if (cell.mismatches++ == 0) cell = {1, at, show(expected.type, code), show(expected.type, wanted)};
     }
-    if (result.mismatches > 0) result.worst = mismatch_at(worst_at, got, expected, worst);
+    if (result.mismatches == 0) return result;
+    result.worst = mismatch_at(worst_at, got, expected, worst);
+    result.map = std::move(map);
     result.pattern = pattern.describe();
     return result;
 }

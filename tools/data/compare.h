@@ -1,6 +1,7 @@
 // Compares a kernel's output with what was expected, and says where it goes wrong.
 #pragma once
 
+#include "tools/data/mismatch_map.h"
 #include "tools/data/tensor.h"
 
 namespace davsim::data {
@@ -32,7 +33,8 @@ struct Comparison {
     uint64_t mismatches = 0;
     std::vector<Mismatch> first;  // a few
     std::optional<Mismatch> worst;
-    std::string pattern;  // such as "all in the last 8 columns of each row"; empty if there is none
+    std::string pattern;             // such as "all in the last 8 columns of each row"; empty if there is none
+    std::optional<MismatchMap> map;  // if there are mismatches
 };
 
 // `got` has the type and the size of `expected`.

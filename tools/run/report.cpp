@@ -56,6 +56,18 @@ Json json_of(const data::Mismatch& mismatch) {
             {"ulps", mismatch.ulps == UINT64_MAX ? Json() : Json(mismatch.ulps)}};
 }
 
+Json json_of(const data::MismatchMap& map) {
+    Json cells = Json::array();
+    for (const auto& [mismatches, first, got, expected] : map.cells()) {
+        if (mismatches > 0) cells.push_back({mismatches, first, got, expected});
+    }
+    return {{"shape", map.shape()},
+            {"width", map.width()},
+            {"cell_rows", map.cell_rows()},
+            {"cell_columns", map.cell_columns()},
+            {"cells", std::move(cells)}};
+}
+
 Json json_of(const data::Allowance& allowance, uint64_t beyond_bound) {
     return {{"share", allowance.share},
             {"rtol", or_null(allowance.bound.rtol)},
@@ -80,7 +92,8 @@ Json json_of(const Verdict& verdict, int status) {
                              {"passed", argument.passes()},
                              {"first", std::move(first)},
                              {"worst", comparison.worst ? json_of(*comparison.worst) : Json()},
-                             {"pattern", comparison.pattern}});
+                             {"pattern", comparison.pattern},
+                             {"map", comparison.map ? json_of(*comparison.map) : Json()}});
     }
     return {{"file", verdict.file},
             {"variant", verdict.variant},

@@ -147,5 +147,36 @@ TEST_CASE("clusters are named, and scattered mismatches are not") {
     CHECK(pattern_of(BF16, all, [](uint64_t code) { return code ^ 1; }) == "none off by more than 1 ulp");
 }
 
+TEST_CASE("a map counts each mismatch in the cell where it lies") {
+    Tensor expected = tensor_of(S32, std::vector<double>(size_t{2} * 50 * 200, 1));
+    expected.shape = {2, 50, 200};
+    std::vector<std::byte> got = expected.bytes;
+    CHECK_FALSE(compare(got, expected, {}).map);
+    for (const uint64_t at : {7 * 200 + 16, 5 * 200 + 23, 5 * 200 + 24, 99 * 200 + 199}) set_code(S32, got, at, at);
+
+    const MismatchMap map = compare(got, expected, {}).map.value_or(MismatchMap({}));
+    CHECK(std::tuple(map.width(), map.cell_rows(), map.cell_columns()) == std::tuple(200U, 4U, 8U));
+    std::vector<std::tuple<size_t, uint64_t, uint64_t, std::string>> wrong;
+    for (size_t at = 0; const MismatchMap::Cell& cell : map.cells()) {
+        if (cell.mismatches > 0) wrong.emplace_back(at, cell.mismatches, cell.first, cell.got + " " + cell.expected);
+        ++at;
+    }
+    CHECK(wrong ==
+          decltype(wrong){{25 + 2, 2, 1023, "1023 1"}, {25 + 3, 1, 1024, "1024 1"}, {624, 1, 19999, "19999 1"}});
+}
+
+TEST_CASE("a map is small, and reaches the last element, whatever the shape") {
+    const Shape shape = GENERATE(Shape{}, Shape{1}, Shape{65}, Shape{1025}, Shape{uint64_t{1} << 40}, Shape{999'983, 1},
+                                 Shape{1, 999'983}, Shape{999'983, 3}, Shape{3, 999'983}, Shape{17, 61},
+                                 Shape{4096, 4096}, Shape{3, 5, 7, 11, 13, 17, 19, 23});
+    CAPTURE(shape);
+    MismatchMap map(shape);
+    const uint64_t elements = elements_of(shape);
+    CHECK(map.cells().size() <= MismatchMap::kMostCells);
+    CHECK(map.cells().size() >= std::min<uint64_t>(elements, 64));
+    CHECK(&map.cell_of(elements - 1) <= &map.cells().back());
+    CHECK(&map.cell_of(elements - 1) > &map.cells().back() - 64);
+}
+
 }  // namespace
 }  // namespace davsim::data
