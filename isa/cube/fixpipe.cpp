@@ -1,9 +1,13 @@
 #include "isa/cube/fixpipe.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 
+#include "isa/formats/text.h"
 #include "isa/formats/types.h"
+#include "isa/operation/sources.h"
 
 namespace davsim::isa {
 namespace {
@@ -157,6 +161,52 @@ void Fixpipe::move_marks(const Memories& marks) const {
             }
         }
     });
+}
+
+// Of one element in the destination's matrix, as placement() has it.
+uint64_t Fixpipe::offset_of(const Part& part, uint64_t row, uint64_t column) const {
+    const uint64_t bits = bits_of(how_.to);
+    if (layout_.order == Nd) return row * layout_.stride + column * bits / 8;
+    if (layout_.order == Dn) return column * layout_.stride + row * bits / 8;
+    const uint64_t within = column % layout_.nz_width;
+    const uint64_t width = std::min(layout_.nz_width, part.columns - (column - within));
+    return column / layout_.nz_width * layout_.stride + (row * width + within) * bits / 8;
+}
+
+std::string Fixpipe::describe() const {
+    std::vector<std::string> parts;
+    if (how_.scaled && !table_) parts.push_back("scale " + text_of(Type::F32, parameter_ & kScaleMask));
+    if (how_.relu != Relu::Off) parts.emplace_back(how_.relu == Relu::Plain ? "ReLU" : "leaky ReLU");
+    if (layout_.atomic) parts.emplace_back(layout_.atomic->name());
+    return fmt::to_string(fmt::join(parts, ", "));
+}
+
+void Fixpipe::find_sources(Sources& sources) const {
+    const std::string how = describe();
+    const uint64_t size = bytes_of(how_.to);
+    const auto tell = [&](Place to, Place sum, uint64_t column) {
+        std::vector terms = {one_element("sum", how_.from, sum, sizeof(float))};
+        // The low half of a column's parameter is its scale, and the high half has its offset and sign.
+        if (table_) {
+            const Place parameter = *table_ + column * sizeof(uint64_t);
+            terms.push_back(one_element("scale", Type::F32, parameter, sizeof(float)));
+            terms.push_back(one_element("offset bits", Type::U32, parameter + sizeof(float), sizeof(uint32_t)));
+        }
+        if (layout_.atomic) terms.push_back(one_element("held", how_.to, to, size));
+        sources.computed(to, how_.to, terms, how);
+    };
+    for (const Part& part : parts_) {
+        for (uint64_t matrix = 0; matrix < layout_.matrices.count; ++matrix) {
+            for (uint64_t column = 0; column < part.columns; ++column) {
+                const Place top = part.from + matrix * layout_.matrices.from_stride +
+                                  column / kColumns * layout_.source_stride + column % kColumns * sizeof(float);
+                for (uint64_t row = 0; row < part.rows; ++row) {
+                    const Place to = part.to + matrix * layout_.matrices.to_stride + offset_of(part, row, column);
+                    if (sources.wants(to, size)) tell(to, top + row * layout_.source_row_stride, column);
+                }
+            }
+        }
+    }
 }
 
 }  // namespace davsim::isa

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "isa/cube/quantize.h"
@@ -40,12 +41,15 @@ public:
 
     void run(const Memories& memories) const override;
     void move_marks(const Memories& marks) const override;
+    void find_sources(Sources& sources) const override;
 
 private:
     // Makes one byte of two 4-bit elements, or of their marks.
     using Join = std::byte (*)(std::byte low, std::byte high);
 
     Move placement(const Part& part, uint64_t first, uint64_t columns) const;
+    uint64_t offset_of(const Part& part, uint64_t row, uint64_t column) const;
+    std::string describe() const;
     void place_nibbles(const std::byte* from, uint64_t rows, uint64_t first, uint64_t columns, std::byte* to,
                        Join join) const;
 

@@ -8,6 +8,7 @@
 #include "isa/cube/decoders.h"
 #include "isa/cube/product.h"
 #include "isa/formats/types.h"
+#include "isa/operation/sources.h"
 
 namespace davsim::isa {
 namespace {
@@ -54,6 +55,23 @@ struct Operand {
         const uint64_t rest = shape.rows % kFractalRows, whole = (shape.rows - rest) * (k / kScaleGroup);
         add(*scales, whole, 1, 0);
         add(*scales + whole, 2 * rest, k / kScaleGroup / 2, shape.scale_pitch);
+    }
+
+    // What one row, or one column of B, brings to a sum.
+    void add_terms(std::string_view role, std::string_view scale_role, uint32_t k, uint32_t row,
+                   std::vector<Term>& terms) const {
+        const auto add = [&](std::string_view name, Type type, Place start, uint64_t bytes, uint64_t count,
+                             uint64_t stride) {
+            if (bytes == 0 || count == 0) return;
+            terms.push_back(
+                {name, type, {start.memory, start.address, bytes, {{{static_cast<uint32_t>(count), stride}}}}});
+        };
+        const uint64_t row_bytes = uint64_t{k} * bits_of(shape.type) / 8, blocks = row_bytes / kBlockBytes;
+        const Place first = data + uint64_t{row} * kBlockBytes;
+        add(role, shape.type, first, kBlockBytes, blocks, shape.pitch);
+        add(role, shape.type, first + blocks * shape.pitch, row_bytes % kBlockBytes, 1, 0);
+        if (!scales) return;
+        add(scale_role, E8M0, *scales + shape.scale_offset(k, row, 0), 2, k / kScaleGroup / 2, shape.scale_pitch);
     }
 };
 
@@ -108,6 +126,25 @@ struct Mmad final : Operation {
                 sums + column / kFractalRows * rows.size() * kRowBytes + column % kFractalRows * sizeof(float);
             for (size_t row = 0; row < work.m; ++row, sum += kRowBytes) {
                 std::fill_n(sum, sizeof(float), std::max({rows[row], columns[column], sum[0], sum[1], sum[2], sum[3]}));
+            }
+        }
+    }
+
+    void find_sources(Sources& sources) const override {
+        const Type type = a.shape.type == S8 ? S32 : F32;
+        const uint64_t pitch = round_up(work.m, kFractalRows) * kRowBytes;
+        for (uint32_t column = 0; column < work.n; ++column) {
+            const Place top = c + column / kFractalRows * pitch + column % kFractalRows * sizeof(float);
+            for (uint32_t row = 0; row < work.m; ++row) {
+                const Place sum = top + row * kRowBytes;
+                if (!sources.wants(sum, sizeof(float))) continue;
+                std::vector<Term> terms;
+                if (accumulates) terms.push_back(one_element("sum so far", type, sum, sizeof(float)));
+                if (bias) terms.push_back(one_element("bias", type, *bias + column * sizeof(float), sizeof(float)));
+                a.add_terms("A", "A's scales", product.k, row, terms);
+                b.add_terms("B", "B's scales", product.k, column, terms);
+                sources.computed(sum, type, terms,
+                                 fmt::format("row {}, column {}{}", row, column, product.hf32 ? ", HF32" : ""));
             }
         }
     }

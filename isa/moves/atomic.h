@@ -21,6 +21,10 @@ struct AtomicUpdate {
     // Throws Fault unless the region is made of whole, aligned elements.
     void check(const Region& region, const Operands& operands) const;
     void apply(const std::byte* from, std::byte* to, uint64_t bytes) const;
+
+    std::string_view name() const {
+        return kind == Kind::Add ? "atomic add" : kind == Kind::Max ? "atomic max" : "atomic min";
+    }
 };
 
 }  // namespace davsim::isa

@@ -5,6 +5,8 @@
 #include <cstring>
 
 #include "isa/formats/convert.h"
+#include "isa/formats/types.h"
+#include "isa/operation/sources.h"
 
 namespace davsim::isa {
 namespace {
@@ -32,8 +34,9 @@ Region region_of(Place start, uint64_t bytes, Region::Repeat rows, const Move& m
     return simplified(region);
 }
 
-template <class Piece>
-void for_each_piece(const Move& move, const std::byte* source, std::byte* destination, Piece piece) {
+// The two sides are pointers or places.
+template <class From, class To, class Piece>
+void for_each_piece(const Move& move, From source, To destination, Piece piece) {
     // A copy, so that the compiler need not fear that the pieces overwrite it.
     const auto [first, second, third, fourth] = move.loops;
     for (uint64_t l = 0; l < fourth.count; ++l) {
@@ -125,6 +128,22 @@ void widen(const Move& move, const std::byte* source, std::byte* destination, Co
     });
 }
 
+// Calls `visit(to, from)` for each element of one piece. Two 4-bit ones have the same place.
+template <class Visit>
+void for_each_element(const Move& move, Place from, Place to, uint64_t bits, Visit visit) {
+    const uint64_t to_bits = widens(move) ? 2 * bits : bits;
+    for (uint64_t column = 0; column < move.bytes * 8 / bits; ++column) {
+        if (move.kind != Transpose) {
+            visit(to + column * to_bits / 8, move.kind == Spread ? from : from + column * bits / 8);
+            continue;
+        }
+        for (uint64_t row = 0; row < move.rows.count; ++row) {
+            visit(to + column * move.rows.to_stride + row * bits / 8,
+                  from + row * move.rows.from_stride + column * bits / 8);
+        }
+    }
+}
+
 }  // namespace
 
 bool Move::empty() const {
@@ -180,6 +199,26 @@ void Move::move_marks(const std::byte* source, std::byte* destination) const {
     }
 }
 
+void Move::find_sources(Sources& sources) const {
+    if (kind == Fill) return;
+    const Type type = atomic              ? atomic->type
+                      : kind == WidenF16  ? Type::F16
+                      : kind == WidenBF16 ? Type::BF16
+                                          : Type::None;
+    const uint64_t bits = type == Type::None ? element_bits : bits_of(type), size = ceil_div(bits, 8);
+    const auto tell = [&](Place into, Place element) {
+        if (type == Type::None) return sources.moved(into, element, size);
+        const std::array terms = {one_element("source", type, element, size), one_element("held", type, into, size)};
+        if (atomic) return sources.computed(into, type, terms, atomic->name());
+        sources.computed(into, Type::F32, std::span(terms).first(1), "");
+    };
+    for_each_piece(*this, from, to, [&](Place source, Place destination) {
+        if (kind == Copy && !atomic) return sources.moved(destination, source, bytes);
+        if (kind == Transpose || sources.wants(destination, widens(*this) ? 2 * bytes : bytes))
+            for_each_element(*this, source, destination, bits, tell);
+    });
+}
+
 void Transfer::add(const Move& move) {
     if (move.empty()) return;
     uint64_t bytes = move.bytes * move.rows.count;
@@ -208,6 +247,10 @@ void Transfer::move_marks(const Memories& marks) const {
         std::byte* to = marks.at(move.to.memory, move.to.address);
         move.move_marks(move.kind == Fill ? to : marks.at(move.from.memory, move.from.address), to);
     }
+}
+
+void Transfer::find_sources(Sources& sources) const {
+    for (const Move& move : moves_) move.find_sources(sources);
 }
 
 }  // namespace davsim::isa

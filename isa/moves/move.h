@@ -46,6 +46,7 @@ struct Move {
     // The pointers stand for `from` and `to`.
     void run(const std::byte* source, std::byte* destination) const;
     void move_marks(const std::byte* source, std::byte* destination) const;
+    void find_sources(Sources& sources) const;
 };
 
 // Runs its moves in order.
@@ -60,6 +61,7 @@ public:
 
     void run(const Memories& memories) const override;
     void move_marks(const Memories& marks) const override;
+    void find_sources(Sources& sources) const override;
 
 private:
     std::vector<Move> moves_;

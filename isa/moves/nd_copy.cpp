@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "isa/moves/decoders.h"
+#include "isa/operation/sources.h"
 
 namespace davsim::isa {
 namespace {
@@ -27,6 +28,13 @@ public:
     void run(const Memories& memories) const override { copy(memories, constant.value_or(0)); }
     void move_marks(const Memories& marks) const override { copy(marks, 0); }
 
+    void find_sources(Sources& sources) const override {
+        if (footprint.writes.empty()) return;
+        walk<kDimensions>(0, 0, false, [&](uint64_t source, uint64_t destination, bool pads) {
+            if (!pads) sources.moved(to + destination, from + source, element_bytes);
+        });
+    }
+
     Place from, to;
     uint64_t element_bytes = 0;
     std::array<Dimension, kDimensions> dimensions{};
@@ -35,21 +43,24 @@ public:
 private:
     void copy(const Memories& memories, uint32_t padding) const {
         if (footprint.writes.empty()) return;
-        walk<kDimensions>(memories.at(from.memory, from.address), memories.at(to.memory, to.address), padding);
+        const std::byte* first = memories.at(from.memory, from.address);
+        std::byte* into = memories.at(to.memory, to.address);
+        walk<kDimensions>(0, 0, false, [=, bytes = element_bytes](uint64_t source, uint64_t destination, bool pads) {
+            std::memcpy(into + destination, pads ? static_cast<const void*>(&padding) : first + source, bytes);
+        });
     }
 
-    // The source is null inside constant padding.
-    template <size_t kLeft>
-    void walk(const std::byte* source, std::byte* destination, uint32_t padding) const {
+    // Calls `visit` with each element's offsets on both sides, and whether it is constant padding.
+    template <size_t kLeft, class Visit>
+    void walk(uint64_t source, uint64_t destination, bool pads, const Visit& visit) const {
         if constexpr (kLeft == 0) {
-            std::memcpy(destination, source != nullptr ? static_cast<const void*>(source) : &padding, element_bytes);
+            visit(source, destination, pads);
         } else {
             const Dimension& along = dimensions[kLeft - 1];
             for (uint64_t i = 0; i < along.padded(); ++i) {
                 const uint64_t nearest = std::clamp(i, along.left, along.left + along.size - 1);
-                const bool pads = source == nullptr || (constant && nearest != i);
-                walk<kLeft - 1>(pads ? nullptr : source + (nearest - along.left) * along.from_stride,
-                                destination + i * along.to_stride, padding);
+                walk<kLeft - 1>(source + (nearest - along.left) * along.from_stride, destination + i * along.to_stride,
+                                pads || (constant && nearest != i), visit);
             }
         }
     }

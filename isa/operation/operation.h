@@ -105,6 +105,8 @@ struct Work {
 
 enum class UnitFlag : uint8_t { Off, Check, CheckAndFlip };
 
+class Sources;
+
 class Operation {
 public:
     virtual ~Operation() = default;
@@ -116,7 +118,10 @@ public:
     // takes its mark along, a computed one takes the greatest mark among its inputs, and a constant has none.
     virtual void move_marks(const Memories& marks) const = 0;
 
-    // Whether move_marks() and the two below depend on the data that run() met.
+    // Names the sources of what run() writes.
+    virtual void find_sources(Sources& sources) const = 0;
+
+    // Whether the two above and the two below depend on the data that run() met.
     virtual bool learns_from_data() const { return false; }
 
     // Once it has run, puts what it found out into the registers that hold that.

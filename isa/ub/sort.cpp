@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "isa/formats/types.h"
+#include "isa/operation/sources.h"
 #include "isa/ub/decoders.h"
 
 namespace davsim::isa {
@@ -57,6 +58,15 @@ public:
         for (uint64_t first = 0; first < order_.size(); first += kGroup) {
             const std::byte mark = greatest(score(marks, first), kGroup * bytes_of(type));
             add_mark(place_group(marks, first), kGroup * kRecordBytes, mark);
+        }
+    }
+
+    void find_sources(Sources& sources) const override {
+        for (uint64_t i = 0; i < order_.size(); ++i) {
+            const uint64_t from = i - i % kGroup + order_[i];
+            const Place record{kUb, to + i * kRecordBytes};
+            sources.moved(record, {kUb, scores + from * bytes_of(type)}, bytes_of(type));
+            sources.moved(record + kIndexBytes, {kUb, indices + from * kIndexBytes}, kIndexBytes);
         }
     }
 
@@ -120,6 +130,11 @@ public:
             add_mark(marks.at(kUb, to + i * kRecordBytes), kRecordBytes, mark);
             if (const Source source = sources_[i]; !source.last) see(source.address + kRecordBytes);
         }
+    }
+
+    void find_sources(Sources& sources) const override {
+        for (uint64_t i = 0; i < sources_.size(); ++i)
+            sources.moved({kUb, to + i * kRecordBytes}, {kUb, sources_[i].address}, kRecordBytes);
     }
 
     const Footprint& touched() const override { return touched_.writes.empty() ? footprint : touched_; }

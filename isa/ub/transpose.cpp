@@ -1,6 +1,7 @@
 // Transposes of sixteen blocks within UB, and the address registers that name such blocks.
 #include <cstring>
 
+#include "isa/operation/sources.h"
 #include "isa/ub/decoders.h"
 
 namespace davsim::isa {
@@ -46,6 +47,18 @@ public:
 
     void move_marks(const Memories& marks) const override { run(marks); }
 
+    void find_sources(Sources& sources) const override {
+        for (uint64_t repeat = 0; repeat < repeats_; ++repeat) {
+            for (uint64_t row = 0; row < kBlocks; ++row) {
+                for (uint64_t at = 0; at < row_bytes(); at += size_) {
+                    const uint64_t offset = at * kBlocks + row * size_;
+                    sources.moved({kUb, to_.rows[offset / row_bytes()] + repeat * to_.stride + offset % row_bytes()},
+                                  {kUb, from_.rows[row] + repeat * from_.stride + at}, size_);
+                }
+            }
+        }
+    }
+
 private:
     uint64_t row_bytes() const { return size_ == 1 ? kHalfBlock : kBlockBytes; }
 
@@ -71,6 +84,7 @@ public:
     }
     bool learns_from_data() const override { return true; }
     void move_marks(const Memories& /*marks*/) const override {}
+    void find_sources(Sources& /*sources*/) const override {}
 
     void report(SpecialRegisters& registers) const override {
         std::ranges::transform(blocks_, registers.addresses[name_].begin(),

@@ -13,6 +13,9 @@ namespace davsim::isa {
 // optimised gives every value a place of its own.
 inline constexpr uint64_t kLargestHostFrame = 6 << 20;
 
+// Types that are printed, beside those of isa::Type.
+inline constexpr uint8_t kPrintedPointer = 0x80, kDumpedBool = 0x81;
+
 }  // namespace davsim::isa
 
 // Intrinsics pass null for each site, and the compiler fills it in.
@@ -37,6 +40,14 @@ void davsim_dump(const davsim::isa::Site* site, uint32_t space, uint64_t address
                  uint32_t count);
 void davsim_dump_register(const davsim::isa::Site* site, davsim::isa::Value value, uint32_t type, uint32_t label,
                           uint32_t count);
+// Lays the elements out in `rank` dimensions.
+void davsim_dump_shaped(const davsim::isa::Site* site, uint32_t space, uint64_t address, uint32_t type, uint32_t label,
+                        uint32_t count, const uint32_t* shape, uint32_t rank);
+// Up to 8 bytes of any of the core's memories, as they are now. It takes no time, and no check sees the read.
+uint64_t davsim_peek(const davsim::isa::Site* site, uint32_t space, uint64_t address, uint32_t bytes);
+// `types` has each value's isa::Type, and then None. F16, BF16 and F32 come as doubles, and other numbers as long long.
+// With `names_core`, scalar code's text starts with its core. Host code has no site, and gets C's printf.
+int davsim_print(const davsim::isa::Site* site, uint32_t names_core, const uint8_t* types, const char* format, ...);
 
 // Tell the checks what instructions do not show, and take no time. `count` words follow, each a uint64_t.
 void davsim_buffer_note(const davsim::isa::Site* site, uint32_t note, int count, ...);
