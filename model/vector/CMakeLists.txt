@@ -14,5 +14,8 @@ add_library(davsim_vector_timing STATIC
     core/schedule.cpp
     recording/fused_functions.cpp
     recording/recorder.cpp
-    recording/vector_functions.cpp)
+    recording/vector_functions.cpp
+    rewriting/loop_form.cpp
+    rewriting/rewriting.cpp
+    rewriting/shared_loop.cpp)
 target_link_libraries(davsim_vector_timing PUBLIC davsim_model_base)

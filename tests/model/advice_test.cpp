@@ -54,13 +54,16 @@ struct Relay {
     }
 };
 
-void check_advice(const std::string& kind, uint32_t line, const Relay& before, const Relay& after,
+// The bench launches from no line.
+constexpr std::optional<uint32_t> kLaunch;
+
+void check_advice(const std::string& kind, std::optional<uint32_t> line, const Relay& before, const Relay& after,
                   std::vector<std::string> overrides = {}) {
     overrides.emplace_back("chip.clusters=2");
     const model::LaunchReport given = before.run(overrides), changed = after.run(overrides);
     const auto advice = std::ranges::find(given.profile->advice, kind, &model::Advice::kind);
     REQUIRE(advice != given.profile->advice.end());
-    CHECK(advice->frames.at(0).line == line);
+    CHECK((advice->frames.empty() ? kLaunch : std::optional(advice->frames[0].line)) == line);
     CHECK(given.cycles - advice->cycles == Approx(given.cycles - changed.cycles).epsilon(0.05));
     CHECK(std::ranges::count(changed.profile->advice, kind, &model::Advice::kind) == 0);
 }
@@ -77,14 +80,14 @@ TEST_CASE("advice on a barrier that orders too much") {
     check_advice("broad-barrier", 2, {.buffers = 4, .hands_over_by_barrier = true}, {.buffers = 4});
 }
 
-TEST_CASE("advice on idle cores") { check_advice("idle-cores", 3, {}, {.blocks = 4, .tiles = 4}); }
+TEST_CASE("advice on idle cores") { check_advice("idle-cores", kLaunch, {}, {.blocks = 4, .tiles = 4}); }
 
 TEST_CASE("advice on idle cores does not count on L2 for bytes that are read once") {
-    check_advice("idle-cores", 3, {}, {.blocks = 4, .tiles = 4}, {"gm.bytes_per_cycle=64", "l2.bytes=1e6"});
+    check_advice("idle-cores", kLaunch, {}, {.blocks = 4, .tiles = 4}, {"gm.bytes_per_cycle=64", "l2.bytes=1e6"});
 }
 
 TEST_CASE("advice on unbalanced cores") {
-    check_advice("unbalanced-cores", 3, {.blocks = 4, .tiles = 2, .tiles_of_first_block = 14},
+    check_advice("unbalanced-cores", kLaunch, {.blocks = 4, .tiles = 2, .tiles_of_first_block = 14},
                  {.blocks = 4, .tiles = 5});
 }
 

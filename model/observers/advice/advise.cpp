@@ -1,6 +1,8 @@
 #include "model/observers/advice/advise.h"
 
 #include "model/observers/advice/advisers.h"
+#include "model/observers/advice/places.h"
+#include "model/observers/advice/sync_points.h"
 
 namespace davsim::model {
 namespace {
@@ -25,18 +27,39 @@ Proposals proposals_for(const Script& script, Retimer& retimer, VectorAnalyses& 
     const std::optional<Cycles> cycles = retimer.cycles(script);
     if (!cycles) return {};
     const Subject subject{script, *cycles, retimer};
-    // The last needs the most runs, so it is the one to go short.
     Proposals all;
-    for (const Proposals& some : {advise_on_cores(subject), advise_on_vector_functions(subject, analyses),
-                                  advise_on_copies(subject), advise_on_synchronisation(subject)}) {
-        all.insert(all.end(), some.begin(), some.end());
+    const auto add = [&](const Proposals& some) { all.insert(all.end(), some.begin(), some.end()); };
+    add(advise_on_cores(subject));
+    add(advise_on_vector_functions(subject, analyses));
+    add(advise_on_copies(subject));
+    Script with_flags = SyncScript(script, retimer.resident_blocks()).script(script.blocks.size());
+    if (const std::optional<Cycles> own_cycles = retimer.cycles(with_flags)) {
+        const FlaggedScript flagged{std::move(with_flags), *own_cycles};
+        add(advise_on_tensor_calls(subject, flagged));
+        add(advise_on_prefetching(subject, flagged));
     }
+    // It needs the most runs, so it is the one to go short.
+    add(advise_on_synchronisation(subject));
     return all;
+}
+
+// A helper's line does not say which of its callers is meant, so such advice goes to the caller.
+void point_at_callers(Proposals& proposals, const Script& script) {
+    Callers callers(script);
+    for (const Proposal& proposal : proposals) callers.add(proposal.site);
+    for (Proposal& proposal : proposals) {
+        if (proposal.site == nullptr || proposal.whom == Proposal::For::AllCallers) continue;
+        const isa::Site* caller = callers.telling_frame(proposal.site);
+        if (caller == own_site(proposal.site)) continue;
+        proposal.message +=
+            fmt::format(" It is in a helper, at {}, and only this call is meant.", name_of_line(proposal.site, caller));
+        proposal.site = caller;
+    }
 }
 
 }  // namespace
 
-void add_advice(Simulator& simulator, const Launch& launch, const LaunchLines& /*lines*/,
+void add_advice(Simulator& simulator, const Launch& launch, const LaunchLines& lines,
                 const std::optional<Script>& script, KnownAccesses& accesses, LaunchReport& report) {
     const Settings& settings = simulator.settings();
     Profile& profile = *report.profile;
@@ -60,9 +83,12 @@ void add_advice(Simulator& simulator, const Launch& launch, const LaunchLines& /
     }
 
     Retimer retimer(simulator, launch, report.outset, accesses);
-    for (Proposal& proposal : proposals_for(*script, retimer, analyses)) {
+    Proposals proposals = proposals_for(*script, retimer, analyses);
+    point_at_callers(proposals, *script);
+    for (const Proposal& proposal : proposals) {
         if (proposal.saved * 100 < kLeastPercent * report.cycles || proposal.saved >= report.cycles) continue;
-        const Advice advice{proposal.kind, frames_of(proposal.site), proposal.message, report.cycles - proposal.saved};
+        const Advice advice{proposal.kind, proposal.site == nullptr && lines ? lines() : frames_of(proposal.site),
+                            proposal.message, report.cycles - proposal.saved};
         profile.advice.insert(std::ranges::upper_bound(profile.advice, advice.cycles, {}, &Advice::cycles), advice);
     }
     if (retimer.ran_out()) {

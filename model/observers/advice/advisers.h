@@ -13,9 +13,17 @@ struct Subject {
     Retimer& retimer;
 };
 
+// The subject with flags in place of its buffer locks, so that a wait keeps its set when steps are moved.
+struct FlaggedScript {
+    Script script;
+    Cycles cycles;
+};
+
 Proposals advise_on_cores(const Subject& subject);
 Proposals advise_on_copies(const Subject& subject);
 Proposals advise_on_vector_functions(const Subject& subject, VectorAnalyses& analyses);
+Proposals advise_on_tensor_calls(const Subject& subject, const FlaggedScript& flagged);
+Proposals advise_on_prefetching(const Subject& subject, const FlaggedScript& flagged);
 Proposals advise_on_synchronisation(const Subject& subject);
 
 }  // namespace davsim::model

@@ -2,6 +2,7 @@
 #include "model/base/chip/paths.h"
 #include "model/base/settings/path_timing.h"
 #include "model/observers/advice/advisers.h"
+#include "model/observers/advice/places.h"
 
 namespace davsim::model {
 namespace {
@@ -12,6 +13,16 @@ struct Waste {
     double cycles = 0;
     double in_bursts = 0;  // of those, for the shape of the bursts, and not for the copy's small size
 };
+
+// What the author can change, where the copy is not their own.
+std::string remark_on(const Waste& waste) {
+    if (!is_in_matmul(waste.site)) return "";
+    const bool loads = std::ranges::any_of(waste.example->footprint.reads, [](const isa::Region& region) {
+        return region.memory.space == isa::Space::GM;
+    });
+    return fmt::format(" The copy is `Matmul`'s, and its shape follows the matrix's rows and the tiling's {}.",
+                       loads ? "`baseM`, `baseN`, `baseK`, `stepKa` and `stepKb`" : "`baseM` and `baseN`");
+}
 
 }  // namespace
 
@@ -73,6 +84,7 @@ Proposals advise_on_copies(const Subject& subject) {
                              burst, line),
                  saved});
         }
+        proposals.back().message += remark_on(waste);
     }
     return proposals;
 }

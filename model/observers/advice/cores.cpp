@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "model/observers/advice/advisers.h"
+#include "model/observers/advice/places.h"
 
 namespace davsim::model {
 namespace {
@@ -87,27 +88,32 @@ Proposals advise_on_cores(const Subject& subject) {
     if (each >= most) return {};
 
     Script even{{{}}};
-    const isa::Site* site = nullptr;
+    bool has_matmul = false;
     for (size_t role = 0; role < kCoresPerCluster; ++role) {
         const Steps& steps = blocks[longest][role];
         even.blocks[0][role] = first_tiles(steps, each, most);
-        if (const std::vector<size_t> ends = tile_ends(steps); !ends.empty()) site = steps[ends.front()].site();
+        if (const std::vector<size_t> ends = tile_ends(steps); !ends.empty())
+            has_matmul |= is_in_matmul(steps[ends.front()].site());
     }
     share_as_before(even.blocks[0], blocks);
     const uint64_t wanted = (total + each - 1) / each;
     const Cycles saved = saving(subject.cycles, subject.retimer.cycles(even, wanted));
+    const std::string_view fields =
+        has_matmul ? " `Matmul`'s tiling shares them out by `usedCoreNum`, `singleCoreM` and `singleCoreN`, which "
+                     "follow from `SetDim`."
+                   : "";
     if (wanted > blocks.size()) {
         return {
-            {"idle-cores", site,
+            {"idle-cores", nullptr,
              fmt::format("The launch has {} of the {} blocks that the chip runs at once. Spread its {} tiles over {} "
-                         "blocks.",
-                         blocks.size(), room, total, wanted),
+                         "blocks.{}",
+                         blocks.size(), room, total, wanted, fields),
              saved}};
     }
-    return {{"unbalanced-cores", site,
+    return {{"unbalanced-cores", nullptr,
              fmt::format("Block {} stores {} of the launch's {} tiles while other cores stand idle. Give each of {} "
-                         "blocks {}.",
-                         longest, most, total, wanted, each),
+                         "blocks {}.{}",
+                         longest, most, total, wanted, each, fields),
              saved}};
 }
 

@@ -19,6 +19,7 @@ public:
 
     void run(const isa::Memories& /*memories*/) const override { refuse(); }
     void move_marks(const isa::Memories& /*marks*/) const override { refuse(); }
+    void find_sources(isa::Sources& /*sources*/) const override { refuse(); }
 
 private:
     [[noreturn]] static void refuse() { throw std::logic_error("a stand-in for a copy can only be timed"); }

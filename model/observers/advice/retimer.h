@@ -47,10 +47,13 @@ private:
 
 // A change that has been timed.
 struct Proposal {
+    enum class For { ThisCaller, AllCallers };
+
     std::string kind;
-    const isa::Site* site;
+    const isa::Site* site;  // null for the launch itself
     std::string message;
     Cycles saved;
+    For whom = For::ThisCaller;  // if the line is in a helper
 };
 using Proposals = std::vector<Proposal>;
 

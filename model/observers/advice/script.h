@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "davsim/buffer_notes.h"
 #include "model/base/events/events.h"
 
 namespace davsim::model {
@@ -27,12 +28,32 @@ struct Step {
         const auto* command = std::get_if<Command>(&action);
         return command != nullptr ? command->operation() : nullptr;
     }
+    // Null unless it is a command of that kind.
+    template <typename Action>
+    const Action* as() const {
+        const auto* command = std::get_if<Command>(&action);
+        return command != nullptr ? std::get_if<Action>(&command->action) : nullptr;
+    }
+    // Null unless it sets or waits for one.
+    const Flag* flag() const {
+        return as<Set>() != nullptr ? std::get_if<Flag>(as<Set>()) : std::get_if<Flag>(as<Wait>());
+    }
     const isa::Site* site() const {
         return std::visit([](const auto& what) { return what.site; }, action);
     }
+    // What is left once it is taken out: the scalar code before it.
+    Step removed() const { return {scalar_cycles, isa::Pipe::S, Drain{nullptr}}; }
 };
 
 using Steps = std::vector<Step>;
+
+// What one InitBuffer made.
+struct NamedBuffers {
+    const isa::Site* site;
+    isa::SizedNote sizes;
+    bool on_cube;
+    uint64_t allocations = 0;  // of the first buffer
+};
 
 struct Script {
     // A block's cube core, and then its vector cores.
@@ -41,6 +62,7 @@ struct Script {
     static size_t role_of(CoreId core, bool mixed) { return core.is_cube ? 0 : 1 + (mixed ? core.sub_block : 0); }
 
     std::vector<Block> blocks;
+    std::vector<NamedBuffers> buffers = {};  // of the first block's cube core and first vector core
 };
 
 }  // namespace davsim::model

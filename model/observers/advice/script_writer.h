@@ -24,6 +24,7 @@ public:
     void on(const BlockStarted& event) override { cores_[event.core.index()] = {event.block, 0}; }
     void on(const BlockEnded& event) override { add({event.core, isa::Pipe::S}, Step::Drain{nullptr}); }
     void on(const ScalarWorks& event) override { cores_[event.core.index()].scalar_cycles += event.cycles; }
+    void on(const BufferNoted& event) override;
     void on(const Issued& event) override { add(event.pipe, event.command, event.polls); }
     void on(const Drained& event) override { add(event.pipe, Step::Drain{event.site}); }
     void on(const ScalarAccessIssued& event) override { add({event.core, isa::Pipe::S}, event.access); }

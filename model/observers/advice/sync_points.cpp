@@ -37,7 +37,7 @@ public:
     }
 
 private:
-    static void drop(Step& step) { step = {step.scalar_cycles, Pipe::S, Step::Drain{nullptr}}; }
+    static void drop(Step& step) { step = step.removed(); }
 
     void visit(size_t at) {
         Step& step = (*steps_)[at];
@@ -152,7 +152,7 @@ Steps SyncScript::edited(const Steps& steps, const std::vector<uint32_t>& points
             (credits_cores || points_[point].kind != Kind::CrossCore)) {
             keeps = !credited.emplace(point, std::visit([](const auto& what) { return what.id; }, *wait)).second;
         }
-        result.push_back(keeps ? step : Step{step.scalar_cycles, Pipe::S, Step::Drain{nullptr}});
+        result.push_back(keeps ? step : step.removed());
     };
     for (size_t at = 0; at < steps.size(); ++at) {
         add(steps[at], points[at]);

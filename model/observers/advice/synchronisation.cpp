@@ -5,6 +5,8 @@
 #include <bit>
 
 #include "model/observers/advice/advisers.h"
+#include "model/observers/advice/places.h"
+#include "model/observers/advice/second_buffers.h"
 #include "model/observers/advice/sync_points.h"
 
 namespace davsim::model {
@@ -100,7 +102,8 @@ private:
 
     std::optional<Proposal> advise_on(size_t number) {
         const SyncPoint point = given_.points()[number];
-        if (point.kind == Kind::Lock) return std::nullopt;  // a queue's locks are not the author's to remove
+        // A queue's locks, and the waits inside a library's larger calls, are not the author's to remove.
+        if (point.kind == Kind::Lock || !is_own_synchronisation(point.site)) return std::nullopt;
         SyncScript changed = given_;
         const std::optional<SyncScript::Pairs> left = trim(changed, number);
         if (!left) return std::nullopt;
@@ -142,7 +145,7 @@ private:
         for (size_t point = 0; point < given_.points().size(); ++point) trim(lean, point);
 
         SyncScript doubled = lean;
-        std::optional<Race> first;
+        std::vector<Reuse> reuses;
         for (size_t number = 0; number < lean.points().size(); ++number) {
             const SyncPoint& point = lean.points()[number];
             if (lean.is_removed(number) || point.kind == Kind::Barrier || point.kind == Kind::BarrierAll) continue;
@@ -150,19 +153,15 @@ private:
             const std::optional<Races> races = races_without(lean, number);
             if (!races || !guards_reuse(point, *races)) continue;
             doubled.add_credit(number);
-            if (!first) first = races->front();
+            reuses.push_back({point.site, races->front()});
         }
-        if (!first) return {};
+        if (reuses.empty()) return {};
 
         const std::optional<Cycles> trimmed = retimer_.cycles(lean.script(blocks_)),
                                     cycles = retimer_.cycles(doubled.script(blocks_));
         // The gain must come from the buffers, and not only from the trimming.
         if (!trimmed || saving(*trimmed, cycles) * 100 < cycles_) return {};
-        return {{"single-buffering", (first->later.kind == AccessKind::Write ? first->later : first->earlier).site,
-                 fmt::format("This fills a buffer in {} only once its reader is done with it, so the pipes take turns. "
-                             "Use two of each buffer alternately, each with its own flags.",
-                             name_of(first->space)),
-                 saving(cycles_, cycles)}};
+        return {second_buffers_for(reuses, script_, saving(cycles_, cycles))};
     }
 
     const Script& script_;

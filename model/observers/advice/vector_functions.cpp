@@ -2,12 +2,33 @@
 #include <set>
 
 #include "model/observers/advice/advisers.h"
+#include "model/observers/advice/places.h"
 
 namespace davsim::model {
+namespace {
+
+using Improvement = VectorAnalysis::Improvement;
+
+// A buffer's layout is each caller's own. Any other improvement is to the function's code, which all callers share.
+bool changes_code(const Improvement& improvement) { return improvement.kind != "bank-conflict"; }
+
+// Padding goes where the buffer is made, if that is known.
+const isa::Site* place_of(const Improvement& improvement, const Script& script) {
+    const auto starts_there = [&](const NamedBuffers& each) {
+        const uint64_t count = std::max<uint64_t>(1, each.sizes.queue_buffers);
+        const uint64_t offset = *improvement.padded_address - each.sizes.address;
+        return !each.on_cube && offset < count * each.sizes.bytes && offset % each.sizes.bytes == 0;
+    };
+    if (!improvement.padded_address) return improvement.site;
+    const auto buffers = std::ranges::find_if(script.buffers, starts_there);
+    return buffers != script.buffers.end() ? buffers->site : improvement.site;
+}
+
+}  // namespace
 
 Proposals advise_on_vector_functions(const Subject& subject, VectorAnalyses& analyses) {
     struct Change {
-        const VectorAnalysis::Improvement* example;
+        const Improvement* example;
         std::map<const VectorFunction*, Cycles> cycles = {};
         Cycles saved = 0;  // in V, by all calls
     };
@@ -30,9 +51,12 @@ Proposals advise_on_vector_functions(const Subject& subject, VectorAnalyses& ana
     for (const VectorFunction* function : functions) {
         const VectorAnalysis* analysis = analyses.of(*function);
         if (analysis == nullptr) continue;
-        for (const VectorAnalysis::Improvement& improvement : analysis->improvements) {
-            Change& change = changes.try_emplace(improvement.kind + source_key(improvement.site), Change{&improvement})
-                                 .first->second;
+        for (const Improvement& improvement : analysis->improvements) {
+            const isa::Site* site = improvement.site;
+            const bool is_library_loop = improvement.kind == "dependency-chain" && is_in_library(site);
+            if (changes_code(improvement) && (is_in_library(function->site) || is_library_loop)) continue;
+            const std::string place = changes_code(improvement) ? line_key(site) : source_key(site);
+            Change& change = changes.try_emplace(improvement.kind + place, Change{&improvement}).first->second;
             change.cycles[function] = improvement.cycles;
             change.saved += calls[function] * saving(function->cycles, improvement.cycles);
         }
@@ -48,8 +72,9 @@ Proposals advise_on_vector_functions(const Subject& subject, VectorAnalyses& ana
             const Cycles saved = saving(call->function->cycles, change.cycles.at(call->function.get()));
             call->share.cycles -= std::min(saved, call->share.cycles - 1);
         });
-        proposals.push_back({change.example->kind, change.example->site, change.example->message,
-                             saving(subject.cycles, subject.retimer.cycles(changed))});
+        proposals.push_back({change.example->kind, place_of(*change.example, subject.script), change.example->message,
+                             saving(subject.cycles, subject.retimer.cycles(changed)),
+                             changes_code(*change.example) ? Proposal::For::AllCallers : Proposal::For::ThisCaller});
     }
     return proposals;
 }

@@ -1,6 +1,7 @@
 // What limits one vector function, and what would make it faster.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,6 +28,7 @@ struct VectorAnalysis {
         const isa::Site* site;
         std::string message;  // what is wrong and what to change, such as the better stride
         Cycles cycles;        // of the function, timed again with the change
+        std::optional<uint64_t> padded_address = std::nullopt;  // of the buffer that padding moves
     };
 
     // Such as "dependencies", "store port", "bank conflicts" or "unit of vexp.f32". docs/vector-timing.md has all.

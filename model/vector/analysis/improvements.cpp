@@ -13,7 +13,7 @@ namespace {
 using isa::VectorInstruction;
 using isa::VectorOp;
 using Improvement = VectorAnalysis::Improvement;
-using Recording = std::vector<VectorInstruction>;
+using Instructions = std::vector<VectorInstruction>;
 
 // Each candidate costs a few more runs of the function.
 constexpr size_t kMostCandidates = 3;
@@ -75,13 +75,15 @@ public:
 private:
     // Calls `change(instruction, site)` for each instruction of a copy of the recording.
     template <typename Change>
-    Recording changed(Change change) const {
-        Recording copy(function_.recording.begin(), function_.recording.end());
+    Instructions changed(Change change) const {
+        Instructions copy(function_.recording.begin(), function_.recording.end());
         for (size_t at = 0; at < copy.size(); ++at) change(copy[at], function_.sites[at]);
         return copy;
     }
 
-    Cycles time(const Recording& recording) const { return time_vector_function(recording, function_.settings).cycles; }
+    Cycles time(const Instructions& recording) const {
+        return time_vector_function(recording, function_.settings).cycles;
+    }
 
     void offer(Improvement improvement) {
         if (!gains(function_.schedule.cycles, improvement.cycles)) return;
@@ -113,7 +115,7 @@ private:
             for (uint64_t stride = entry.key + 1; stride < entry.key + banks_.groups; ++stride) {
                 if (bank_cycles(access, stride) < bank_cycles(access, best)) best = stride;
             }
-            const Recording padded = changed([&](VectorInstruction& instruction, const isa::Site*) {
+            const Instructions padded = changed([&](VectorInstruction& instruction, const isa::Site*) {
                 if (is_strided(instruction) && instruction.scalar == entry.key) instruction.scalar = best;
             });
             offer({"bank-conflict", function_.sites[entry.example],
@@ -170,11 +172,10 @@ private:
                 padding = bytes;
             }
             offer({"bank-conflict", site,
-                   fmt::format("This {} of the buffer at {:#x} needs the same UB banks as the accesses to the one at "
-                               "{:#x}, so they take turns. Put {} bytes of padding before the buffer at {:#x}.",
-                               isa::info(function_.recording[entry.example].op).mnemonic, high.begin, low.begin,
-                               padding, high.begin),
-                   best});
+                   fmt::format("Accesses to the buffer at {0:#x} need the same UB banks as those to the one at {1:#x}, "
+                               "so they take turns. Put {2} bytes of padding before the buffer at {0:#x}.",
+                               high.begin, low.begin, padding),
+                   best, high.begin});
         }
     }
 
@@ -198,7 +199,7 @@ private:
             uint32_t best_factor = 0;
             for (const uint32_t factor : {2, 4}) {
                 if (factor <= function_.recording[loop.example].scalar) continue;
-                const Recording unrolled = changed([&](VectorInstruction& instruction, const isa::Site* site) {
+                const Instructions unrolled = changed([&](VectorInstruction& instruction, const isa::Site* site) {
                     if (instruction.op == VectorOp::LoopNext && site == loop.key) instruction.scalar = factor;
                 });
                 const CompiledFunction compiled(unrolled, CompiledFunction::Registers::Unlimited);

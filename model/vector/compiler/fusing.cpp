@@ -1,9 +1,7 @@
 #include "model/vector/compiler/fusing.h"
 
 #include <algorithm>
-#include <cstring>
 
-#include "isa/formats/types.h"
 #include "isa/vector/table/table.h"
 
 namespace davsim::model {
@@ -18,10 +16,6 @@ using isa::VectorOp;
 constexpr uint32_t kLongestBody = 512;
 
 VectorClass class_of(const VectorInstruction& instruction) { return isa::info(instruction.op).op_class; }
-
-bool alike(const VectorInstruction& one, const VectorInstruction& other) {
-    return std::memcmp(&one, &other, sizeof one) == 0;
-}
 
 bool loads_whole_register(const VectorInstruction& load) {
     return load.op == VectorOp::Vlds && load.variant == static_cast<uint8_t>(isa::LoadDistribution::Normal);
@@ -59,17 +53,6 @@ public:
     std::vector<Access> loads, stores;
 
 private:
-    // In the last iteration, the lanes past the count may lie in the next buffer. They tie it to nothing.
-    static double active_share(VectorCode block) {
-        double share = 0;
-        for (const VectorInstruction& instruction : block) {
-            if (instruction.op != VectorOp::Plt) continue;
-            const double lanes = static_cast<double>(isa::kRegisterBytes) / isa::bytes_of(instruction.type);
-            share = std::max(share, std::min(1.0, static_cast<double>(instruction.scalar) / lanes));
-        }
-        return share > 0 ? share : 1;
-    }
-
     bool note_accesses(VectorCode block) {
         const double share = active_share(block);
         for (const VectorInstruction& instruction : block) {
@@ -127,24 +110,7 @@ public:
     }
 
 private:
-    struct Part {
-        explicit Part(VectorCode own) : code(own), names(isa::result_of(own.size()), isa::kUnwritten) {}
-
-        VectorInstruction renamed(uint32_t at) const {
-            VectorInstruction instruction = code[at];
-            for (const auto field : kOperandFields) instruction.*field = names[instruction.*field];
-            return instruction;
-        }
-        void name_results(uint32_t at, Value first) {
-            names[isa::result_of(at)] = first;
-            names[isa::result_of(at, 1)] = first + 1;
-        }
-
-        VectorCode code;
-        std::vector<Value> names;  // of its values in the fused code
-    };
-
-    void append(Part& part, uint32_t at) {
+    void append(Renaming& part, uint32_t at) {
         part.name_results(at, isa::result_of(code_.size()));
         code_.push_back(part.renamed(at));
     }
@@ -175,7 +141,7 @@ private:
         return true;
     }
 
-    Part first_, second_;
+    Renaming first_, second_;
     std::vector<VectorInstruction> code_;
     uint32_t block_begin_ = 0;
     std::vector<uint32_t> overwritten_;

@@ -1,0 +1,22 @@
+#include "model/observers/advice/script_writer.h"
+
+#include "model/observers/checks/noted_tensor.h"
+
+namespace davsim::model {
+
+void ScriptWriter::on(const BufferNoted& event) {
+    if (!script_ || cores_[event.core.index()].block != 0 || Script::role_of(event.core, mixed_) > 1) return;
+    const auto kind = note_of(event);
+    if (kind == isa::BufferNote::Sized)
+        script_->buffers.push_back({event.site, fields_of<isa::SizedNote>(event), event.core.is_cube});
+    if (kind != isa::BufferNote::Allocated) return;
+
+    const auto tensor = fields_of<isa::TensorNote>(event);
+    const auto latest = std::find_if(script_->buffers.rbegin(), script_->buffers.rend(), [&](const NamedBuffers& each) {
+        return each.on_cube == event.core.is_cube && each.sizes.address == tensor.address &&
+               (each.sizes.from == tensor.position || each.sizes.to == tensor.position);
+    });
+    if (latest != script_->buffers.rend()) ++latest->allocations;
+}
+
+}  // namespace davsim::model
