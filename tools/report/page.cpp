@@ -12,9 +12,9 @@
 namespace davsim::report {
 namespace {
 
-// With six short lists these come to 9.5 MB.
-constexpr size_t kLaunchBytes = 6'500'000, kSourceBytes = 1'200'000, kFindingBytes = 1'000'000;
-constexpr size_t kShortListBytes = 140'000;
+// With six short lists these come to 9.7 MB.
+constexpr size_t kLaunchBytes = 6'200'000, kSourceBytes = 1'200'000, kFindingBytes = 1'000'000;
+constexpr size_t kMapBytes = 250'000, kTraceBytes = 200'000, kShortListBytes = 140'000;
 
 constexpr size_t kMostTextBytes = 4096;  // which any path fits
 
@@ -45,6 +45,17 @@ void sort_falling(Json& list, const char* key) {
     list = std::move(sorted);
 }
 
+// By their part of the critical path, as the page's other lists go, and then by all their cycles.
+void rank_vector_functions(Json& functions, const Json& instructions) {
+    std::map<Json, uint64_t> critical;  // by frames
+    for (const Json& row : instructions) {
+        if (row["name"] == "VF") critical[row["frames"]] += row["critical_cycles"].get<uint64_t>();
+    }
+    for (Json& function : functions) function["critical_cycles"] = critical[function["frames"]];
+    sort_falling(functions, "cycles");
+    sort_falling(functions, "critical_cycles");
+}
+
 Json launch_of(const DetailedLaunch& detailed, size_t bytes) {
     Json launch = detailed.launch;
     launch["index"] = detailed.index;
@@ -52,10 +63,10 @@ Json launch_of(const DetailedLaunch& detailed, size_t bytes) {
     clip_texts(launch);
     Json& profile = launch["profile"];
     Json& left_out = profile["left_out"];
+    rank_vector_functions(launch["vector_functions"], profile["instructions"]);
     for (Json* list : {&profile["instructions"], &profile["advice"], &launch["vector_functions"]}) {
         for (Json& row : *list) keep_callers(row);
     }
-    sort_falling(launch["vector_functions"], "cycles");
     sort_falling(launch["simt_functions"], "cycles");
     sort_falling(profile["lines"], "cycles");
 
@@ -68,8 +79,7 @@ Json launch_of(const DetailedLaunch& detailed, size_t bytes) {
     fit(profile["critical_path"], part, "parts of the critical path", left_out);
     fit(profile["advice"], part, "pieces of advice", left_out);
     fit(profile["ub"], part, "ranges of UB", left_out);
-    launch["timeline"] =
-        fitted_timeline(detailed.detail, bytes - std::min(bytes, script_text(launch).size()), left_out);
+    launch["timeline"] = fitted_timeline(detailed, bytes - std::min(bytes, script_text(launch).size()), left_out);
     return launch;
 }
 
@@ -140,6 +150,28 @@ void spell_out_choice(Json& choice) {
     choice["key"] = choice["key"].dump();
 }
 
+// An argument matters more than the map of another.
+void fit_arguments(Json& arguments, Json& left_out) {
+    size_t used = 0;
+    for (Json& argument : arguments) {
+        if (argument["map"].is_null()) continue;
+        used += script_text(argument["map"]).size();
+        if (used <= kMapBytes) continue;
+        argument["map"] = nullptr;
+        left_out.push_back("This page has no room for the map of " + argument["name"].get<std::string>() + ".");
+    }
+    fit(arguments, kShortListBytes + kMapBytes, "compared arguments", left_out);
+}
+
+void fit_traces(Json& traces, Json& left_out) {
+    for (Json& trace : traces) {
+        for (Json& step : trace["steps"]) keep_callers(step);
+        fit(trace["steps"], kTraceBytes / 2, "steps of a trace", left_out);
+        fit(trace["inputs"], kTraceBytes / 10, "inputs of a trace", left_out);
+    }
+    fit(traces, kTraceBytes, "traces", left_out);
+}
+
 }  // namespace
 
 void write_page(const RunRecord& record, std::ostream& out) {
@@ -147,7 +179,6 @@ void write_page(const RunRecord& record, std::ostream& out) {
     data["totals"] = totals_of(record.report);
     data["findings"] = errors_first(record.report["findings"]);
     data["config"]["figures"] = figures_of(record.report["config"]);
-    if (data.contains("case")) data["case"].erase("variant");  // its names are the user's, and could pass for a place
     if (data.contains("operator")) spell_out_choice(data["operator"]);
     clip_texts(data);
 
@@ -156,11 +187,14 @@ void write_page(const RunRecord& record, std::ostream& out) {
     fit(data["launches"], kShortListBytes, "launches in its list", left_out);
     fit(data["command"], kShortListBytes, "words of the command", left_out);
     fit(data["config"]["figures"], kShortListBytes, "figures of the config", left_out);
-    if (data.contains("case")) fit(data["case"]["arguments"], kShortListBytes, "compared arguments", left_out);
+    if (data.contains("case")) fit_arguments(data["case"]["arguments"], left_out);
+    if (data.contains("traces")) fit_traces(data["traces"], left_out);
     if (data.contains("operator")) fit(data["operator"]["tiling"], kShortListBytes, "fields of the tiling", left_out);
     data["detailed"] = launches_of(record.detailed);
     data["sources"] = sources_of(data, kSourceBytes, left_out);
     data["left_out"] = std::move(left_out);
+    // By this a reload knows whether the view that it kept is of this run.
+    data["fingerprint"] = std::to_string(std::hash<std::string>{}(script_text(data)));
     out << kPageBeforeData << script_text(data) << kPageAfterData;
 }
 

@@ -1,6 +1,7 @@
 #include "tools/report/page_timeline.h"
 
 #include <algorithm>
+#include <set>
 
 #include "tools/report/page_room.h"
 
@@ -9,8 +10,9 @@ namespace {
 
 using Numbers = std::vector<uint64_t>;
 
-// A span is a start, a length, an instruction and whether it waits. An arrow is a lane and a time, twice.
-constexpr size_t kPerSpan = 4, kPerArrow = 4;
+// A span is a start, a length, an instruction and whether it waits. An arrow is a lane and a time, twice, and then
+// the instructions of its set and its wait.
+constexpr size_t kPerSpan = 4, kPerArrow = 6;
 
 template <typename Keep>
 void filter(Json& flat, size_t stride, Keep keep) {
@@ -24,24 +26,62 @@ void filter(Json& flat, size_t stride, Keep keep) {
 
 bool is_in_first_cluster(const Json& lane) { return lane["core"].get<std::string>().starts_with("core0."); }
 
-// Halves the time that has spans, in the first cluster or in the others. False if they had none left.
+// Sets `spans_resume` of each lane to where its last few spans start.
+void spare_last_spans(Json& lanes) {
+    constexpr size_t kLastSpans = 16;
+    for (Json& lane : lanes) {
+        Numbers starts;
+        for (size_t at = 0; at < lane["spans"].size(); at += kPerSpan) starts.push_back(lane["spans"][at]);
+        if (starts.empty() || !lane["spans_resume"].is_null()) continue;
+        std::ranges::sort(starts);
+        lane["spans_resume"] = starts[starts.size() - std::min(starts.size(), kLastSpans)];
+    }
+}
+
+// What stays however little room there is: the last spans of a launch that failed, and those of its findings.
+class Spared {
+public:
+    explicit Spared(const Json& detail) {
+        for (const Json& lane : detail["lanes"]) {
+            const Json& resume = lane["spans_resume"];
+            resumes_.push_back(resume.is_null() ? UINT64_MAX : resume.get<uint64_t>());
+        }
+        for (const Json& mark : detail["marks"]) {
+            for (const Json& site : mark["sites"]) sites_.emplace(site["lane"], site["start"]);
+        }
+    }
+
+    bool has(size_t lane, uint64_t cycle) const { return cycle >= resumes_[lane] || sites_.contains({lane, cycle}); }
+
+private:
+    Numbers resumes_;
+    std::set<std::pair<size_t, uint64_t>> sites_;
+};
+
+// Halves the time that has spans, in the first cluster or in the others. False if they had none left to lose.
 bool halve_spans(Json& detail, bool first_cluster) {
+    const Spared spared(detail);
     Json& lanes = detail["lanes"];
     uint64_t end = 0;
-    for (const Json& lane : lanes) {
-        if (is_in_first_cluster(lane) != first_cluster) continue;
-        const Json& spans = lane["spans"];
-        for (size_t at = 0; at < spans.size(); at += kPerSpan) end = std::max(end, spans[at].get<uint64_t>() + 1);
+    for (size_t lane = 0; lane < lanes.size(); ++lane) {
+        if (is_in_first_cluster(lanes[lane]) != first_cluster) continue;
+        const Json& spans = lanes[lane]["spans"];
+        for (size_t at = 0; at < spans.size(); at += kPerSpan) {
+            if (!spared.has(lane, spans[at])) end = std::max(end, spans[at].get<uint64_t>() + 1);
+        }
     }
     if (end == 0) return false;
     end /= 2;
-    for (Json& lane : lanes) {
-        if (is_in_first_cluster(lane) != first_cluster) continue;
-        filter(lane["spans"], kPerSpan, [&](const uint64_t* span) { return span[0] < end; });
-        if (lane["spans_end"].is_null() || lane["spans_end"] > end) lane["spans_end"] = end;
+    for (size_t lane = 0; lane < lanes.size(); ++lane) {
+        if (is_in_first_cluster(lanes[lane]) != first_cluster) continue;
+        filter(lanes[lane]["spans"], kPerSpan,
+               [&](const uint64_t* span) { return span[0] < end || spared.has(lane, span[0]); });
+        Json& spans_end = lanes[lane]["spans_end"];
+        if (spans_end.is_null() || spans_end > end) spans_end = end;
     }
     filter(detail["arrows"], kPerArrow, [&](const uint64_t* arrow) {
-        return arrow[3] < end || is_in_first_cluster(lanes[arrow[2]]) != first_cluster;
+        return arrow[3] < end || spared.has(arrow[2], arrow[3]) ||
+               is_in_first_cluster(lanes[arrow[2]]) != first_cluster;
     });
     return true;
 }
@@ -61,7 +101,8 @@ bool widen_slices(Json& detail, size_t fewest) {
 
 }  // namespace
 
-Json fitted_timeline(Json detail, size_t bytes, Json& left_out) {
+Json fitted_timeline(const DetailedLaunch& launch, size_t bytes, Json& left_out) {
+    Json detail = launch.detail;
     for (Json& lane : detail["lanes"]) lane.erase("instructions");
     const auto fits = [&] { return script_text(detail).size() <= bytes; };
     if (fits()) return detail;
@@ -70,6 +111,7 @@ Json fitted_timeline(Json detail, size_t bytes, Json& left_out) {
         detail["critical"].clear();
         left_out.push_back("This page has no room to mark the critical path on the timeline.");
     }
+    if (launch.launch["completed"] == false) spare_last_spans(detail["lanes"]);
     while (!fits()) {
         // Clusters mostly repeat one another, so the first is the last to lose anything.
         if (halve_spans(detail, false) || widen_slices(detail, 32) || halve_spans(detail, true)) continue;

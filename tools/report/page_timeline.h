@@ -5,7 +5,7 @@
 
 namespace davsim::report {
 
-// `detail` is as host::detail_of makes it. Gives null if not even its outline fits.
-Json fitted_timeline(Json detail, size_t bytes, Json& left_out);
+// Gives null if not even its outline fits. What explains a failure is the last to go.
+Json fitted_timeline(const DetailedLaunch& launch, size_t bytes, Json& left_out);
 
 }  // namespace davsim::report

@@ -2,9 +2,17 @@ if(NOT DAVSIM_BUILD_EXAMPLES)
     return()
 endif()
 
-davsim_test(page_test SOURCES browser.cpp page_test.cpp LIBRARIES davsim_page davsim_test_support fmt::fmt)
-target_compile_definitions(page_test PRIVATE
-    SCRIPTED_HOST="$<TARGET_FILE:scripted_host>" MATMUL="$<TARGET_FILE:grouped_matmul>"
-    CASE_KERNELS="$<TARGET_FILE:case_kernels>" THREAD_TWINS="$<TARGET_FILE:thread_twins>")
-target_compile_options(page_test PRIVATE -O0)
-add_dependencies(page_test case_kernels davsim davsim_case_host grouped_matmul scripted_host thread_twins)
+add_library(page_kernels MODULE)
+davsim_kernel_sources(page_kernels kernels.asc)
+add_executable(write_page write_page.cpp)
+target_link_libraries(write_page PRIVATE davsim_page)
+target_compile_options(write_page PRIVATE -O0)
+
+# The system's Python has the Selenium that goes with the system's ChromeDriver.
+add_test(NAME page_test COMMAND /usr/bin/python3 -B -m pytest -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
+set(programs davsim grouped_matmul page_kernels scripted_host thread_twins write_page)
+foreach(program IN LISTS programs)
+    string(TOUPPER ${program} name)
+    set_property(TEST page_test APPEND PROPERTY ENVIRONMENT "PATH_OF_${name}=$<TARGET_FILE:${program}>")
+endforeach()
+set_tests_properties(page_test PROPERTIES LABELS python)

@@ -1,7 +1,8 @@
 # The scripts share one scope, and main.js comes last.
 set(files page.html page.css
-    common.js verdict.js timeline_paint.js timeline.js pipes.js roofline.js source.js vector.js simt.js ub.js
-    findings.js operator.js about.js main.js)
+    common.js navigation.js verdict.js findings.js mismatch_map.js outputs.js traces.js advice.js operator.js
+    timeline_data.js timeline_paint.js timeline_words.js timeline_view.js timeline_failure.js timeline.js
+    pipes.js roofline.js source.js vector.js simt.js ub.js about.js main.js)
 list(JOIN files "," names)
 set(frame ${CMAKE_CURRENT_BINARY_DIR}/page_frame.cpp)
 add_custom_command(OUTPUT ${frame}

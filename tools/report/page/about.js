@@ -7,7 +7,8 @@ function aboutSection(launch) {
         ...report.sources.filter(source => source.note).map(source => `${baseName(source.file)}: ${source.note}`)];
     const lines = list => list.map(line => el('div', line));
     const libraries = [...new Set(report.launches.map(each => `${each.kernel}: ` +
-        (Object.entries(each.libraries ?? {}).map(([library, from]) => `${library} (${from})`).join(' and ') || 'none')))];
+        (Object.entries(each.libraries ?? {}).map(([library, from]) => `${library} (${from})`).join(' and ') ||
+            'none')))];
     const rows = [
         ['Command', el('code', report.command.join(' '))],
         report.case?.variant_name && ['Variant', report.case.variant_name],

@@ -13,11 +13,20 @@ function el(name, ...children) {
     return node;
 }
 
+function svg(tag, attributes, ...children) {
+    const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
+    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+    node.append(...children);
+    return node;
+}
+
 const set = Object.assign;
 const section = (id, title, ...children) => set(el('section', title && el('h2', title), children), {id});
 const button = (label, title, onclick) => set(el('button', label), {title, onclick});
+const spoken = node => set(node, {ariaLive: 'polite'});
 
 const whole = number => Math.round(number).toLocaleString('en-US');
+const some = number => number ? whole(number) : '';
 const rounded = number => number.toLocaleString('en-US', {maximumSignificantDigits: 3});
 const percent = share => share > 0 && share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;
 const counted = (count, noun, plural = `${noun}s`) => `${whole(count)} ${count === 1 ? noun : plural}`;
@@ -26,8 +35,16 @@ const size = bytes => bytes < 1024 ? `${whole(bytes)} B` :
 const sum = (list, of) => list.reduce((total, item) => total + of(item), 0);
 const largest = (list, of) => list.reduce((most, item) => Math.max(most, of(item)), 0);
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const listed = (...facts) => facts.filter(Boolean).join(' · ');
 const baseName = file => file.slice(file.lastIndexOf('/') + 1);
 const figure = key => report.config.figures.find(each => each.key === key)?.value;
+
+// A repeat of an earlier launch shares its detail.
+function detailOf(index) {
+    const brief = report.launches[index];
+    const isSame = launch => ['kernel', 'blocks', 'cycles', 'completed'].every(key => launch[key] === brief?.[key]);
+    return report.detailed.find(launch => launch.index === index) ?? report.detailed.find(isSame);
+}
 
 function groups(list, keyOf) {
     const found = new Map();
@@ -61,17 +78,22 @@ const bar = (...parts) => el('div.bar', parts.map(([share, paint, title = '']) =
     return part;
 }));
 
-// A head that starts with '#' is of numbers, and one that starts with '*' takes the spare width.
+// A head that starts with '#' is of numbers, and one that starts with '*' takes the spare width. A column with
+// nothing in it is left out.
 function table(heads, rows) {
     const kinds = heads.map(head => ({'#': '.number', '*': '.wide'})[head[0]] ?? '');
-    return el('table', el('tr', heads.map((head, at) => el(`th${kinds[at]}`, head.replace(/^[#*]/, '')))),
-        rows.map(cells => el('tr', cells.map((cell, at) => el(`td${kinds[at]}`, cell)))));
+    const used = [...heads.keys()].filter(at => rows.some(cells => cells[at] !== ''));
+    return el('div.table', el('table', el('tr', used.map(at => el(`th${kinds[at]}`, heads[at].replace(/^[#*]/, '')))),
+        rows.map(cells => el('tr', used.map(at => el(`td${kinds[at]}`, cells[at]))))));
 }
 
 // Renders the first items of a list, and all on request.
 function shortened(list, most, render) {
     const box = el('div', render(list.slice(0, most)));
-    const showAll = () => box.replaceChildren(el('div', render(list)));
+    const showAll = () => {
+        box.replaceChildren(el('div', render(list)));
+        set(box, {tabIndex: -1}).focus({preventScroll: true});  // since the button has gone
+    };
     if (list.length > most) box.append(el('p', button(`Show all ${whole(list.length)}`, '', showAll)));
     return box;
 }
@@ -82,14 +104,33 @@ function linkTo(place) {
     if (!place.line) return el('span.dim', 'no source line');
     const label = `${baseName(place.file)}:${place.line}`;
     if (!sources.has(place.file)) return set(el('span', label), {title: place.file});
-    const onclick = event => {
-        event.preventDefault();
-        showSource(place);
-    };
-    return set(el('a', label), {href: '#source', title: place.file, onclick});
+    return set(linkWithin(label, {at: 'source', file: place.file, line: place.line}), {title: place.file});
 }
 
 const quote = place => el('div.quote', linkTo(place), el('code', textAt(place)));
+
+// A place with its `callers`, as page.cpp leaves them.
+const quoteWithCallers = place => [quote(place), place.callers?.length > 0 &&
+    el('div.dim', place.callers.map((caller, at) => [at ? ', from ' : 'called from ', linkTo(caller)]))];
+
+// The user's own frames, the innermost first. If all are a library's, the outermost stands for them.
+function ownFrames(frames) {
+    const own = frames.filter(frame => !frame.library);
+    return own.length ? own : frames.slice(-1);
+}
+
+const isChord = event => event.ctrlKey || event.metaKey || event.altKey;
+
+// A handler of keydown. `actions` has a function for each key's name in lower case; several names are split by '|'.
+function keyHandler(actions) {
+    const byKey = new Map(Object.entries(actions).flatMap(([names, act]) => names.split('|').map(key => [key, act])));
+    return event => {
+        const act = byKey.get(event.key.toLowerCase());
+        if (!act || isChord(event)) return;
+        event.preventDefault();
+        act();
+    };
+}
 
 // Shows `content` beside the pointer, or with none hides the tooltip.
 function tooltip(event, content) {

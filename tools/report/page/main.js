@@ -1,62 +1,62 @@
 // Puts the sections together for the chosen launch.
 
-// A repeat of an earlier launch shares its detail.
-function detailOf(index) {
-    const brief = report.launches[index];
-    if (!brief?.completed) return undefined;
-    return report.detailed.find(launch => launch.index === index) ??
-        report.detailed.find(launch => ['kernel', 'blocks', 'cycles'].every(key => launch[key] === brief[key]));
-}
-
 const SECTION_NAMES = {
-    operator: 'Tiling', timeline: 'Timeline', pipes: 'Pipes', critical: 'Critical path', source: 'Source',
-    vector: 'Vector functions', simt: 'SIMT functions', ub: 'UB', findings: 'Findings', about: 'About',
+    outputs: 'Outputs', traces: 'Trace', operator: 'Tiling', timeline: 'Timeline', pipes: 'Pipes',
+    critical: 'Critical path', source: 'Source', vector: 'Vector functions', simt: 'SIMT functions', ub: 'UB',
+    findings: 'Findings', about: 'About',
 };
-const heading = el('h1'), contents = el('nav');
+const heading = el('h1'), launchChoice = el('select'), contents = el('nav');
 
-function showLaunch(index) {
-    const brief = report.launches[index], launch = detailOf(index);
-    const isWrong = report.totals.errors + report.totals.mismatches > 0 ||
-        (report.warnings_as_errors && report.totals.warnings > 0);
-    const main = document.querySelector('main');
-    main.replaceChildren(el('div',
+// What is wrong comes first. A launch that did not complete has only its timeline to show.
+function sectionsOf(brief, launch) {
+    const profiled = launch?.completed && launch, hasOutputs = report.case?.arguments.length > 0;
+    const outputsFirst = report.totals.mismatches > 0;
+    return [
         verdictSection(brief, launch),
-        isWrong && findingsSection(),
+        hasErrors && findingsSection(),
+        hasOutputs && outputsFirst && outputsSection(),
+        report.traces?.length > 0 && tracesSection(),
+        isWrong && !hasErrors && report.findings.length > 0 && findingsSection(),
+        profiled && adviceSection(launch),
         report.operator && operatorSection(),
-        launch && [
-            launch.timeline && timelineSection(launch),
-            el('div.pair', pipesSection(launch), rooflineSection(launch)),
-            criticalSection(launch)],
+        launch?.timeline && timelineSection(launch),
+        profiled && [el('div.pair', pipesSection(launch), rooflineSection(launch)), criticalSection(launch)],
         sources.size > 0 && sourceSection(launch),
-        launch && [launch.vector_functions.length > 0 && vectorSection(launch),
+        profiled && [launch.vector_functions.length > 0 && vectorSection(launch),
             launch.simt_functions.length > 0 && simtSection(launch),
             launch.profile.ub.length > 0 && ubSection(launch)],
-        !isWrong && findingsSection(),
-        aboutSection(launch)));
-    heading.textContent = brief?.kernel || report.operator?.name || baseName(report.command[0] ?? '');
-    document.title = `${heading.textContent} · davsim`;
-    contents.replaceChildren(...[...main.querySelectorAll('section')].filter(({id}) => id in SECTION_NAMES)
-        .map(({id}) => set(el('a', SECTION_NAMES[id]), {href: `#${id}`})));
+        hasOutputs && !outputsFirst && outputsSection(),
+        !(isWrong && report.findings.length > 0) && findingsSection(),
+        aboutSection(launch)];
 }
 
-// A link that ends in #launch=2 opens at that launch.
+function showLaunch(index) {
+    const brief = report.launches[index], main = document.querySelector('main');
+    main.replaceChildren(el('div', sectionsOf(brief, detailOf(index))));
+    const sections = [...main.querySelectorAll('section')];
+    for (const box of sections) box.onAttached?.();
+    launchChoice.value = index;
+    heading.textContent = brief?.kernel || report.operator?.name || baseName(report.command[0] ?? '');
+    document.title = `${heading.textContent} · davsim`;
+    contents.replaceChildren(...sections.filter(({id}) => id in SECTION_NAMES)
+        .map(({id}) => linkWithin(SECTION_NAMES[id], {at: id})));
+}
+
 function start() {
     // Even a list that was cut short leads to every launch that has detail.
     for (const launch of report.detailed) report.launches[launch.index] ??= launch;
-    const asked = Number(location.hash.match(/^#launch=(\d+)$/)?.[1]) - 1;
-    const failed = report.launches.findIndex(launch => launch?.completed === false);
-    const first = report.launches[asked] ? asked : Math.max(0, failed);
-    const choice = el('select', report.launches.map((launch, index) => new Option(
+    launchChoice.append(...report.launches.flatMap((launch, index) => new Option(
         `Launch ${index + 1} of ${whole(report.totals.launches)}: ${launch.kernel}, ` +
         (launch.completed ? counted(launch.cycles, 'cycle') : 'did not complete'), index)));
-    set(choice, {id: 'launch', ariaLabel: 'Launch', value: first, hidden: report.launches.length < 2});
-    choice.onchange = () => {
-        location.replace(`#launch=${Number(choice.value) + 1}`);
-        showLaunch(Number(choice.value));
-    };
+    set(launchChoice, {id: 'launch', ariaLabel: 'Launch', hidden: report.launches.length < 2});
+    launchChoice.onchange = () => goTo(addressOf({}, Number(launchChoice.value)));
     const chip = el('span.dim', `davsim · ${report.config.name}`);
-    document.querySelector('header').append(heading, choice, chip, contents);
-    showLaunch(first);
+    document.querySelector('header').append(heading, launchChoice, chip, contents);
+
+    const suspect = [report.launches.findIndex(launch => launch?.completed === false),
+        report.findings.find(({severity}) => severity === 'error')?.first_launch, report.traces?.[0]?.launch, 0]
+        .find(index => report.launches[index]) ?? 0;
+    followAddress(number => report.launches[number - 1] ? number - 1 : suspect, showLaunch);
 }
 
 start();

@@ -37,10 +37,14 @@ function pipesSection(launch) {
 
 function criticalSection(launch) {
     const parts = launch.profile.critical_path, most = largest(parts, part => part.cycles);
+    const functionsOf = ({file, line, pipe}) => [...new Set(launch.profile.instructions.filter(row =>
+        row.vector_function && row.critical_cycles && row.file === file && row.line === line && row.pipe === pipe)
+        .map(row => row.vector_function))].join(', ');
     return section('critical', 'Critical path',
-        el('p.dim', `The chain of work that ends last. Its parts add up to ${whole(launch.cycles)} cycles.`),
-        shortened(parts, 8, list => table(['#Cycles', '#', '', 'Pipe', 'Cause', '*Line'], list.map(part => [
+        el('p.dim', `The chain of work that ends last, by line. Its parts add up to ${whole(launch.cycles)} cycles.`),
+        shortened(parts, 8, list => table(['#Cycles', '#', '', 'Pipe', 'Cause', 'Function', '*Line'], list.map(part => [
             whole(part.cycles), percent(part.cycles / launch.cycles),
             bar([part.cycles / most, solid(hueOf(part.pipe))]),
-            part.pipe, part.cause, part.cause === 'launch' ? el('span.dim', 'the start of a block') : quote(part)]))));
+            part.pipe, part.cause, functionsOf(part),
+            part.cause === 'launch' ? el('span.dim', 'the start of a block') : quote(part)]))));
 }

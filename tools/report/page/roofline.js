@@ -1,12 +1,5 @@
 // Each unit's operations per cycle against its operations per byte of GM, under the roofs that limit them.
 
-function svg(tag, attributes, ...children) {
-    const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
-    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-    node.append(...children);
-    return node;
-}
-
 function rooflineChart(units, bandwidth) {
     const left = 44, right = 490, top = 16, bottom = 176;
     // A logarithmic axis of whole decades around `values`.
@@ -25,7 +18,7 @@ function rooflineChart(units, bandwidth) {
     const line = (d, hue, width = 1) => svg('path', {d, fill: 'none', stroke: solid(hue), 'stroke-width': width});
     const start = Math.max(x.ticks[0], y.ticks[0] / bandwidth), ridge = unit => unit.peak_per_cycle / bandwidth;
     const highest = largest(units, ridge);
-    return svg('svg', {viewBox: '0 0 510 210', role: 'img', 'aria-label': 'Roofline'},
+    return svg('svg', {class: 'chart', viewBox: '0 0 510 210', role: 'img', 'aria-label': 'Roofline'},
         ...x.ticks.flatMap(tick => [line(`M${x.at(tick)} ${top}V${bottom}`, 'rule'),
             text(x.at(tick), bottom + 14, 'middle', short(tick))]),
         ...y.ticks.flatMap(tick => [line(`M${left} ${y.at(tick)}H${right}`, 'rule'),
@@ -47,7 +40,8 @@ function rooflineSection(launch) {
         [name, total, rounded(rate), rounded(peak), peak ? percent(rate / peak) : ''];
     return section('roofline', 'Roofline',
         working.length && gm_bytes && gm_peak_per_cycle ? rooflineChart(working, gm_peak_per_cycle) :
-            el('p.dim', launch.simt_functions.length ? 'There is no chart, since the operations of threads are not counted.' :
+            el('p.dim', launch.simt_functions.length ?
+                'There is no chart, since the operations of threads are not counted.' :
                 'There is no chart, since the launch does not both compute and move data through GM.'),
         table(['*', '#Total', '#Per cycle', '#Peak', '#Of peak'], [
             ...working.map(unit =>

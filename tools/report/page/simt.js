@@ -15,11 +15,12 @@ function simtCells({instructions, divergent_instructions, active_share, gm, ub, 
     const active = set(el(active_share < 0.5 ? 'span.bad' : active_share < 0.9 ? 'span.warn' : 'span.dim',
         percent(active_share)), {title: `${counted(divergent_instructions, 'divergent instruction')}`});
     return [whole(instructions), instructions ? active : '',
-        gm.accesses ? el(gm.uncoalesced ? 'span' : 'span.dim', `${whole(gm.uncoalesced)} of ${whole(gm.accesses)}`) : '',
+        gm.accesses ?
+            el(gm.uncoalesced ? 'span' : 'span.dim', `${whole(gm.uncoalesced)} of ${whole(gm.accesses)}`) : '',
         excess(gm.cache_lines, gm.least_cache_lines, ['line']),
         gm.cache_lines ? percent(gm.misses / gm.cache_lines) : '',
         excess(ub.passes, ub.least_passes, ['pass', 'passes']),
-        atomic_collisions ? whole(atomic_collisions) : '', spills ? el('span.bad', whole(spills)) : ''];
+        some(atomic_collisions), spills ? el('span.bad', whole(spills)) : ''];
 }
 
 function simtLines(each) {
@@ -34,8 +35,9 @@ function simtLines(each) {
 function simtSection(launch) {
     const name = each => [el('code', each.function), ' ', linkTo(each)];
     return section('simt', 'SIMT functions', shortened(launch.simt_functions, 8, list => [
-        table(['*Function', '#Calls', '#Threads', '#Cycles', ...SIMT_HEADS], list.map(each =>
-            [name(each), whole(each.calls), whole(each.threads), whole(each.cycles), ...simtCells(each)])),
+        table(['Function', '#Calls', '#Threads', '#Cycles', ...SIMT_HEADS], list.map(each =>
+            [el('div.name', name(each)), whole(each.calls), whole(each.threads), whole(each.cycles),
+                ...simtCells(each)])),
         list.filter(each => each.lines.length).map((each, at) => set(el('details',
             el('summary', 'By line: ', name(each)), simtLines(each)), {open: at === 0}))]),
     legend([solid('compute'), 'issuing'], [solid('load'), 'waiting for a load or at a barrier'],

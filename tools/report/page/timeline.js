@@ -1,73 +1,14 @@
-// The timeline's controls: zooming, panning, pointing and picking.
+// The timeline's section, and what its pointer, wheel and keys do. In passing it takes neither wheel nor focus.
 
-function describeSpan(launch, {lane, span}) {
-    const instruction = launch.profile.instructions[span.instruction];
-    const facts = [`${lane.core} ${lane.pipe}`,
-        `${span.waits ? 'waits ' : ''}${counted(span.length, 'cycle')} from ${whole(span.start)}`,
-        instruction?.bytes && !span.waits && `${size(instruction.bytes / instruction.count)} on average`,
-        instruction?.detail];
-    return el('div', el('b', instruction?.name ?? 'An instruction that this page has no room for'), ' ',
-        el('span.dim', facts.filter(Boolean).join(' · ')),
-        instruction && [instruction, ...instruction.callers].map(quote));
-}
-
-function describePoint(picture, found) {
-    if (found.span) return describeSpan(picture.launch, found);
-    const {lane, cycle} = found, slice = Math.floor(cycle / picture.slice);
-    if (lane?.spans_end == null || !(cycle >= lane.spans_end) || slice >= lane.occupancy.length) return null;
-    return el('div', `${lane.pipe} is busy for ${percent(picture.busyShare(lane, slice))} of these ` +
-        `${whole(picture.slice)} cycles. Single instructions were left out here.`);
-}
-
-function timelineSection(launch) {
-    const canvas = set(el('canvas'), {tabIndex: 0, ariaLabel: 'Timeline of each core and pipe'});
-    const picture = new Picture(canvas, launch);
-    const range = set(el('span.dim.end'), {id: 'range'}), crowded = el('span', 'Zoom in for all flags.');
-    const picked = set(el('div', el('span.dim', 'Click an instruction for its source line. Zoom with the wheel or ' +
-        'W and S, pan by dragging or with A and D, and click a core to open it.')), {id: 'picked'});
-
-    let pending = false;
-    const repaint = () => {
-        range.textContent = `cycles ${whole(picture.from)} to ${whole(picture.to)}`;
-        if (pending) return;
-        pending = true;
-        requestAnimationFrame(() => {
-            pending = false;
-            crowded.hidden = !picture.paint();
-        });
+function handlePointer(canvas, view) {
+    const {picture} = view;
+    const point = (target, event) => {
+        const hasChanged = target.span !== picture.pointed.span || target.arrow !== picture.pointed.arrow;
+        picture.pointed = target;
+        if (hasChanged) view.onChange(false);
+        canvas.style.cursor = target.span || target.arrow || (target.core && !target.lane) ? 'pointer' : 'default';
+        tooltip(event, describeTarget(view.timeline, target));
     };
-    const show = (from, length) => {
-        picture.from = clamp(from, 0, picture.total - length);
-        picture.to = picture.from + length;
-        repaint();
-    };
-    const length = () => picture.to - picture.from;
-    const zoom = (factor, around = picture.from + length() / 2) => {
-        const next = Math.min(picture.total, Math.max(20, length() / factor));
-        show(around - (around - picture.from) * next / length(), next);
-    };
-    const pan = share => show(picture.from + share * length(), length());
-    const fit = () => show(0, picture.total);
-
-    canvas.addEventListener('wheel', event => {
-        // Over the names, or with nothing more to zoom out to, the wheel scrolls the page.
-        if (event.offsetX < GUTTER || (event.deltaY > 0 && length() >= picture.total)) return;
-        event.preventDefault();
-        const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
-        if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) pan(event.deltaX * unit / picture.width);
-        else zoom(Math.exp(-event.deltaY * unit / 400), picture.cycleAt(event.offsetX));
-    }, {passive: false});
-
-    const keys = new Map([[['w', '+', '='], () => zoom(1.5)], [['s', '-'], () => zoom(1 / 1.5)], [['0'], fit],
-        [['a', 'arrowleft'], () => pan(-0.15)], [['d', 'arrowright'], () => pan(0.15)],
-    ].flatMap(([names, action]) => names.map(name => [name, action])));
-    const onkeydown = event => {
-        const action = keys.get(event.key.toLowerCase());
-        if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-        event.preventDefault();
-        action();
-    };
-
     let drag = null;
     canvas.onpointerdown = event => {
         if (event.button !== 0) return;
@@ -75,52 +16,134 @@ function timelineSection(launch) {
         canvas.setPointerCapture(event.pointerId);
     };
     canvas.onpointermove = event => {
-        if (drag && (drag.moved ||= Math.abs(event.clientX - drag.x) > 3)) {
-            tooltip();
-            return show(drag.from - (event.clientX - drag.x) / picture.scale, length());
+        if (!drag || !(drag.moved ||= Math.abs(event.clientX - drag.x) > 3)) {
+            return point(picture.find(event.offsetX, event.offsetY), event);
         }
-        const found = picture.find(event.offsetX, event.offsetY);
-        canvas.style.cursor = found.span || (found.core && !found.lane) ? 'pointer' : 'default';
-        tooltip(event, describePoint(picture, found));
+        point({});
+        view.show(drag.from - (event.clientX - drag.x) / picture.scale);
     };
-    canvas.onpointerenter = () => canvas.focus({preventScroll: true, focusVisible: false});
-    canvas.onpointerleave = () => tooltip();
+    canvas.onpointerleave = () => point({});
     canvas.onpointercancel = () => drag = null;
     canvas.onpointerup = event => {
-        const clicked = drag && !drag.moved;
+        const clicked = drag && !drag.moved, target = picture.find(event.offsetX, event.offsetY);
         drag = null;
         if (!clicked) return;
-        const found = picture.find(event.offsetX, event.offsetY);
-        if (found.core && !found.lane) found.core.open = !found.core.open;
-        if (found.span) {
-            picture.picked = found;
-            picked.replaceChildren(describeSpan(launch, found));
-        }
-        repaint();
+        point({});
+        if (target.core && !target.lane) view.setOpen(target.core, !target.core.open);
+        else view.pick(target);
     };
 
-    const toggle = (key, label) => el('label', set(el('input'), {
-        type: 'checkbox',
-        checked: picture.shows[key],
-        onchange: event => {
-            picture.shows[key] = event.target.checked;
-            repaint();
+    // Browsers report a pinch as the wheel with Ctrl.
+    canvas.addEventListener('wheel', event => {
+        const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30, zooms = event.ctrlKey || event.metaKey;
+        const sideways = event.shiftKey ? event.deltaX || event.deltaY :
+            Math.abs(event.deltaX) > Math.abs(event.deltaY) && event.deltaX;
+        point({});
+        if (!zooms && !(sideways && view.length < view.timeline.total)) return;
+        event.preventDefault();
+        if (zooms) view.zoom(Math.exp(-event.deltaY * unit / 400), picture.cycleAt(Math.max(GUTTER, event.offsetX)));
+        else view.pan(sideways * unit / picture.width);
+    }, {passive: false});
+}
+
+// Scrolls the page until the picked row is clear of the window's top and of the panel.
+function revealRow(picture, panel) {
+    const row = picture.rowOf(picture.picked);
+    if (!row) return;
+    const top = picture.canvas.getBoundingClientRect().top + row.top;
+    scrollBy(0, Math.min(0, top - RULER) || Math.max(0, top + row.height + panel.offsetHeight - innerHeight));
+}
+
+function handleKeys(canvas, view, panel) {
+    const moves = keyHandler({
+        arrowup: () => view.stepRow(-1), arrowdown: () => view.stepRow(1),
+        arrowleft: () => view.stepSpan(-1), arrowright: () => view.stepSpan(1),
+        home: () => view.stepSpan(-Infinity), end: () => view.stepSpan(Infinity),
+        f: () => view.follow(), escape: () => view.pick({}),
+    });
+    const opens = keyHandler({
+        'enter| ': () => {
+            const {core, lane} = view.picture.picked;
+            if (core && !lane) view.setOpen(core, !core.open);
+            else panel.querySelector('a')?.click();
         },
-    }), label);
+    });
+    canvas.onkeydown = event => {
+        moves(event);
+        if (event.defaultPrevented) revealRow(view.picture, panel);
+        else opens(event);
+    };
+}
+
+function timelineLegend({completed, critical, marks, lanes}) {
+    return legend(...[[solid('scalar'), 'scalar'], [solid('load'), 'copy in'], [solid('feed'), 'copy to L0'],
+        [solid('compute'), 'compute'], [solid('store'), 'copy out'], [faint('scalar'), 'waiting'],
+        completed && [solid('bad'), critical.length ? 'critical path' : 'critical path (too long to mark)'],
+        [null, '▴→ flag, from set to wait'],
+        lanes.some(lane => lane.untaken.length) && [null, [el('span.untaken', '▲'), ' a set that no wait took']],
+        (marks.length || !completed) && [null, [el('i.framed'), completed ? 'finding' : 'finding, or endless wait']],
+        lanes.some(lane => lane.spans_end !== null) && [null, '▃▆ how busy, where cut']].filter(Boolean));
+}
+
+function timelineSection(launch) {
+    const canvas = set(el('canvas'), {tabIndex: 0, role: 'application', ariaLabel: 'Timeline of each core and pipe'});
+    const timeline = new Timeline(launch), picture = new Picture(canvas, timeline);
+    const range = set(el('span.dim.end'), {id: 'range'}), crowded = el('span', 'Zoom in for all flags.');
+    const panel = set(spoken(el('div.panel')), {id: 'picked'});
+
+    const toggles = new Map();
+    const toggle = (key, label) => {
+        const onchange = () => {
+            picture.shows[key] = toggles.get(key).checked;
+            view.pick(picture.picked);
+        };
+        toggles.set(key, set(el('input'), {type: 'checkbox', onchange}));
+        return el('label', toggles.get(key), label);
+    };
+    // For buttons, which hand the keyboard over to the timeline.
+    const moveBy = move => span => {
+        move(span);
+        canvas.focus({preventScroll: true});
+        revealRow(picture, panel);
+    };
+    const reach = moveBy(span => view.reach(span)), approach = moveBy(span => view.approach(span));
+
+    let pending = false;
+    const repaint = () => {
+        if (pending) return;
+        pending = true;
+        requestAnimationFrame(() => {
+            pending = false;
+            crowded.hidden = !picture.paint();
+        });
+    };
+    const view = new View(picture, hasPicked => {
+        range.textContent = `cycles ${whole(picture.from)} to ${whole(picture.to)}`;
+        canvas.style.height = `${picture.height}px`;
+        for (const [key, box] of toggles) box.checked = picture.shows[key];
+        if (hasPicked) panel.replaceChildren(describeTarget(timeline, picture.picked, reach) ?? timelineHelp());
+        repaint();
+    });
+    handlePointer(canvas, view);
+    handleKeys(canvas, view, panel);
     new ResizeObserver(repaint).observe(canvas);
     matchMedia('(prefers-color-scheme: dark)').onchange = repaint;
+    keepers.set('timeline', {save: () => view.save(), restore: saved => view.restore(saved)});
 
-    const keyLine = legend([solid('scalar'), 'scalar'], [solid('load'), 'copy in'], [solid('feed'), 'copy to L0'],
-        [solid('compute'), 'compute'], [solid('store'), 'copy out'], [faint('scalar'), 'waiting'],
-        [solid('bad'), picture.critical.length ? 'critical path' : 'critical path (too long to mark)'],
-        [null, '→ flag, from set to wait']);
-    if (picture.lanes.some(lane => lane.spans_end !== null)) keyLine.append(el('span', '▃▆ how busy, where cut'));
+    const keyLine = timelineLegend(timeline);
     keyLine.append(crowded);
-    return set(section('timeline', null,
-        el('div.tools', el('h2', 'Timeline'), button('+', 'Zoom in', () => zoom(2)),
-            button('−', 'Zoom out', () => zoom(0.5)), button('Fit', 'Show the whole launch', fit),
-            toggle('flags', 'Flags'), toggle('critical', 'Critical path'),
-            picture.cores.length > picture.fewCores.length && toggle('allCores', `All ${picture.cores.length} cores`),
+    const box = section('timeline', null,
+        el('div.tools', el('h2', 'Timeline'), button('+', 'Zoom in', () => view.zoom(2)),
+            button('−', 'Zoom out', () => view.zoom(0.5)), button('Fit', 'Show the whole launch', () => view.fit()),
+            toggle('flags', 'Flags'), launch.completed && toggle('critical', 'Critical path'),
+            timeline.cores.length > picture.fewCores.length && toggle('allCores', `All ${timeline.cores.length} cores`),
             range),
-        canvas, keyLine, picked), {onkeydown});
+        markList(timeline, approach), el('div', canvas, keyLine, panel),
+        !launch.completed && lastStates(timeline, approach));
+    box.onkeydown = keyHandler({
+        'w|+|=': () => view.zoom(1.5), 's|-': () => view.zoom(1 / 1.5), 0: () => view.fit(),
+        a: () => view.pan(-0.15), d: () => view.pan(0.15),
+    });
+    view.pick({});
+    return box;
 }

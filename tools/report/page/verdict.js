@@ -1,31 +1,37 @@
-// What a reader wants first: whether the run was right, how long it took, why, and what to change.
+// What a reader wants first: whether the run was right, how long it took, and why.
+
+// Whether there is more to mend than speed.
+const hasErrors = report.totals.errors > 0 || (report.warnings_as_errors && report.totals.warnings > 0);
+const isTooSlow = report.case?.max_cycles != null && report.totals.cycles > report.case.max_cycles;
+const isWrong = hasErrors || report.totals.mismatches + report.totals.incomplete > 0 || Boolean(report.signal) ||
+    (report.exit_status !== 0 && !isTooSlow);
 
 // A tone, a headline and its grounds. They are about the whole run.
 function correctness() {
-    const {errors, warnings, suppressed, incomplete, compared, mismatches, allowed, launches, cycles} = report.totals;
+    const {errors, warnings, suppressed, incomplete, compared, mismatches, allowed, launches} = report.totals;
     const found = [errors && counted(errors, 'error'), warnings && counted(warnings, 'warning'),
         suppressed && counted(suppressed, 'suppressed finding')].filter(Boolean).join(', ') ||
-        (report.cut_short ? 'no verdict, since the run was cut short' : 'no findings');
-    const checks = report.checks.length ? `${counted(report.checks.length, 'check')} ran` : 'Checks were off';
-    const grounds = [`${checks}: ${found}.`];
-    const warningsFail = report.warnings_as_errors && warnings > 0;
-    if (warningsFail) grounds.push('Warnings count as errors.');
+        (report.cut_short ? 'no verdict, since the run was cut short' :
+            isWrong ? 'none found the cause' : 'no findings');
+    const grounds = [report.checks.length ? `${counted(report.checks.length, 'check')} ran: ${found}.` :
+        `Checks were off${errors + warnings + suppressed ? `: ${found}` : ''}.`];
+    if (report.warnings_as_errors && warnings) grounds.push('Warnings count as errors.');
     if (report.caveat) grounds.push(report.caveat);
-    if (mismatches) grounds.push(`${whole(mismatches)} of ${counted(compared, 'element')} differ from the expected.`);
-    else if (allowed) grounds.push(`${whole(allowed)} of ${counted(compared, 'element')} differ, as the case allows.`);
+    const differ = `${whole(mismatches || allowed)} of ${counted(compared, 'element')} differ`;
+    if (mismatches) grounds.unshift(`${differ} from the expected.`);
+    else if (allowed) grounds.push(`${differ}, as the case allows.`);
     else if (compared) grounds.push(`${counted(compared, 'element')} compared, and all match.`);
     else grounds.push('davsim compared no output.');
     if (incomplete) grounds.push(`${counted(incomplete, 'launch', 'launches')} did not complete.`);
-    const tooSlow = report.case?.max_cycles != null && cycles > report.case.max_cycles;
-    if (tooSlow) grounds.push(`The case allows ${counted(report.case.max_cycles, 'cycle')}.`);
+    if (isTooSlow) grounds.push(`The case allows ${counted(report.case.max_cycles, 'cycle')}.`);
     if (report.signal) grounds.push(`Signal ${report.signal} killed the program.`);
     else if (!errors && !report.case) grounds.push(`Exit status ${report.exit_status}.`);
 
     const verdict = (colour, headline) => [colour, headline, grounds.join(' ')];
     if (report.findings.some(({kind}) => kind === 'out-of-memory')) return verdict('bad', 'Out of memory');
-    if (errors || warningsFail || mismatches || incomplete) return verdict('bad', 'Not correct');
+    if (hasErrors || mismatches || incomplete) return verdict('bad', 'Not correct');
     if (report.signal) return verdict('bad', 'Killed');
-    if (tooSlow) return verdict('bad', 'Too slow');
+    if (isTooSlow) return verdict('bad', 'Too slow');
     if (report.exit_status !== 0) return verdict('bad', 'Failed');
     if (!launches) return verdict('warn', 'Nothing launched');
     if (['mmad', 'values'].includes(report.skipped)) return verdict('warn', 'Timing only');
@@ -44,13 +50,6 @@ const STARTS = new Map(Object.entries({
     first: 'It was the first launch, which takes longer.',
 }));
 
-function adviceCard(advice) {
-    return el('div.advice',
-        el('div', el('strong.good', `−${(100 * advice.gain).toFixed(1)}%`),
-            el('span.dim', `to about ${whole(advice.predicted_cycles)}`)),
-        el('div', el('p', advice.message), quote(advice)));
-}
-
 function verdictSection(brief, launch) {
     const fact = (label, tone, headline, text) =>
         el('div', el('div.dim', label), el(tone ? `strong.${tone}` : 'strong', headline), text);
@@ -62,23 +61,23 @@ function verdictSection(brief, launch) {
         `${brief.time_us.toFixed(3)} µs, ${counted(brief.blocks, 'block')}` +
         (launch ? ` on ${counted(launch.timeline ? groups(launch.timeline.lanes, lane => lane.core).size :
             launch.cores.length, 'core')}` : '') + `. ${STARTS.get(brief.start)}`));
-    if (brief.doubts.length && report.skipped !== 'timing') {
+    if (brief.doubts.length && !isWrong && report.skipped !== 'timing') {
         box.append(el('p.dim.doubts', 'This estimate is among davsim\'s least sure. ' +
             brief.doubts.map(doubt => doubt.message).join(' ')));
     }
     if (!launch) {
         box.append(el('p.dim', brief.completed ? 'This page has detail only for the first launches that differ.' :
-            'A launch that did not complete has no profile. The findings say what stopped it.'));
+            'This launch has no timeline. The findings say what stopped it.'));
         return box;
     }
-    const {bound, advice} = launch.profile;
-    const meaning = RESOURCES.get(bound.resource);
-    facts.append(fact('Bound by', '', meaning && bound.resource !== 'launch' ? `${bound.resource}, ${meaning}` :
-        meaning ?? bound.resource, `${percent(bound.share)} of the critical path`));
     if (report.launches[launch.index] !== brief) {
         box.append(el('p.dim', `Shown is launch ${launch.index + 1}, which has the same kernel, blocks and cycles.`));
     }
-    box.append(el('p.dim.label', advice.length ? 'Advice, with the cycles predicted for each change alone' :
-        'davsim has no advice for this launch.'), shortened(advice, 3, list => list.map(adviceCard)));
+    if (!brief.completed) return box;
+
+    const {bound} = launch.profile;
+    const meaning = RESOURCES.get(bound.resource);
+    facts.append(fact('Bound by', '', meaning && bound.resource !== 'launch' ? `${bound.resource}, ${meaning}` :
+        meaning ?? bound.resource, `${percent(bound.share)} of the critical path`));
     return box;
 }
