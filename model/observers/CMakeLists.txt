@@ -7,6 +7,7 @@ add_library(davsim_tracing STATIC
 target_link_libraries(davsim_tracing PUBLIC davsim_model_base)
 
 add_library(davsim_model STATIC
+    checks/access_times.cpp
     checks/findings.cpp
     checks/memory_id.cpp
     checks/poison.cpp
@@ -23,7 +24,9 @@ add_library(davsim_model STATIC
     profile/instruction_table.cpp
     profile/profile.cpp
     profile/profiler.cpp
+    profile/profiler_failures.cpp
     profile/thread_profiler.cpp
+    profile/timeline_recorder.cpp
     profile/workload.cpp)
 target_link_libraries(davsim_model PUBLIC davsim_hardware davsim_tracing spdlog::spdlog)
 

@@ -5,10 +5,19 @@
 #include "model/observers/checks/thread_bounds.h"
 
 namespace davsim::model {
+namespace {
+
+// Such a failure may have stopped an observer halfway through an event.
+bool is_davsims_own(const Finding& failure) {
+    return failure.kind == FindingKind::InternalError || failure.kind == FindingKind::OutOfMemory;
+}
+
+}  // namespace
 
 LaunchWatch::LaunchWatch(const Settings& settings, const GlobalMemory& gm, const Launch& launch,
                          std::span<const RegisteredCheck> checks, Options options)
     : launch_(launch), tracer_(settings, accesses_, observers_) {
+    if (options.profiles) findings_.keep_times();
     if (options.checks != Checks{}) observers_.add(tracer_);
     add(std::make_unique<Overreads>(gm, findings_));
     add(std::make_unique<ThreadBounds>(CheckContext{settings, gm, launch, findings_, tracer_, options.checks}));
@@ -29,7 +38,8 @@ void LaunchWatch::add(std::unique_ptr<Observer> observer) {
 LaunchReport LaunchWatch::report(LaunchResult result) {
     LaunchReport report{std::move(result)};
     if (report.findings.empty()) report.doubts = doubts_.about(report);
-    if (profiler_ && report.findings.empty()) report.profile = profiler_->profile(report);
+    if (profiler_ && std::ranges::none_of(report.findings, is_davsims_own))
+        report.profile = profiler_->profile(report, findings_);
     const std::vector<Finding> found = findings_.all();
     report.findings.insert(report.findings.begin(), found.begin(), found.end());
     return report;

@@ -28,6 +28,7 @@ add_library(davsim_runtime SHARED
     journal/publish.cpp
     journal/results.cpp
     journal/thread_json.cpp
+    journal/timeline_json.cpp
     launch/dump.cpp
     launch/kernel_calls.cpp
     launch/kernel_run.cpp

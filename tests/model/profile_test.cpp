@@ -130,7 +130,7 @@ TEST_CASE("a long launch keeps exact totals, and says what it has left out") {
     check_sums(result);
     CHECK(critical_path(result).at("MTE2 latency") == kTurns * 100);
     CHECK(result.profile->roofline.gm_bytes == 2 * kTurns * 32);
-    CHECK(result.profile->pipes.back().spans_end.has_value());
+    CHECK(result.profile->pipes.back().timeline.spans_end.has_value());
     REQUIRE(result.profile->left_out.size() == 2);
     CHECK_THAT(result.profile->left_out[1], Catch::Contains("limits.advice_instructions"));
 }

@@ -10,8 +10,17 @@ using Json = nlohmann::ordered_json;
 
 struct DetailedLaunch {
     size_t index;  // among the run's launches
-    Json launch;   // as report.json has it
-    Json detail;   // as host::detail_of makes it
+    // As report.json has it. One that failed also has its `profile` up to then, with a null `bound` and `roofline`.
+    Json launch;
+    // The members of model::Profile that are about time, with lists of small structs as flat lists of numbers:
+    //   lanes: one for each pipe, with `core`, `pipe`, `spans_end`, `spans_resume`, `waits_at`, `critical_cycles`,
+    //     `occupancy`, `instructions` ([index, count, cycles, stall cycles] each), `spans` (start, length, instruction,
+    //     waits) and `untaken_sets` (cycle, instruction)
+    //   arrows: the set's lane and cycle, the wait's lane and cycle, and the instruction of each
+    //   critical: lane, start, length
+    //   marks: `kind`, `severity`, `fatal`, `message`, and `sites` of `lane`, `start`, `length`, `note` and a place
+    //   critical_core, slice_cycles
+    Json detail;
 };
 
 struct RunRecord {

@@ -1,4 +1,4 @@
-// A VCD file with three signals for each pipe: busy, waiting, and the source line.
+// A VCD file with three signals for each pipe: busy, waiting, and the source line. With findings it has a fourth.
 #pragma once
 
 #include <ostream>

@@ -23,6 +23,7 @@ void write_profile_files(const fs::path& folder, const report::RunRecord& record
             write_report_file(folder, own / "trace.vcd",
                               [&](std::ostream& out) { report::write_waveform(out, timeline); });
         }
+        if (!timeline.completed) continue;  // the vendor's tables have no way to say that they are partial
         write_text(own / "PipeUtilization.csv", report::pipe_utilization(launch.launch, timeline.clock_mhz));
         for (const report::Json& core : launch.launch.at("cores")) {
             const std::string name = core.at("name");

@@ -170,13 +170,16 @@ void count(const Findings& findings, const Findings& suppressed, Summary& summar
 }
 
 void keep(Json& record, report::RunRecord& kept) {
-    constexpr size_t kMostInDetail = 16;  // each process of the program may bring as many
+    // Each process of the program may bring as many.
+    constexpr size_t kMostInDetail = 16, kMostWithMistakes = 20;
     Json& launches = kept.report["launches"];
     Json& brief = launches.emplace_back();
     for (const char* key : {"kernel", "libraries", "blocks", "completed", "cycles", "time_us", "start", "doubts"})
         brief[key] = record["launch"][key];
-    if (!record.contains("detail") || kept.detailed.size() == kMostInDetail) return;
-    kept.detailed.push_back({launches.size() - 1, std::move(record["launch"]), std::move(record["detail"])});
+    if (!record.contains("detail")) return;
+    if (kept.detailed.size() >= (record["detail"]["marks"].empty() ? kMostInDetail : kMostWithMistakes)) return;
+    Json& profiled = record[record.contains("until_failure") ? "until_failure" : "launch"];
+    kept.detailed.push_back({launches.size() - 1, std::move(profiled), std::move(record["detail"])});
 }
 
 // A shell passes on the signal that killed its program as a status.

@@ -12,6 +12,13 @@ void Findings::add(const Key& key, uint64_t count, const std::function<Finding()
     findings_[entry->second].count += count;
 }
 
+void Findings::add(const Key& key, const Occasions& occasions, uint64_t count,
+                   const std::function<Finding()>& describe) {
+    const size_t known = findings_.size();
+    add(key, count, describe);
+    if (findings_.size() > known) occasions_.emplace(known, occasions);
+}
+
 uint32_t Findings::hold(const Key& key, const std::function<Finding()>& describe) {
     const auto [entry, is_new] = held_numbers_.try_emplace(key, held_.size());
     if (is_new) held_.emplace_back(key, describe());
@@ -33,6 +40,19 @@ std::vector<Finding> Findings::all() const {
         (finding.kind == FindingKind::Uninitialized ? symptoms : causes).push_back(finding);
     causes.insert(causes.end(), symptoms.begin(), symptoms.end());
     return causes;
+}
+
+std::vector<TimedFinding> Findings::timed(size_t most) const {
+    std::vector<TimedFinding> timed;
+    for (const auto& [index, occasions] : occasions_) {
+        if (!times_ || timed.size() == most) break;
+        TimedFinding& each = timed.emplace_back(TimedFinding{findings_[index]});
+        for (size_t site = 0; site < occasions.size(); ++site) {
+            if (const auto execution = times_->find(occasions[site].pipe, occasions[site].epoch))
+                each.executions.emplace(site, *execution);
+        }
+    }
+    return timed;
 }
 
 }  // namespace davsim::model

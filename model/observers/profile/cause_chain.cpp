@@ -25,23 +25,25 @@ CauseChain CauseChain::until(Cycles end, uint32_t pipe, Part part) const {
     link->pipe = pipe;
     link->depth = last_ ? last_->depth + 1 : 0;
     if (link->depth == kDeepest) {
-        link->folded = std::make_unique<const std::map<Part, Cycles>>(longer.parts());
+        link->folded = std::make_unique<const Sums>(longer.sums());
         link->before = nullptr;
         link->depth = 0;
     }
     return longer;
 }
 
-std::map<CauseChain::Part, Cycles> CauseChain::parts() const {
-    std::map<Part, Cycles> totals;
-    for (const Link* link = last_.get(); link != nullptr; link = link->before.get()) {
-        if (link->folded) {
-            for (const auto& [part, cycles] : *link->folded) totals[part] += cycles;
-        } else {
-            totals[link->part] += link->end - (link->before ? link->before->end : 0);
-        }
+CauseChain::Sums CauseChain::sums() const {
+    Sums sums;
+    const Link* link = last_.get();
+    for (; link != nullptr && !link->folded; link = link->before.get()) {
+        const Cycles cycles = link->end - (link->before ? link->before->end : 0);
+        sums.parts[link->part] += cycles;
+        sums.pipes[link->pipe] += cycles;
     }
-    return totals;
+    if (link == nullptr) return sums;
+    for (const auto& [part, cycles] : link->folded->parts) sums.parts[part] += cycles;
+    for (const auto& [pipe, cycles] : link->folded->pipes) sums.pipes[pipe] += cycles;
+    return sums;
 }
 
 std::vector<CriticalSpan> CauseChain::spans() const {

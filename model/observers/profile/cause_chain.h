@@ -22,7 +22,11 @@ public:
     // Goes on to `end`, if that is later.
     CauseChain until(Cycles end, uint32_t pipe, Part part) const;
 
-    std::map<Part, Cycles> parts() const;
+    struct Sums {
+        std::map<Part, Cycles> parts;
+        std::map<uint32_t, Cycles> pipes;
+    };
+    Sums sums() const;
     // Empty if it has been folded.
     std::vector<CriticalSpan> spans() const;
 
@@ -35,7 +39,7 @@ private:
         uint16_t depth = 0;
         Part part;
         boost::intrusive_ptr<const Link> before;
-        std::unique_ptr<const std::map<Part, Cycles>> folded;  // all up to `end`, in place of the rest
+        std::unique_ptr<const Sums> folded;  // all up to `end`, in place of the rest
         Cycles end = 0;
     };
 

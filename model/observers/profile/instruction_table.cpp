@@ -1,9 +1,21 @@
 #include "model/observers/profile/instruction_table.h"
 
+#include "model/base/events/thread_events.h"
+
 namespace davsim::model {
 namespace {
 
 std::string no_detail() { return ""; }
+
+// A vector function's command stands where it opens, and that of a SIMT function where it is called.
+Frames function_frames_of(const Command& command) {
+    if (std::holds_alternative<VectorCall>(command.action)) return frames_of(command.site);
+    const auto* call = std::get_if<ThreadsCall>(&command.action);
+    if (call == nullptr) return {};
+    Frames frames = frames_of(call->block->function->site);
+    std::ranges::copy(frames_of(command.site), std::back_inserter(frames));
+    return frames;
+}
 
 }  // namespace
 
@@ -34,7 +46,18 @@ uint32_t InstructionTable::of(isa::Pipe pipe, const Command& command) {
     const Key key{command.site, pipe, command.mnemonic(), 0};
     if (const auto* set = std::get_if<Set>(&command.action)) return of_sync(key, *set);
     if (const auto* wait = std::get_if<Wait>(&command.action)) return of_sync(key, *wait);
-    return find(key, no_detail);
+    const size_t known = by_key_.size();
+    const uint32_t index = find(key, no_detail);
+    if (by_key_.size() > known && !std::holds_alternative<PipeBarrier>(command.action)) {
+        works_.emplace(std::pair(pipe, command.site), index);
+        rows_[index].function = function_frames_of(command);
+    }
+    return index;
+}
+
+std::optional<uint32_t> InstructionTable::of_work(isa::Pipe pipe, const isa::Site* site) const {
+    const auto work = works_.find({pipe, site});
+    return work != works_.end() ? std::optional(work->second) : std::nullopt;
 }
 
 uint32_t InstructionTable::of_block_start() { return find({nullptr, isa::Pipe::S, "BLOCK_START", 0}, no_detail); }

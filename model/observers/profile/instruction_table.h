@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -14,6 +15,8 @@ namespace davsim::model {
 class InstructionTable {
 public:
     uint32_t of(isa::Pipe pipe, const Command& command);
+    // The copy, product or function that has been issued there.
+    std::optional<uint32_t> of_work(isa::Pipe pipe, const isa::Site* site) const;
     // What S does between commands. A null site is the end of a block.
     uint32_t of_block_start();
     uint32_t of_scalar_code(const isa::Site* site);
@@ -45,6 +48,7 @@ private:
 
     std::unordered_map<Key, uint32_t, Hash> by_key_;
     std::map<std::string, uint32_t> by_source_;  // cores may have different sites for one place
+    std::map<std::pair<isa::Pipe, const isa::Site*>, uint32_t> works_;
     std::vector<InstructionProfile> rows_;
 };
 

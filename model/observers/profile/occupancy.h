@@ -26,10 +26,12 @@ public:
         }
     }
 
-    // In slices of slice_for(launch_cycles).
-    std::vector<Cycles> slices(Cycles launch_cycles) {
-        widen_for(launch_cycles);
-        return {busy_.begin(), busy_.begin() + (launch_cycles + slice_ - 1) / slice_};
+    // In slices of slice_for(horizon), up to `end`.
+    std::vector<Cycles> slices(Cycles end, Cycles horizon) {
+        widen_for(horizon);
+        std::vector<Cycles> slices(busy_.begin(), busy_.begin() + (end + slice_ - 1) / slice_);
+        if (end % slice_ != 0) slices.back() = std::min(slices.back(), end % slice_);
+        return slices;
     }
 
 private:

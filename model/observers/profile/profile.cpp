@@ -24,6 +24,7 @@ std::string_view name_of(const Stall& stall) {
         case Idleness::UnitFlag: return "unit flag";
         case Idleness::OtherCore: return "other core";
         case Idleness::Finished: return "finished";
+        case Idleness::Failure: return "failure";
     }
     return {};
 }

@@ -12,13 +12,14 @@
 #include "model/base/results/launch_result.h"
 #include "model/observers/advice/advice.h"
 #include "model/observers/profile/thread_profile.h"
+#include "model/observers/profile/timeline.h"
 
 namespace davsim::model {
 
 // What an instruction on the critical path spent its time on.
 enum class Cause : uint8_t { Launch, Scalar, Work, Latency, Bandwidth, Synchronisation };
 
-enum class Idleness : uint8_t { Launch, EmptyQueue, FullQueue, Barrier, UnitFlag, OtherCore, Finished };
+enum class Idleness : uint8_t { Launch, EmptyQueue, FullQueue, Barrier, UnitFlag, OtherCore, Finished, Failure };
 // Why a pipe was not busy. A pipe stands for waiting on that pipe of the same core.
 using Stall = std::variant<Idleness, isa::Pipe>;
 
@@ -42,35 +43,19 @@ struct InstructionProfile {
     isa::Pipe pipe;
     std::string detail;           // such as "PIPE:MTE2,TRIGGERPIPE:V,FLAGID:0"
     bool is_scalar_code = false;  // a stretch of it, and not one instruction
+    // Only of a vector or SIMT function: its frames, from the one in which it opens.
+    Frames function = {};
     Totals totals = {};
     std::map<Cause, Cycles> critical_cycles = {};
-};
-
-struct Span {
-    Cycles start;
-    Cycles end;
-    uint32_t instruction;
-    bool waits;
 };
 
 struct PipeProfile {
     PipeId id;
     std::map<Stall, Cycles> stalls = {};  // with the busy cycles they add up to the launch's
     std::map<uint32_t, Totals> instructions = {};
-    std::vector<Span> spans;
-    std::optional<Cycles> spans_end;  // where the spans stop, if they were cut short
-    std::vector<Cycles> occupancy;    // the busy cycles in each of equal slices of the launch
-};
-
-// From a set to the wait that it ends. Here and below, a pipe is an index into Profile::pipes.
-struct Arrow {
-    uint32_t from_pipe, to_pipe;
-    Cycles from, to;
-};
-
-struct CriticalSpan {
-    uint32_t pipe;
-    Cycles start, end;
+    PipeTimeline timeline;
+    std::vector<Cycles> occupancy;  // the busy cycles in each of equal slices of the launch
+    Cycles critical_cycles = 0;
 };
 
 // Of a function's longest call.
@@ -110,10 +95,13 @@ struct UbRange {
 };
 
 struct Profile {
+    // The launch has failed. The totals are those up to then, and there is no critical path and no roofline.
+    bool is_partial = false;
     std::vector<InstructionProfile> instructions;
     std::vector<PipeProfile> pipes;
     std::vector<Arrow> arrows;
     std::vector<CriticalSpan> critical_spans;  // empty if the path was too long to keep in order
+    std::vector<Mark> marks;                   // the failure, and then races
     Cycles slice_cycles = 0;
     bool has_timeline = true;
     Roofline roofline;

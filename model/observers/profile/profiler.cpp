@@ -5,17 +5,10 @@ namespace {
 
 using isa::Pipe;
 
-// Cores mostly repeat one another, so the first cluster's timeline gets most of the room.
-constexpr size_t kSpansInFirstCluster = 16'000, kSpansElsewhere = 600;
+constexpr size_t kMostRaces = 64;  // on the timeline
 
 void keep_later(CauseChain& chain, const CauseChain& other) {
     if (other.end() > chain.end()) chain = other;
-}
-
-// Of several that a wait needs, the last to come stands for them all.
-const Signal* last_of(const Signals& signals) {
-    const auto last = std::ranges::max_element(signals, {}, [](const SignalHandle& signal) { return signal->cycle; });
-    return last != signals.end() ? last->get() : nullptr;
 }
 
 // What holds up a pipe while this command stands at the head of its queue.
@@ -30,6 +23,34 @@ Stall stall_of(const Command& command, const Signals& signals) {
 // M and FIX hand results over by unit flags.
 PipeId partner_of(PipeId pipe) { return {pipe.core, pipe.pipe == Pipe::M ? Pipe::FIX : Pipe::M}; }
 
+// From PipeId::index to places in `profile.pipes`.
+void renumber_pipes(Profile& profile) {
+    std::map<uint32_t, uint32_t> numbers;
+    for (const PipeProfile& pipe : profile.pipes) numbers.emplace(pipe.id.index(), numbers.size());
+    for (CriticalSpan& span : profile.critical_spans) span.pipe = numbers.at(span.pipe);
+    for (Arrow& arrow : profile.arrows) {
+        arrow.from_pipe = numbers.at(arrow.from_pipe);
+        arrow.to_pipe = numbers.at(arrow.to_pipe);
+    }
+    for (Mark& mark : profile.marks) {
+        for (Mark::Site& site : mark.sites) site.pipe = numbers.at(site.pipe);
+    }
+}
+
+void note_what_is_left_out(Profile& profile) {
+    if (profile.is_partial) {
+        profile.left_out.emplace_back(
+            "The launch failed, so its figures count only up to then, and it has no critical path and no advice.");
+    }
+    const auto is_cut = [](const PipeProfile& pipe) { return pipe.timeline.spans_end.has_value(); };
+    if (std::ranges::none_of(profile.pipes, is_cut)) return;
+    profile.left_out.push_back(fmt::format(
+        "The timeline has the first {} events of each core of the first cluster and the first {} of the others, "
+        "and after them only how busy each pipe is{}. The totals cover all.",
+        TimelineRecorder::kEventsInFirstCluster, TimelineRecorder::kEventsElsewhere,
+        profile.is_partial ? fmt::format(", up to its last {}", TimelineRecorder::kLastEvents) : ""));
+}
+
 }  // namespace
 
 Profiler::Profiler(const Settings& settings, const GlobalMemory& gm, const Launch& launch, KnownAccesses& accesses)
@@ -37,6 +58,7 @@ Profiler::Profiler(const Settings& settings, const GlobalMemory& gm, const Launc
       launch_(launch),
       tracks_(size_t{settings.clusters} * kCoresPerCluster * PipeId::kPerCore),
       cores_(size_t{settings.clusters} * kCoresPerCluster),
+      timeline_(cores_.size()),
       workload_(settings, accesses),
       threads_(cores_.size(), gm, launch.threads.has_value()),
       accesses_(accesses) {}
@@ -53,20 +75,13 @@ Totals& Profiler::totals_of(PipeId pipe, uint32_t instruction) {
     return all[instruction];
 }
 
-bool Profiler::keeps_detail(CoreId core) {
-    CoreTrack& track = cores_[core.index()];
-    if (!track.spans_end && ++track.spans > (core.cluster == first_cluster_ ? kSpansInFirstCluster : kSpansElsewhere))
-        track.spans_end = now_;
-    return !track.spans_end;
-}
-
 // Up to now.
 void Profiler::stall(PipeId pipe, uint32_t instruction, Stall cause) {
     Track& track = track_of(pipe);
     if (track.accounted >= now_) return;
     track.stalls[cause] += now_ - track.accounted;
     totals_of(pipe, instruction).stall_cycles += now_ - track.accounted;
-    if (keeps_detail(pipe.core)) track.spans.push_back({track.accounted, now_, instruction, true});
+    timeline_.add(now_, pipe, {track.accounted, now_, instruction, true});
     track.accounted = now_;
 }
 
@@ -75,13 +90,14 @@ void Profiler::keep_busy(PipeId pipe, uint32_t instruction, Cycles done) {
     totals_of(pipe, instruction).cycles += done - track.accounted;
     track.occupancy.add(track.accounted, done);
     track.accounted = done;
-    if (keeps_detail(pipe.core)) track.spans.push_back({now_, done, instruction, false});
+    timeline_.add(now_, pipe, {now_, done, instruction, false});
 }
 
 void Profiler::on(const BlockStarted& event) {
     now_ = event.cycle;
     const uint32_t cluster = event.core.cluster;
-    if (!first_cluster_ || event.block == 0) first_cluster_ = cluster;
+    timeline_.start_block(event.core, event.block);
+    cores_[event.core.index()] = {.in_block = true};
     const PipeId scalar{event.core, Pipe::S};
     Track& track = track_of(scalar);
     const uint32_t instruction = table_.of_block_start();
@@ -99,6 +115,7 @@ void Profiler::on(const BlockStarted& event) {
 void Profiler::on(const ScalarWorks& event) {
     now_ = event.cycle;
     const PipeId scalar{event.core, Pipe::S};
+    cores_[event.core.index()].scalar_site = event.site;
     const uint32_t instruction = table_.of_scalar_code(event.site);
     ++totals_of(scalar, instruction).count;
     keep_busy(scalar, instruction, now_ + event.cycles);
@@ -107,10 +124,14 @@ void Profiler::on(const ScalarWorks& event) {
 }
 
 void Profiler::on(const Issued& event) {
-    if (event.pipe.pipe != Pipe::S) track_of(event.pipe).issued.push_back(track_of({event.pipe.core, Pipe::S}).free);
+    const auto& [cycle, pipe, command, polls] = event;
+    cores_[pipe.core.index()].scalar_site = nullptr;
+    track_of(pipe).issued.push_back({track_of({pipe.core, Pipe::S}).free, table_.of(pipe.pipe, command),
+                                     std::holds_alternative<Wait>(command.action)});
 }
 
 void Profiler::on(const Drained& event) {
+    cores_[event.pipe.core.index()].scalar_site = nullptr;
     if (event.pipe.pipe == Pipe::All) ++totals_of({event.pipe.core, Pipe::S}, table_.of_scalar_wait(event.site)).count;
 }
 
@@ -133,6 +154,7 @@ void Profiler::note_end(PipeId pipe, const CauseChain& end) {
 void Profiler::on(const ScalarResumed& event) {
     now_ = event.cycle;
     const PipeId scalar{event.holder.core, Pipe::S};
+    cores_[scalar.core.index()].scalar_site = event.site;
     CauseChain& chain = track_of(scalar).free;
     if (chain.end() == now_) return;
     const uint32_t instruction = table_.of_scalar_wait(event.site);
@@ -141,17 +163,20 @@ void Profiler::on(const ScalarResumed& event) {
     chain = chain.until(now_, scalar.index(), {instruction, Cause::Synchronisation});
 }
 
+// Of the command at the head of its queue.
+void Profiler::wait_for_issue(Track& track) {
+    const Cycles issued = track.issued.front().issue.end();
+    if (issued > track.accounted) track.stalls[Idleness::EmptyQueue] += issued - std::exchange(track.accounted, issued);
+}
+
 // Gives the chain to now, through whatever was the last to let the command go.
-CauseChain Profiler::take(PipeId pipe, const Command& command, uint32_t instruction, const Signals& signals) {
+CauseChain Profiler::take(PipeId pipe, const Command& command, const Signals& signals) {
     Track& track = track_of(pipe);
+    const uint32_t instruction = next_instruction(pipe);
     CauseChain chain = track.free;
-    if (pipe.pipe != Pipe::S) {
-        const Cycles issued = track.issued.front().end();
-        if (issued > track.accounted)
-            track.stalls[Idleness::EmptyQueue] += issued - std::exchange(track.accounted, issued);
-        keep_later(chain, track.issued.front());
-        track.issued.pop_front();
-    }
+    wait_for_issue(track);
+    keep_later(chain, track.issued.front().issue);
+    track.issued.pop_front();
     ++totals_of(pipe, instruction).count;
     if (track.accounted < now_) stall(pipe, instruction, stall_of(command, signals));
 
@@ -165,37 +190,39 @@ void Profiler::on(const SetStarted& event) {
     now_ = event.cycle;
     const PipeId pipe = event.signal.from;
     const Cycles due = event.signal.cycle;
-    const uint32_t instruction = table_.of(pipe.pipe, event.command);
-    CauseChain chain = take(pipe, event.command, instruction, {});
+    const uint32_t instruction = next_instruction(pipe);
+    CauseChain chain = take(pipe, event.command, {});
     keep_later(chain, track_of(pipe).work_done);
     note_end(pipe, sets_[event.signal] = chain.until(due, pipe.index(), {instruction, Cause::Synchronisation}));
-    if (keeps_detail(pipe.core)) track_of(pipe).spans.push_back({due, due, instruction, false});
+    timeline_.add_set(now_, event.signal, std::get<Set>(event.command.action), instruction);
 }
 
 void Profiler::on(const WaitPassed& event) {
     now_ = event.cycle;
     const PipeId pipe = event.pipe;
-    take(pipe, event.command, table_.of(pipe.pipe, event.command), event.signals);
-    if (cores_[pipe.core.index()].spans_end) return;
-    const Signal* last = last_of(event.signals);
-    if (last != nullptr && last->from != pipe && keeps_detail(pipe.core))
-        arrows_.push_back({last->from.index(), pipe.index(), last->cycle, now_});
+    const uint32_t instruction = next_instruction(pipe);
+    const Cycles stalled = totals_of(pipe, instruction).stall_cycles;
+    take(pipe, event.command, event.signals);
+    timeline_.add_wait(now_, pipe, instruction, event.signals, totals_of(pipe, instruction).stall_cycles > stalled);
 }
 
 void Profiler::on(const BarrierPassed& event) {
     now_ = event.cycle;
-    take(event.pipe, event.command, table_.of(event.pipe.pipe, event.command), {});
+    take(event.pipe, event.command, {});
 }
 
 void Profiler::on(const WorkStarted& event) {
     now_ = event.cycle;
     const auto& [cycle, pipe, command, slot] = event;
-    const uint32_t instruction = table_.of(pipe.pipe, command), index = pipe.index();
+    const uint32_t instruction = next_instruction(pipe), index = pipe.index();
     const isa::Operation* operation = command.operation();
     Track& track = track_of(pipe);
 
-    CauseChain chain = take(pipe, command, instruction, {}).until(slot.unhindered, index, {instruction, Cause::Work});
-    if (std::holds_alternative<ThreadsCall>(command.action)) return;  // its end is not known yet
+    CauseChain chain = take(pipe, command, {}).until(slot.unhindered, index, {instruction, Cause::Work});
+    if (std::holds_alternative<ThreadsCall>(command.action)) {
+        track.running_threads = instruction;  // their end is not known yet
+        return;
+    }
     if (operation != nullptr && operation->unit_flag != isa::UnitFlag::Off) {
         const CauseChain& partner = track_of(partner_of(pipe)).work_done;
         if (partner.end() <= slot.next_start) keep_later(chain, partner);
@@ -206,13 +233,14 @@ void Profiler::on(const WorkStarted& event) {
 
     keep_busy(pipe, instruction, slot.done);
     if (operation != nullptr) totals_of(pipe, instruction).bytes += operation->work.bytes;
-    workload_.add(instruction, command, pipe.core.cluster == first_cluster_ && pipe.core.sub_block == 0);
+    workload_.add(instruction, command, is_near_mapped_ub(pipe.core));
 }
 
 void Profiler::on(const ThreadsEnded& event) {
     const PipeId pipe{event.core, Pipe::V};
     const uint32_t instruction = table_.of(pipe.pipe, event.command);
     Track& track = track_of(pipe);
+    track.running_threads.reset();
     const Cycles start = now_ = track.taken.end();
     keep_busy(pipe, instruction, event.cycle);
     now_ = event.cycle;
@@ -221,19 +249,31 @@ void Profiler::on(const ThreadsEnded& event) {
 
     ThreadProfiler::Traffic traffic = threads_.end(event.core, now_ - start);
     totals_of(pipe, instruction).bytes += traffic.gm_bytes;
-    workload_.add_threads(instruction, traffic.gm_bytes, traffic.reaches,
-                          pipe.core.cluster == first_cluster_ && pipe.core.sub_block == 0);
+    workload_.add_threads(instruction, traffic.gm_bytes, traffic.reaches, is_near_mapped_ub(pipe.core));
     if (!launch_.threads && thread_calls_++ < settings_.limits.advice_instructions)
         accesses_.add(event.block, std::move(traffic.reaches));
 }
 
-PipeProfile Profiler::profile_of(PipeId pipe, Cycles launch_cycles) {
+std::vector<PipeId> Profiler::listed_pipes(const LaunchResult& result) {
+    std::vector<PipeId> listed;
+    for (const CoreResult& core : result.cores) {
+        listed.push_back({core.id, Pipe::S});
+        for (const Pipe pipe : core.id.queued_pipes()) {
+            const PipeId id{core.id, pipe};
+            if (std::ranges::count(core.pipes, pipe, &PipeResult::pipe) > 0 || !track_of(id).instructions.empty())
+                listed.push_back(id);
+        }
+    }
+    return listed;
+}
+
+// No pipe's work goes on past the horizon, which only a failure can leave after the launch's end.
+PipeProfile Profiler::profile_of(PipeId pipe, Cycles launch_cycles, Cycles horizon) {
     Track& track = track_of(pipe);
     PipeProfile profile{.id = pipe,
                         .stalls = {track.stalls.begin(), track.stalls.end()},
-                        .spans = std::move(track.spans),
-                        .spans_end = cores_[pipe.core.index()].spans_end,
-                        .occupancy = track.occupancy.slices(std::max(launch_cycles, track.accounted))};
+                        .timeline = std::move(timeline_.of(pipe)),
+                        .occupancy = track.occupancy.slices(launch_cycles, horizon)};
     if (track.accounted < launch_cycles) profile.stalls[Idleness::Finished] = launch_cycles - track.accounted;
     for (uint32_t instruction = 0; instruction < track.instructions.size(); ++instruction) {
         const Totals& totals = track.instructions[instruction];
@@ -242,46 +282,46 @@ PipeProfile Profiler::profile_of(PipeId pipe, Cycles launch_cycles) {
     return profile;
 }
 
-Profile Profiler::profile(const LaunchResult& result) {
+void Profiler::add_critical_path(const LaunchResult& result, Profile& profile) {
+    CauseChain critical;
+    for (const CoreResult& core : result.cores) keep_later(critical, track_of({core.id, Pipe::S}).free);
+    CauseChain::Sums sums = critical.sums();
+    for (const auto& [part, cycles] : sums.parts)
+        profile.instructions[part.first].critical_cycles[part.second] = cycles;
+    for (PipeProfile& pipe : profile.pipes) pipe.critical_cycles = sums.pipes[pipe.id.index()];
+    profile.critical_spans = critical.spans();
+}
+
+Profile Profiler::profile(const LaunchResult& result, const Findings& findings) {
     Profile profile;
+    profile.is_partial = !result.findings.empty();
+    if (profile.is_partial) {
+        break_off(result);
+        profile.marks.push_back(mark_failure(result));
+    }
+    for (const TimedFinding& race : findings.timed(kMostRaces)) profile.marks.push_back(mark_race(race, result.cycles));
     profile.instructions = table_.rows();
-    profile.slice_cycles = Occupancy::slice_for(result.cycles);
+    profile.arrows = timeline_.arrows();
     profile.ub = workload_.ub();
     profile.thread_functions = threads_.functions();
-    std::map<uint32_t, uint32_t> pipe_numbers;
-    std::array<uint32_t, 2> core_counts{};  // vector, cube
-    CauseChain critical;
-    for (const CoreResult& core : result.cores) {
-        ++core_counts[core.id.is_cube];
-        keep_later(critical, track_of({core.id, Pipe::S}).free);
 
-        std::vector<Pipe> pipes = {Pipe::S};
-        pipes.insert(pipes.end(), core.id.queued_pipes().begin(), core.id.queued_pipes().end());
-        for (const Pipe pipe : pipes) {
-            const PipeId id{core.id, pipe};
-            const bool is_listed = std::ranges::count(core.pipes, pipe, &PipeResult::pipe) > 0;
-            if (!is_listed && track_of(id).instructions.empty()) continue;
-            pipe_numbers[id.index()] = profile.pipes.size();
-            for (const auto& [instruction, totals] :
-                 profile.pipes.emplace_back(profile_of(id, result.cycles)).instructions)
-                profile.instructions[instruction].totals += totals;
-        }
+    const std::vector<PipeId> pipes = listed_pipes(result);
+    Cycles horizon = result.cycles;
+    for (const PipeId pipe : pipes) horizon = std::max(horizon, track_of(pipe).accounted);
+    profile.slice_cycles = Occupancy::slice_for(horizon);
+    for (const PipeId pipe : pipes) {
+        profile.pipes.push_back(profile_of(pipe, result.cycles, horizon));
+        for (const auto& [instruction, totals] : profile.pipes.back().instructions)
+            profile.instructions[instruction].totals += totals;
     }
 
-    for (const auto& [part, cycles] : critical.parts())
-        profile.instructions[part.first].critical_cycles[part.second] = cycles;
-    profile.critical_spans = critical.spans();
-    for (CriticalSpan& span : profile.critical_spans) span.pipe = pipe_numbers.at(span.pipe);
-    for (const Arrow& arrow : arrows_)
-        profile.arrows.push_back(
-            {pipe_numbers.at(arrow.from_pipe), pipe_numbers.at(arrow.to_pipe), arrow.from, arrow.to});
-    profile.roofline = workload_.roofline(core_counts[1], core_counts[0], result.hbm_bytes);
-    if (std::ranges::any_of(cores_, [](const CoreTrack& core) { return core.spans_end.has_value(); })) {
-        profile.left_out.push_back(fmt::format(
-            "The timeline has the first {} events of each core of the first cluster and the first {} of the others, "
-            "and after them only how busy each pipe is. The totals cover all.",
-            kSpansInFirstCluster, kSpansElsewhere));
+    if (!profile.is_partial) {
+        add_critical_path(result, profile);
+        const auto cubes = std::ranges::count_if(result.cores, [](const CoreResult& core) { return core.id.is_cube; });
+        profile.roofline = workload_.roofline(cubes, result.cores.size() - cubes, result.hbm_bytes);
     }
+    renumber_pipes(profile);
+    note_what_is_left_out(profile);
     return profile;
 }
 

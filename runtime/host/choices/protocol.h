@@ -20,6 +20,7 @@ inline constexpr const char* kSuppressVariable = "DAVSIM_SUPPRESS";
 //   "queued": the name of a kernel that has been launched, for which a "launch" is to follow
 //   "started": the name of a kernel that is about to run
 //   "launch": the kernel's results, as report.json has them
+//   "until_failure": for a launch that failed, the same with its profile, which report.json leaves out
 //   "detail": that launch's timeline, and its instructions core by core
 //   "findings": a list of findings, which belong to "launch" if the line has one
 //   "suppressed": likewise, each with the suppressions that match it in "suppressed_by"

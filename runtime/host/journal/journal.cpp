@@ -13,6 +13,7 @@
 #include "runtime/host/journal/profile_json.h"
 #include "runtime/host/journal/results.h"
 #include "runtime/host/journal/tiling_choice.h"
+#include "runtime/host/journal/timeline_json.h"
 #include "runtime/host/process/process.h"
 
 namespace davsim::model {
@@ -114,8 +115,14 @@ void journal_launch(const model::LaunchReport& launch, const Libraries& librarie
     Json& doubts = record["launch"]["doubts"] = Json::array();
     for (const model::Doubt doubt : launch.doubts)
         doubts.push_back({{"kind", name_of(doubt)}, {"message", message_of(doubt)}});
-    if (launch.profile) add_profile(launch, record["launch"]);
-    if (launch.profile && launch.profile->has_timeline) record["detail"] = detail_of(*launch.profile);
+    if (launch.profile && launch.profile->is_partial) {
+        Json profiled = record["launch"];
+        add_profile(launch, profiled);
+        record["until_failure"] = std::move(profiled);
+    } else if (launch.profile) {
+        add_profile(launch, record["launch"]);
+    }
+    if (launch.profile && launch.profile->has_timeline) record["detail"] = detail_of(*launch.profile, suppressions);
     for (const model::Finding& finding : launch.findings) add_finding(finding, launch.kernel, suppressions, record);
     append(record);
 }

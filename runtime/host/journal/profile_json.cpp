@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <span>
 
 #include "runtime/host/journal/advice_json.h"
@@ -80,8 +81,8 @@ Json critical_path_of(const model::Profile& profile, const Json& instructions) {
 std::string resource_of(isa::Pipe pipe, model::Cause cause) {
     switch (cause) {
         case model::Cause::Work:
+        case model::Cause::Latency:
         case model::Cause::Scalar: return std::string(model::name_of(pipe));
-        case model::Cause::Latency: return fmt::format("{} latency", model::name_of(pipe));
         case model::Cause::Bandwidth: return "GM bandwidth";
         default: return std::string(name_of(cause));
     }
@@ -126,6 +127,41 @@ Json json_of(const model::VectorFunctionLimits& limits) {
             {"lines", lines}};
 }
 
+// The user's own function, or else the one of a library that the user called.
+std::string name_of_function(const model::Frames& frames) {
+    if (frames.empty()) return "";
+    const auto own = std::ranges::find_if_not(
+        frames, [](const model::Frame& frame) { return is_library_file(frame.file, installation()); });
+    return own == frames.begin() || own == frames.end() ? frames.front().function : std::prev(own)->function;
+}
+
+// One instruction stands for all functions at its place, such as a template's. They share its part by their cycles.
+std::vector<Cycles> critical_cycles_of_functions(const std::vector<model::VectorFunctionResult>& functions,
+                                                 const model::Profile& profile) {
+    struct Left {
+        Cycles critical = 0, cycles = 0;
+    };
+    std::map<std::string, Left> places;
+    const auto left_at = [&](const model::Frames& frames) -> Left& {
+        std::string key;
+        for (const model::Frame& frame : frames) key += fmt::format("{}:{}\n", frame.file, frame.line);
+        return places[key];
+    };
+    for (const model::InstructionProfile& instruction : profile.instructions)
+        left_at(instruction.function).critical += sum_of(instruction.critical_cycles);
+    for (const model::VectorFunctionResult& function : functions) left_at(function.frames).cycles += function.cycles;
+
+    std::vector<Cycles> shares;
+    for (const model::VectorFunctionResult& function : functions) {
+        Left& left = left_at(function.frames);
+        const double share =
+            static_cast<double>(function.cycles) / static_cast<double>(std::max<Cycles>(1, left.cycles));
+        left.critical -= shares.emplace_back(std::llround(share * static_cast<double>(left.critical)));
+        left.cycles -= function.cycles;
+    }
+    return shares;
+}
+
 void add_stalls(const model::LaunchReport& result, Json& cores) {
     for (const model::PipeProfile& profile : result.profile->pipes) {
         const auto core = std::ranges::find(result.cores, profile.id.core, &model::CoreResult::id);
@@ -162,10 +198,13 @@ Json json_of(const model::Frames& frames) {
 void add_profile(const model::LaunchReport& result, Json& launch) {
     const model::Profile& profile = *result.profile;
     add_stalls(result, launch["cores"]);
+    const std::vector<Cycles> critical = critical_cycles_of_functions(result.vector_functions, profile);
     for (size_t index = 0; index < result.vector_functions.size(); ++index) {
         const model::VectorFunctionResult& function = result.vector_functions[index];
         Json& entry = launch["vector_functions"][index];
         entry.update(source_of(function.frames));
+        entry["name"] = name_of_function(function.frames);
+        entry["critical_cycles"] = critical[index];
         entry["instructions_per_cycle"] = static_cast<double>(function.instructions - function.dropped_instructions) /
                                           static_cast<double>(std::max<Cycles>(1, function.cycles));
         if (profile.vector_limits.contains(index)) entry["longest_call"] = json_of(profile.vector_limits.at(index));
@@ -179,6 +218,7 @@ void add_profile(const model::LaunchReport& result, Json& launch) {
         Json row = with(
             source_of(instruction.frames),
             {{"name", instruction.name}, {"pipe", model::name_of(instruction.pipe)}, {"detail", instruction.detail}});
+        if (!instruction.function.empty()) row["vector_function"] = name_of_function(instruction.function);
         instructions.push_back(
             with(with(row, json_of(instruction.totals)),
                  {{"critical_cycles", sum_of(instruction.critical_cycles)}, {"frames", json_of(instruction.frames)}}));
@@ -189,38 +229,14 @@ void add_profile(const model::LaunchReport& result, Json& launch) {
     if (profile.ub.size() > kMostUbRanges)
         left_out.push_back(fmt::format("The map of UB has its first {} ranges.", kMostUbRanges));
 
-    launch["profile"] = {{"bound", bound_of(profile, result.cycles)},
+    launch["profile"] = {{"bound", profile.is_partial ? Json() : bound_of(profile, result.cycles)},
                          {"advice", json_of(profile.advice, result.cycles)},
                          {"critical_path", critical_path_of(profile, instructions)},
                          {"lines", lines_of(profile, instructions)},
                          {"instructions", instructions},
-                         {"roofline", json_of(profile.roofline)},
+                         {"roofline", profile.is_partial ? Json() : json_of(profile.roofline)},
                          {"ub", ub},
                          {"left_out", left_out}};
-}
-
-Json detail_of(const model::Profile& profile) {
-    Json pipes = Json::array();
-    for (const model::PipeProfile& pipe : profile.pipes) {
-        std::vector<uint64_t> spans;
-        for (const model::Span& span : pipe.spans)
-            spans.insert(spans.end(), {span.start, span.end - span.start, span.instruction, span.waits});
-        Json instructions = Json::array();
-        for (const auto& [index, totals] : pipe.instructions)
-            instructions.push_back({index, totals.count, totals.cycles, totals.stall_cycles});
-        pipes.push_back({{"core", pipe.id.core.name()},
-                         {"pipe", model::name_of(pipe.id.pipe)},
-                         {"instructions", instructions},
-                         {"spans", spans},
-                         {"spans_end", pipe.spans_end ? Json(*pipe.spans_end) : Json()},
-                         {"occupancy", pipe.occupancy}});
-    }
-    std::vector<uint64_t> arrows, critical;
-    for (const model::Arrow& arrow : profile.arrows)
-        arrows.insert(arrows.end(), {arrow.from_pipe, arrow.from, arrow.to_pipe, arrow.to});
-    for (const model::CriticalSpan& span : profile.critical_spans)
-        critical.insert(critical.end(), {span.pipe, span.start, span.end - span.start});
-    return {{"lanes", pipes}, {"slice_cycles", profile.slice_cycles}, {"arrows", arrows}, {"critical", critical}};
 }
 
 }  // namespace davsim::host

@@ -16,7 +16,4 @@ Json json_of(const model::Frames& frames);
 // Adds what the profile knows to the launch's own JSON.
 void add_profile(const model::LaunchReport& result, Json& launch);
 
-// What only the timeline and the files for each core need. It is no part of report.json.
-Json detail_of(const model::Profile& profile);
-
 }  // namespace davsim::host

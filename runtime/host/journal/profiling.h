@@ -12,17 +12,22 @@ namespace davsim::host {
 class Profiling {
 public:
     static constexpr size_t kMostInDetail = 16;
+    static constexpr size_t kMostLateMistakes = 4;  // launches after those that fail or race
 
     bool has_room() const { return detailed_ < kMostInDetail; }
 
-    // Takes out of the launch's profile what the report has no room for. True if it is to have advice and a timeline.
+    // Takes out of the launch's profile what the report has no room for. True if it is to have advice.
     bool trim(model::LaunchReport& launch) {
         if (!launch.profile) return false;
-        // A launch of the same kernel, blocks and cycles as an earlier one is taken for a repeat of it.
-        if (!seen_.emplace(launch.kernel, launch.blocks, launch.cycles).second) {
+        // A launch of the same kernel, blocks, cycles and marks as an earlier one is taken for a repeat of it.
+        std::string marks;
+        for (const model::Mark& mark : launch.profile->marks) marks += key_of(mark);
+        if (!seen_.emplace(launch.kernel, launch.blocks, launch.cycles, marks).second) {
             launch.profile.reset();
             return false;
         }
+        const bool has_new_mistake = !marks.empty() && mistakes_.insert(marks).second;
+        if (has_new_mistake && !has_room() && late_mistakes_++ < kMostLateMistakes) return false;
         const auto without_detail = [&](std::string reason) {
             launch.profile->has_timeline = false;
             launch.profile->left_out = {std::move(reason)};
@@ -33,14 +38,14 @@ public:
                                   " different launches get advice and a timeline.");
         }
         // In a loop of one launch that nearly fills L2, every round finds other lines there, and so takes other cycles.
-        if (launch.outset.start == model::Start::Kept && !works_.insert(work_of(launch)).second)
+        if (launch.outset.start == model::Start::Kept && !works_.insert(work_of(launch)).second && !has_new_mistake)
             return without_detail("An earlier launch that did the same work has advice and a timeline.");
         ++detailed_;
-        return true;
+        return !launch.profile->is_partial;
     }
 
 private:
-    using Key = std::tuple<std::string, uint32_t, model::Cycles>;
+    using Key = std::tuple<std::string, uint32_t, model::Cycles, std::string>;
     using Work = std::tuple<std::string, uint32_t, uint64_t, uint64_t, model::Cycles>;
     static Work work_of(const model::LaunchReport& launch) {
         uint64_t count = 0, bytes = 0, vector_cycles = 0;
@@ -52,9 +57,18 @@ private:
         return {launch.kernel, launch.blocks, count, bytes, vector_cycles};
     }
 
+    static std::string key_of(const model::Mark& mark) {
+        std::string key(name_of(mark.finding.kind));
+        for (const model::FindingSite& site : mark.finding.sites) {
+            for (const model::Frame& frame : site.frames) key += fmt::format(" {}:{}", frame.file, frame.line);
+        }
+        return key;
+    }
+
     std::set<Key> seen_;
+    std::set<std::string> mistakes_;
     std::set<Work> works_;
-    size_t detailed_ = 0;
+    size_t detailed_ = 0, late_mistakes_ = 0;
 };
 
 }  // namespace davsim::host

@@ -88,7 +88,7 @@ void CachedLines::check_read(Party writer, Party reader, bool bypasses_cache, ui
 
 void CachedLines::warn(const char* tag, Party writer, Party other, const char* verb,
                        const std::function<std::string()>& message) {
-    findings_.add({tag, writer.site, other.site}, 1, [&] {
+    findings_.add({tag, writer.site, other.site}, {{{writer.id, writer.epoch}, {other.id, other.epoch}}}, 1, [&] {
         return Finding{FindingKind::Race,
                        Severity::Warning,
                        message(),

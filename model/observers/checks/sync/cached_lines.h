@@ -15,6 +15,7 @@ public:
     struct Party {
         PipeId id;
         const isa::Site* site;
+        Epoch epoch = 0;  // if it is known
     };
 
     CachedLines(uint32_t line_bytes, const GlobalMemory& gm, Findings& findings)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "davsim/site.h"
+#include "model/observers/checks/findings.h"
 #include "model/observers/checks/memory_id.h"
 #include "model/observers/checks/sync/vector_clock.h"
 
@@ -19,6 +20,9 @@ struct Conflict {
 
     bool on_one_core() const { return earlier.agent.shares_core_with(later.agent); }
     MemoryId memory_id() const { return {CoreId::at(later.agent.core_index()), memory}; }
+    Findings::Occasions occasions() const {
+        return {{{earlier.agent.pipe_id(), earlier.epoch}, {later.agent.pipe_id(), later.epoch}}};
+    }
     // Whether they would make one finding.
     bool is_like(const Conflict& other) const {
         return earlier.site == other.earlier.site && later.site == other.later.site &&

@@ -41,6 +41,7 @@ public:
     Actor operation(PipeId id, const isa::Site* site, const isa::Operation& operation);
     // Of the command that the pipe will take next.
     bool next_polls(PipeId id) { return state_of(id).queue.front().polls; }
+    Epoch next_epoch(PipeId id) { return state_of(id).queue.front().epoch; }
     Actor next_actor(PipeId id, const isa::Site* site);
     // After the operation's accesses have been checked.
     void operation_checked(const Actor& actor, const isa::Operation& operation);

@@ -7,6 +7,7 @@ namespace davsim::model {
 RaceCheck::RaceCheck(const CheckContext& context)
     : context_(context),
       known_accesses_(context.tracer.known()),
+      times_(context.findings.times()),
       ordering_(context.cores()),
       races_(context, ordering_) {
     context.tracer.enable();
@@ -36,7 +37,9 @@ void RaceCheck::on(const ScalarAccessed& event) {
     if (in_scalar_buffer) watch_for_mailbox(event.core, access);
     if (threads_) threads_->scalar_access(event.core, access);
     const bool posted = access.kind == AccessKind::Write && !access.auto_synchronised && !in_scalar_buffer;
-    races_.scalar(ordering_.scalar_access(event.core, access.site, posted), access, event.stored);
+    const Actor actor = ordering_.scalar_access(event.core, access.site, posted);
+    if (times_ != nullptr) times_->add(actor.epoch, {{event.core, isa::Pipe::S}, nullptr, event.cycle, event.cycle});
+    races_.scalar(actor, access, event.stored);
 }
 
 // The vendor's Matmul passes messages through the scalar buffer, and looks for them between other work. Such a look
@@ -58,6 +61,8 @@ void RaceCheck::on(const WaitPassed& event) {
 }
 
 void RaceCheck::on(const WorkStarted& event) {
+    if (times_ != nullptr)
+        times_->add(ordering_.next_epoch(event.pipe), {event.pipe, event.command.site, event.cycle, event.slot.done});
     const isa::Operation* operation = event.command.operation();
     if (operation == nullptr) return;
     const bool polls = ordering_.next_polls(event.pipe);
@@ -69,6 +74,7 @@ void RaceCheck::on(const WorkStarted& event) {
 void RaceCheck::on(const WorkFinished& event) {
     if (event.command.operation() != nullptr) races_.comparison().operation_finished(event.pipe);
     const auto* call = std::get_if<ThreadsCall>(&event.command.action);
+    if (call != nullptr && times_ != nullptr) times_->end_latest(event.pipe, event.cycle);
     if (call == nullptr || threads_) return;
     races_.replayed_threads(ordering_.vector_function(event.pipe.core, event.command.site),
                             known_accesses_.of(*call->block));

@@ -39,6 +39,7 @@ private:
 
     CheckContext context_;
     const KnownAccesses& known_accesses_;
+    AccessTimes* times_;  // if the launch has a timeline
     Ordering ordering_;
     Races races_;
     std::unique_ptr<ThreadRaces> threads_;  // once any have started

@@ -73,7 +73,7 @@ void RaceReports::publish(std::string_view rule, Conflict conflict, Harm harm, u
                              ? conflict.earlier.epoch > conflict.later.epoch
                              : conflict.earlier.kind == AccessKind::Read && conflict.later.kind != AccessKind::Read;
     if (swapped) std::swap(conflict.earlier, conflict.later);
-    findings_.add({rule, conflict.earlier.site, conflict.later.site}, count, [&] {
+    findings_.add({rule, conflict.earlier.site, conflict.later.site}, conflict.occasions(), count, [&] {
         const auto party = [](const Conflict::Access& access) {
             return Race::Party{access.agent.pipe_id(), access.site, access.kind};
         };

@@ -93,8 +93,9 @@ void Races::vector_function(const Actor& actor, const VectorAccesses& accesses) 
     comparison_.vector_function_finished();
     report_conflicts();
 
+    const Findings::Occasion call{id, actor.epoch};
     for (const VectorAccesses::Hazard& hazard : accesses.hazards) {
-        findings_.add({"race in a vector function", hazard.store, hazard.load}, hazard.count, [&] {
+        findings_.add({"race in a vector function", hazard.store, hazard.load}, {call, call}, hazard.count, [&] {
             return Finding{
                 FindingKind::Race,
                 Severity::Error,
@@ -201,8 +202,8 @@ void Races::record(const Actor& actor, isa::Memory seen, uint64_t address, uint6
         check_read_or_update(actor, place, history);
         const Access& write = history.write;
         if (memory.is_gm() && write.epoch != 0 && !same_pipe(write.agent, mine.agent)) {
-            lines_.check_read({write.agent.pipe_id(), write.site}, {mine.agent.pipe_id(), mine.site},
-                              in_hand_.past_cache, begin, end - begin);
+            lines_.check_read({write.agent.pipe_id(), write.site, write.epoch},
+                              {mine.agent.pipe_id(), mine.site, mine.epoch}, in_hand_.past_cache, begin, end - begin);
         }
         if (kind == Poll) return;
 

@@ -48,7 +48,8 @@ void SharedLines::end_launch() {
 void SharedLines::report(Severity severity, const Suspects& suspects) {
     const bool ordered = severity == Severity::Warning;
     const Store &first = suspects.first, &second = suspects.second;
-    findings_.add({ordered ? "line still held" : "shared line", first.site, second.site}, 1, [&] {
+    const Findings::Occasions occasions{{{first.agent.pipe_id(), first.epoch}, {second.agent.pipe_id(), second.epoch}}};
+    findings_.add({ordered ? "line still held" : "shared line", first.site, second.site}, occasions, 1, [&] {
         const bool in_turn = first.agent.core_index() == second.agent.core_index();
         return Finding{
             FindingKind::Race,

@@ -55,7 +55,7 @@ void ThreadRaceReports::add(const Race& race) {
     }
     const Findings::Key key{rule_of(told), told.conflict.earlier.site, told.conflict.later.site};
     const auto [place, is_new] = places_.try_emplace({key, excuse}, held_.size());
-    if (is_new) held_.push_back({key, excuse, describe(told)});
+    if (is_new) held_.push_back({key, excuse, describe(told), told.conflict.occasions()});
     ++held_[place->second].finding.count;
 }
 
@@ -75,7 +75,7 @@ void ThreadRaceReports::end_launch() {
     for (const Held& held : held_) {
         if (held.excuse == Excuse::Peek && peeks_.contains(held.key.second)) continue;
         if (held.excuse == Excuse::Mailbox && uses_mailbox_) continue;
-        findings_.add(held.key, held.finding.count, [&] { return held.finding; });
+        findings_.add(held.key, held.occasions, held.finding.count, [&] { return held.finding; });
     }
 }
 

@@ -36,6 +36,7 @@ private:
         Findings::Key key;
         Excuse excuse;
         Finding finding;
+        Findings::Occasions occasions;
     };
 
     Excuse excuse_for(const Race& race) const;

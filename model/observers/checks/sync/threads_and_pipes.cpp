@@ -43,7 +43,8 @@ Races::Accesses Races::thread_access(const Actor& thread, const isa::Region& reg
         check(write);
         std::ranges::for_each(history.since, check);
         if (memory.is_gm() && kind != AccessKind::Write && write.epoch != 0)
-            lines_.check_read({write.agent.pipe_id(), write.site}, {id, thread.site}, true, begin, end - begin);
+            lines_.check_read({write.agent.pipe_id(), write.site, write.epoch}, {id, thread.site, thread.epoch}, true,
+                              begin, end - begin);
     };
     memories_[memory.index].for_each(region.address, region.address + region.bytes, check_all);
     if (!memory.is_gm()) return unordered_ones;
