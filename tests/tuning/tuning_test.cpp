@@ -32,6 +32,8 @@ TEST_CASE("each step of the tutorial gains what the report predicts, within a qu
                                                                  {"idle-cores", "over 64 blocks"}};
     int step = 1;
     json before = launch_of(step);
+    CHECK(before.at("profile").at("bound").at("resource") == "MTE2");
+    CHECK(before.at("profile").at("bound").at("share") == Approx(0.55).margin(0.01));
     for (const auto& [kind, change] : steps) {
         INFO(kind);
         const json advice = advice_of(before, kind);

@@ -47,7 +47,7 @@ struct Step {
 
 using Steps = std::vector<Step>;
 
-// What one InitBuffer made.
+// What one InitBuffer of the kernel's author made.
 struct NamedBuffers {
     const isa::Site* site;
     isa::SizedNote sizes;

@@ -1,5 +1,6 @@
 #include "model/observers/advice/script_writer.h"
 
+#include "model/observers/advice/places.h"
 #include "model/observers/checks/noted_tensor.h"
 
 namespace davsim::model {
@@ -7,7 +8,9 @@ namespace davsim::model {
 void ScriptWriter::on(const BufferNoted& event) {
     if (!script_ || cores_[event.core.index()].block != 0 || Script::role_of(event.core, mixed_) > 1) return;
     const auto kind = note_of(event);
-    if (kind == isa::BufferNote::Sized)
+    // The compiler notes the vendor's InitBuffer at its caller, and the bundled one makes its own note.
+    if (kind == isa::BufferNote::Sized &&
+        (library_call(event.site).empty() || library_call(event.site) == "InitBuffer"))
         script_->buffers.push_back({event.site, fields_of<isa::SizedNote>(event), event.core.is_cube});
     if (kind != isa::BufferNote::Allocated) return;
 

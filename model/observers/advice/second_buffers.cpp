@@ -27,8 +27,7 @@ std::vector<const isa::Site*> single_queues_in(const Script& script) {
     std::vector<const isa::Site*> sites;
     std::set<std::string> lines;
     for (const NamedBuffers& each : script.buffers) {
-        if (each.sizes.queue_buffers == 1 && each.allocations > 1 && library_call(each.site) == "InitBuffer" &&
-            lines.insert(line_key(each.site)).second)
+        if (each.sizes.queue_buffers == 1 && each.allocations > 1 && lines.insert(line_key(each.site)).second)
             sites.push_back(each.site);
     }
     return sites;
