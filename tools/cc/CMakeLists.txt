@@ -19,6 +19,7 @@ add_executable(davsim_cc
     pass/accessors.cpp
     pass/annotations.cpp
     pass/calls.cpp
+    pass/debugging.cpp
     pass/device_copies.cpp
     pass/fusion.cpp
     pass/guards.cpp

@@ -13,6 +13,7 @@
 #include "davsim/calls.h"
 #include "tools/cc/operator/key_choice.h"
 #include "tools/cc/parse_action.h"
+#include "tools/cc/pass/debugging.h"
 #include "tools/cc/pass/lower.h"
 #include "tools/cc/rewritten_files.h"
 #include "tools/cc/source/libraries.h"
@@ -20,6 +21,8 @@
 
 namespace davsim::cc {
 namespace {
+
+using llvm::codegenoptions::DebugInfoKind;
 
 // Sets up `compiler` from a -cc1 command line, reading files through `files`.
 bool configure(clang::CompilerInstance& compiler, llvm::ArrayRef<const char*> job, llvm::ArrayRef<const char*> extra,
@@ -47,7 +50,7 @@ bool generates_code(clang::frontend::ActionKind action) {
 class Parser {
 public:
     Parser(llvm::ArrayRef<const char*> job, const Flags& flags, const clang::DependencyOutputOptions& dependencies,
-           bool debug_info, bool is_scanned)
+           DebugInfoKind debug_info, bool is_scanned)
         : job_(job), flags_(flags), debug_info_(debug_info), is_scanned_(is_scanned) {
         if (!dependencies.OutputFile.empty())
             dependencies_ = std::make_shared<clang::DependencyFileGenerator>(dependencies);
@@ -96,6 +99,7 @@ public:
         std::unique_ptr<llvm::Module> module = good ? action.takeModule() : nullptr;
         if (!module || !check_single_card(*module)) return nullptr;
         if (core == first_core_) record_libraries(*module, libraries_among(action.files()));
+        mark_lines(*module, libraries_among(action.files()));
         return module;
     }
 
@@ -132,7 +136,9 @@ private:
     // The settings are always the same, so -O and -g cannot change what is counted or where it stands.
     bool prepare(clang::CompilerInstance& compiler, llvm::ArrayRef<const char*> job, std::vector<const char*> fixed) {
         fixed.insert(fixed.end(), {"-O2", "-disable-llvm-passes"});
-        if (!debug_info_) fixed.push_back("-debug-info-kind=line-tables-only");
+        if (debug_info_ < DebugInfoKind::DebugLineTablesOnly) fixed.push_back("-debug-info-kind=line-tables-only");
+        // Clang would describe a class along with its constructor, and a register's has no debug information.
+        if (debug_info_ == DebugInfoKind::DebugInfoConstructor) fixed.push_back("-debug-info-kind=limited");
         if (paired_) fixed.push_back(ratio_flag_.c_str());
         if (first_core_) fixed.push_back("-w");  // it would repeat the first parse's warnings
         if (!configure(compiler, job, fixed, kernel_files(flags_, twins_))) return false;
@@ -144,7 +150,7 @@ private:
 
     llvm::ArrayRef<const char*> job_;
     const Flags& flags_;
-    bool debug_info_;
+    DebugInfoKind debug_info_;
     bool is_scanned_;
     bool awaits_scan_ = false;
     std::shared_ptr<clang::DependencyFileGenerator> dependencies_;
@@ -208,13 +214,14 @@ std::optional<bool> compile_job(llvm::ArrayRef<const char*> job, const Flags& fl
     const bool only_checks = action == clang::frontend::ParseSyntaxOnly;
     if (!generates_code(action) && !only_checks) return clang::ExecuteCompilerInvocation(&compiler);
 
-    const bool debug_info = compiler.getCodeGenOpts().getDebugInfo() >= llvm::codegenoptions::DebugLineTablesOnly;
+    const DebugInfoKind debug_info = compiler.getCodeGenOpts().getDebugInfo();
     Parser parser(job, flags, compiler.getDependencyOutputOpts(), debug_info, is_scanned);
     std::unique_ptr<llvm::Module> module = parser.parse_first(first);
     if (parser.awaits_scan()) return std::nullopt;
     OtherParse other_parse;
     if (parser.depends_on_core()) other_parse = [&] { return parser.parse(other_than(first)); };
     if (!module || !lower_device_code(*module, parser.signatures(), flags.device, other_parse)) return false;
+    prepare_for_debugger(*module);
     // An operator's kernel has no host code.
     if (parser.sides_differ() && !flags.is_operator()) {
         std::unique_ptr<llvm::Module> host = parser.parse_for_host(recorded_libraries(*module));
@@ -223,7 +230,8 @@ std::optional<bool> compile_job(llvm::ArrayRef<const char*> job, const Flags& fl
     }
     // Host code keeps its line tables, for findings about it. Device code has sites.
     for (llvm::Function& function : *module) {
-        if (!debug_info && function.getName().contains(".davsim.")) llvm::stripDebugInfo(function);
+        if (debug_info < DebugInfoKind::DebugLineTablesOnly && function.getName().contains(".davsim."))
+            llvm::stripDebugInfo(function);
     }
     refuse_large_frames(compiler, *module);
     return only_checks || generate(compiler, *module);

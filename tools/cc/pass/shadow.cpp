@@ -2,6 +2,7 @@
 #include "tools/cc/pass/shadow.h"
 
 #include <llvm/Analysis/CFG.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -171,6 +172,7 @@ void attach_shadow(Function& kernel, const Signature& signature, Pipeline& pipel
 
     limit_rounds(shadow);
     sites.fill_in(shadow);
+    stripDebugInfo(shadow);  // or a breakpoint in the kernel would be met again here
     for (CallBase* call : instructions_of<CallBase>(shadow)) {
         if (is_runtime_call(*call)) call->setCalledOperand(shadow.getArg(kService));
     }
