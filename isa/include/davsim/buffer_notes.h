@@ -16,7 +16,7 @@ enum class BufferNote : uint32_t {
     Dequeued,    // TensorNote, after DeQue
     Freed,       // TensorNote, before FreeTensor
     Untracked,   // a queue is used by a handle, which says nothing of the buffer
-    Passed,      // TensorNote, before any other call, for each of its tensors
+    Passed,      // PassedNote, before any other call, for each of its tensors
     TilePassed,  // TileNote, likewise
     Returned,    // after that call
     Indexed,     // IndexedNote, before scalar code reaches an element
@@ -51,14 +51,22 @@ struct MadeNote {
     uint64_t kind;  // ExtentKind
 };
 
+// Here and below, `type` is the elements' isa::Type, which may be None.
+struct PassedNote {
+    TensorNote tensor;
+    uint64_t type;
+};
+
 struct TileNote {
     TensorNote tensor;
     uint64_t rows, columns, valid_rows, valid_columns;
+    uint64_t type;
 };
 
 struct IndexedNote {
     TensorNote tensor;
     uint64_t is_tile, index, element_bits;
+    uint64_t type;
 };
 
 struct CopiedNote {

@@ -58,7 +58,7 @@ public:
             if (name_ == "SetAddr" || name_ == "InitBuffer") note_made(self(), ExtentKind::Unbounded);
         } else if (name_ == "TASSIGN") {
             note_made(object(0), ExtentKind::Tile);
-        } else {
+        } else if (name_ != "DumpTensor" && name_ != "DumpAccChkPoint" && name_ != "TPRINT") {  // these only look
             intercept_operation();
         }
         return std::move(notes_);
@@ -149,7 +149,8 @@ private:
                 note_made(self(), ExtentKind::Placed);
         } else if ((name_ == "GetValue" || name_ == "SetValue" || name_ == "operator()") && integer(0)) {
             note_tensor(notes_.before, BufferNote::Indexed, self(),
-                        {constant_word(is_tile), *integer(0), constant_word(self()->element_bits())});
+                        {constant_word(is_tile), *integer(0), constant_word(self()->element_bits()),
+                         constant_word(self()->element_type())});
         }
     }
 
@@ -158,8 +159,8 @@ private:
             const Object operand = object(parameter);
             if (std::optional<NoteWords> tile = operand ? operand->tile() : std::nullopt) {
                 notes_.before.push_back({BufferNote::TilePassed, std::move(*tile)});
-            } else {
-                note_tensor(notes_.before, BufferNote::Passed, operand);
+            } else if (operand && operand->tensor()) {
+                note_tensor(notes_.before, BufferNote::Passed, operand, {constant_word(operand->element_type())});
             }
         }
         if (notes_.before.empty()) return;

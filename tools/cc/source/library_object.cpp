@@ -7,6 +7,8 @@
 
 #include <array>
 
+#include "tools/cc/source/parameters.h"
+
 namespace davsim::cc {
 namespace {
 
@@ -123,17 +125,29 @@ std::optional<LibraryObject> LibraryObject::as(llvm::StringRef base) const {
     return object;
 }
 
-uint64_t LibraryObject::element_bits() const {
+QualType LibraryObject::element() const {
     QualType element = type_;
     unsigned index = is("Tile") ? kTileElement : 0;
     do {
         const clang::TemplateArgument* argument = template_argument(element, index, clang::TemplateArgument::Type);
-        if (argument == nullptr) return 0;
+        if (argument == nullptr) return {};
         element = argument->getAsType();
         index = 0;
     } while (element->isRecordType() && element->getAsRecordDecl()->getName() == "TensorTrait");
-    if (element->isIncompleteType()) return 0;
-    return has_four_bits(element) ? 4 : class_of(type_)->getASTContext().getTypeSize(element);
+    return element->isIncompleteType() ? QualType() : element;
+}
+
+uint64_t LibraryObject::element_bits() const {
+    const QualType type = element();
+    if (type.isNull()) return 0;
+    return has_four_bits(type) ? 4 : class_of(type_)->getASTContext().getTypeSize(type);
+}
+
+isa::Type LibraryObject::element_type() const {
+    const QualType type = element();
+    if (type.isNull()) return isa::Type::None;
+    const isa::Type number = number_type_of(type, class_of(type_)->getASTContext());
+    return has_four_bits(type) && !isa::is_fp4(number) ? isa::Type::S4 : number;
 }
 
 std::optional<NoteWords> LibraryObject::tensor() const {
@@ -164,7 +178,8 @@ std::optional<NoteWords> LibraryObject::tile() const {
     words->insert(
         words->end(),
         {constant_word(*template_number(kTileRows)), constant_word(*template_number(kTileColumns) * per_column),
-         valid(kTileValidRows, {"rows_", "RowMaskInternal"}), valid(kTileValidColumns, {"cols_", "ColMaskInternal"})});
+         valid(kTileValidRows, {"rows_", "RowMaskInternal"}), valid(kTileValidColumns, {"cols_", "ColMaskInternal"}),
+         constant_word(element_type())});
     return words;
 }
 

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "davsim/encoding.h"
 #include "tools/cc/source/interceptor.h"
 
 namespace clang::CodeGen {
@@ -36,8 +37,11 @@ public:
     std::optional<NoteWords> buffers() const;
     // Of a tensor or a tile.
     uint64_t element_bits() const;
+    isa::Type element_type() const;
 
 private:
+    // Null if it has none.
+    clang::QualType element() const;
     // The object that is a member, or to which a member points.
     std::optional<LibraryObject> part(llvm::StringRef name) const;
     std::optional<LibraryObject> as(llvm::StringRef base) const;

@@ -38,7 +38,7 @@ public:
             const QualType target = type->getPointeeType();
             result.kind = Parameter::Kind::Pointer;
             result.bytes = sizeof(void*);
-            result.number = number_of(target);
+            result.number = number_type_of(target, context_);
             if (follow_pointer && target->isRecordType() && !target->isIncompleteType())
                 result.members.push_back(describe(target, ""));
         } else if (type->isBooleanType()) {
@@ -50,7 +50,7 @@ public:
             result.kind = Parameter::Kind::Struct;
             add_members(*record, 0, result.members);
         } else {
-            result.number = number_of(type);
+            result.number = number_type_of(type, context_);
         }
         return result;
     }
@@ -69,24 +69,6 @@ private:
         clang::PrintingPolicy policy = context_.getPrintingPolicy();
         policy.AnonymousTagLocations = false;
         return type.getUnqualifiedType().getAsString(policy);
-    }
-
-    Type number_of(QualType type) const {
-        if (type->isFloat16Type()) return Type::F16;
-        if (type->isBFloat16Type()) return Type::BF16;
-        if (type->isSpecificBuiltinType(clang::BuiltinType::Float)) return Type::F32;
-        if (!type->isIntegralOrEnumerationType()) return Type::None;
-        if (const auto* enumeration = type->getAs<clang::EnumType>()) {
-            const Type small_float = small_float_named(enumeration->getDecl()->getName());
-            if (small_float != Type::None) return small_float;
-        }
-        const bool is_signed = type->isSignedIntegerOrEnumerationType();
-        const uint64_t bits = context_.getTypeSize(type);
-        if (bits == 8) return is_signed ? Type::S8 : Type::U8;
-        if (bits == 16) return is_signed ? Type::S16 : Type::U16;
-        if (bits == 32) return is_signed ? Type::S32 : Type::U32;
-        if (bits == 64) return is_signed ? Type::S64 : Type::U64;
-        return Type::None;
     }
 
     void add_members(const clang::CXXRecordDecl& record, uint64_t start, std::vector<Parameter>& members) const {
@@ -120,6 +102,24 @@ private:
 };
 
 }  // namespace
+
+Type number_type_of(QualType type, const clang::ASTContext& context) {
+    if (type->isFloat16Type()) return Type::F16;
+    if (type->isBFloat16Type()) return Type::BF16;
+    if (type->isSpecificBuiltinType(clang::BuiltinType::Float)) return Type::F32;
+    if (!type->isIntegralOrEnumerationType()) return Type::None;
+    if (const auto* enumeration = type->getAs<clang::EnumType>()) {
+        const Type small_float = small_float_named(enumeration->getDecl()->getName());
+        if (small_float != Type::None) return small_float;
+    }
+    const bool is_signed = type->isSignedIntegerOrEnumerationType();
+    const uint64_t bits = context.getTypeSize(type);
+    if (bits == 8) return is_signed ? Type::S8 : Type::U8;
+    if (bits == 16) return is_signed ? Type::S16 : Type::U16;
+    if (bits == 32) return is_signed ? Type::S32 : Type::U32;
+    if (bits == 64) return is_signed ? Type::S64 : Type::U64;
+    return Type::None;
+}
 
 binary::Parameter describe_parameter(const clang::ParmVarDecl& parameter) {
     return Describer(parameter.getASTContext())
