@@ -28,6 +28,7 @@ add_library(davsim_runtime SHARED
     journal/publish.cpp
     journal/results.cpp
     journal/thread_json.cpp
+    journal/trace_text.cpp
     journal/timeline_json.cpp
     launch/dump.cpp
     launch/kernel_calls.cpp
@@ -36,6 +37,7 @@ add_library(davsim_runtime SHARED
     launch/launch.cpp
     launch/thread_math_calls.cpp
     launch/thread_calls.cpp
+    launch/traces.cpp
     process/call_stack.cpp
     process/crash_notice.cpp
     process/log.cpp
@@ -47,7 +49,7 @@ target_include_directories(davsim_runtime
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     PRIVATE ${PROJECT_SOURCE_DIR}/runtime/device)
 target_link_libraries(davsim_runtime PRIVATE
-    backtrace davsim_choices davsim_model nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+    backtrace davsim_choices davsim_model davsim_origins nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 # Its folder also holds GCC's own headers, so it cannot go on the include path.
 target_compile_definitions(davsim_runtime PRIVATE DAVSIM_BACKTRACE_HEADER="${DAVSIM_BACKTRACE_HEADER}")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
@@ -60,5 +62,6 @@ target_link_options(davsim_runtime PRIVATE LINKER:--as-needed LINKER:-Bsymbolic-
 # The model's symbols stay private. nodelete keeps dlclose from running the hook that sets the exit status.
 target_link_options(davsim_runtime PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 
+add_subdirectory(debug)
 add_subdirectory(tiling)
 add_subdirectory(operator)

@@ -11,6 +11,8 @@
 
 #include "isa/base/fault.h"
 #include "isa/decode.h"
+#include "isa/formats/types.h"
+#include "isa/operation/sources.h"
 
 namespace davsim::isa::test {
 namespace {
@@ -55,6 +57,42 @@ std::string difference(std::string_view what, const Storage& actual, const Stora
     }
     return "";
 }
+
+// Marks that follow an operation's account of its sources must end up as the operation itself moves them.
+class MarksBySources final : public Sources {
+public:
+    explicit MarksBySources(const Operation& operation) {
+        const Storage written = painted(operation.footprint.writes);
+        for (size_t i = 0; i < marks.bytes.size(); ++i) marks.bytes[i] &= written.bytes[i] != 0 ? 0 : 0xFF;
+        operation.find_sources(*this);
+    }
+
+    Storage marks = some_marks();
+
+private:
+    bool wants(Place /*to*/, uint64_t /*bytes*/) const override { return true; }
+
+    void moved(Place to, Place from, uint64_t bytes) override {
+        std::byte* first = marks.at(to.memory, to.address);
+        std::transform(first, first + bytes, before_.at(from.memory, from.address), first,
+                       [](std::byte own, std::byte source) { return std::max(own, source); });
+    }
+
+    void computed(Place to, Type type, std::span<const Term> terms, std::string_view /*how*/) override {
+        std::byte* first = marks.at(to.memory, to.address);
+        std::byte mark = *first;
+        for (const auto& [role, term_type, region] : terms) {
+            // Marks leave out what an atomic finds in GM.
+            for (uint32_t run = 0; run < region.repeats[0].count && role != "held"; ++run) {
+                const std::byte* source = before_.at(region.memory, region.address + run * region.repeats[0].stride);
+                mark = std::max(mark, *std::max_element(source, source + region.bytes));
+            }
+        }
+        std::fill_n(first, bytes_of(type), mark);
+    }
+
+    const Storage before_ = some_marks();
+};
 
 }  // namespace
 
@@ -124,6 +162,7 @@ std::string Core::compare(ScalarOp op, const Values& operands, const std::functi
     std::string found = difference("read", painted(operation->footprint.reads), naive.reads, nothing) +
                         difference("written", painted(operation->footprint.writes), naive.writes, nothing) +
                         difference("mark", marks, naive.marks, naive.unspecified);
+    found += difference("source", MarksBySources(*operation).marks, naive.marks, naive.unspecified);
     std::vector<uint8_t> first;
     for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
         const Storage result = memory;

@@ -92,7 +92,7 @@ void publish_race() {
     launch.findings.push_back(
         {davsim::model::FindingKind::Race, davsim::model::Severity::Error, "two pipes meet", 2, {write, read}});
     davsim::host::announce(launch, davsim::host::load_suppressions());
-    davsim::host::journal_launch(launch, {}, davsim::host::load_suppressions());
+    davsim::host::journal_launch(launch, {}, {}, davsim::host::load_suppressions());
 }
 
 class Host {

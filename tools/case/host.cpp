@@ -1,4 +1,4 @@
-// davsim-case BINARY LAUNCHER DESCRIPTOR: the host program of every case. `davsim run` starts it.
+// davsim-case BINARY LAUNCHER DESCRIPTOR [TRACES]: the host program of every case. `davsim run` starts it.
 #include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -11,8 +11,10 @@
 #include "acl/acl.h"
 #include "runtime/host/choices/protocol.h"
 #include "runtime/host/device/own_hosts.h"
+#include "runtime/host/launch/traces.h"
 #include "tools/binary/kernel_binary.h"
 #include "tools/case/image.h"
+#include "tools/case/trace_request.h"
 
 namespace davsim::cases {
 namespace {
@@ -58,7 +60,7 @@ std::vector<void*> upload(Image& image) {
 }
 
 // An operator may have nothing to do, and then there is no kernel.
-void run(const char* file, const char* symbol, Image& image) {
+void run(const char* file, const char* symbol, Image& image, const char* traces) {
     const binary::Launcher launcher = image.shape.grid.x > 0 ? load(file, symbol) : nullptr;
     aclrtStream stream = nullptr;
     check(aclrtSetDevice(0));
@@ -70,6 +72,7 @@ void run(const char* file, const char* symbol, Image& image) {
         if (region.role == Role::Parameter) arguments.push_back(image.bytes_of(region).data());
     }
 
+    if (traces != nullptr) host::trace_next_launch(read_trace_request(nlohmann::json::parse(traces), addresses));
     if (launcher) {
         davsim_shape_launch(&image.shape);
         launcher(image.shape.grid.x, stream, arguments.data());
@@ -88,8 +91,9 @@ void run(const char* file, const char* symbol, Image& image) {
 
 int main(int argc, char** argv) {
     try {
-        if (argc != 4) throw std::runtime_error("davsim-case is a part of `davsim run CASE.toml`; use that");
-        davsim::cases::run(argv[1], argv[2], davsim::cases::map(std::stoi(argv[3])));
+        if (argc != 4 && argc != 5)
+            throw std::runtime_error("davsim-case is a part of `davsim run CASE.toml`; use that");
+        davsim::cases::run(argv[1], argv[2], davsim::cases::map(std::stoi(argv[3])), argv[4]);
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "davsim: %s\n", error.what());

@@ -12,6 +12,7 @@
 #include "runtime/host/choices/check_names.h"
 #include "runtime/host/choices/log_levels.h"
 #include "runtime/host/choices/protocol.h"
+#include "tools/run/gdb/debugger.h"
 #include "tools/support/bad_input.h"
 #include "tools/support/command_line.h"
 
@@ -41,6 +42,9 @@ Examples:
   davsim run --checks race --suppress race:softmax.asc:40 ./softmax
   davsim run --config Ascend950DT_9582 --skip mmad ./matmul
   davsim run --log info,pipe=trace --log-file softmax.log ./softmax
+  davsim run --trace 'y[3,17]' cases/softmax.toml
+  davsim run --watch softmax.asc:40,block=3,occurrence=2,save=seen ./softmax
+  davsim run --gdb cases/softmax.toml
   davsim run --variant 2 cases/softmax.toml
   davsim run --kernel build/add.so add.toml
 )";
@@ -75,6 +79,13 @@ po::options_description describe_options() {
     add("log", text_value("LEVEL"),
         "off, info, debug or trace; also as a list with MODULE=LEVEL, for stream, dispatcher, flags, pipe and scalar");
     add("log-file", text_value("FILE"), "write the log there, and not to standard error");
+    add("trace", repeated_value("NAME[INDEX]"),
+        "follow this element of a case's tensor back to the inputs, and not the first wrong one; may be repeated");
+    add("watch", repeated_value("FILE:LINE[,...]"),
+        "print the tensors and registers that a line writes; may be repeated. Add any of core=NAME|N|all, block=N, "
+        "launch=N, occurrence=N|N-M|all, type=TYPE, elements=N|all and save=DIR");
+    add("gdb", "start the program or the case under gdb");
+    add("gdb-arg", repeated_value("WORD"), "the same, and pass this word to gdb, as --gdb-arg=-tui; may be repeated");
     add("variant", po::value<int64_t>()->value_name("N"), "run only the N-th variant of a case's matrix, from 1");
     add("kernel", text_value("FILE"), "run a case on this kernel binary, in place of its own");
     add("version", "show the version");
@@ -93,6 +104,18 @@ void read_log_options(const support::CommandLine& line, Options& options) {
     if (!options.log_file->has_filename() || is_case_name(*options.log_file) ||
         fs::equivalent(*options.log_file, options.command.front(), ignored))
         throw BadInput("--log-file is '" + options.log_file->string() + "'; expected the name of a file for the log");
+}
+
+void read_debugging_options(const support::CommandLine& line, Options& options) {
+    for (const std::string& text : line.texts("trace")) options.traces.push_back(ElementName::parse(text));
+    if (!options.traces.empty() && !options.names_case())
+        throw BadInput("--trace needs a case file, CASE.toml; a program calls davsim_trace, from davsim/trace.h");
+    for (const std::string& text : line.texts("watch")) options.watches.push_back(watch::parse_request(text));
+    if (!line.has("gdb") && !line.has("gdb-arg")) return;
+    require_gdb();
+    options.gdb = line.texts("gdb-arg");
+    // The script looks ahead in a fork of the program, which would lack that thread.
+    options.overrides.emplace_back("run.second_thread=false");
 }
 
 }  // namespace
@@ -134,6 +157,7 @@ std::optional<Options> parse_options(const std::vector<std::string>& arguments) 
     options.checks = chosen ? host::parse_checks(*chosen, "--checks") : host::checks_from_environment();
     options.suppressions = gather_suppressions(line->texts("suppress"), line->texts("suppressions"));
     read_log_options(*line, options);
+    read_debugging_options(*line, options);
     return options;
 }
 

@@ -8,6 +8,8 @@
 
 #include "model/base/results/check_selection.h"
 #include "runtime/host/choices/suppressions.h"
+#include "tools/run/element_name.h"
+#include "tools/run/watch/request.h"
 
 namespace davsim::run {
 
@@ -22,7 +24,10 @@ struct Options {
     bool warnings_as_errors = false;
     std::optional<std::string> log;  // its levels, as they were given
     std::optional<std::filesystem::path> log_file;
-    std::vector<std::string> command;  // the program and its arguments, or a case file
+    std::vector<ElementName> traces;
+    std::vector<watch::Request> watches;
+    std::optional<std::vector<std::string>> gdb;  // further words for it, if the program is to run under it
+    std::vector<std::string> command;             // the program and its arguments, or a case file
     std::optional<int64_t> variant;
     std::optional<std::filesystem::path> kernel;  // a kernel binary in place of a case's kernel
     bool config_given = false;                    // these win over a case's

@@ -217,6 +217,7 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
     report::RunRecord kept{{{"launches", Json::array()}}, {}};
     Findings findings;
     Findings suppressed;
+    Json traces = Json::array();
     std::vector<std::string> running;  // kernels of several streams and processes
     std::set<std::string> tilings;
     size_t queued = 0;
@@ -234,6 +235,7 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
 
         Json launch_index;
         if (record.contains("launch")) {
+            if (facts.amend) facts.amend(record["launch"]);
             if (report) *report << (summary.launches.empty() ? "\n    " : ",\n    ") << text_of(record["launch"], 2);
             launch_index = summary.launches.size();
             summary.launches.push_back(summary_of(record["launch"]));
@@ -241,6 +243,8 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
             if (ended != running.end()) running.erase(ended);
             if (report) keep(record, kept);
         }
+        for (const Json& trace : record.value("traces", Json::array()))
+            traces.emplace_back(trace)["launch"] = launch_index;
         for (const Json& finding : record.value("findings", Json::array())) findings.add(finding, launch_index);
         for (const Json& finding : record.value("suppressed", Json::array())) suppressed.add(finding, launch_index);
     }
@@ -258,8 +262,12 @@ Outcome digest_journal(const std::filesystem::path& journal, const RunFacts& fac
     Outcome outcome = conclude(std::move(summary), facts);
     if (!report) return outcome;
 
+    if (outcome.verdict) {
+        for (const std::string& trace : outcome.verdict->traces) traces.push_back(Json::parse(trace));
+    }
     Json rest = {{"findings", findings.list()},
                  {"suppressed", suppressed.list()},
+                 {"traces", std::move(traces)},
                  {"tilings", outcome.summary.tilings},
                  {"checks", host::names_of(facts.checks)},
                  {"warnings_as_errors", facts.warnings_as_errors},

@@ -20,6 +20,9 @@ struct Skipped {
     std::string_view caveat;  // a sentence for people
 };
 
+// Changes one of `launches` before anything reads it.
+using Amendment = std::function<void(nlohmann::ordered_json&)>;
+
 struct RunFacts {
     const std::vector<std::string>& command;
     const model::Config& config;
@@ -29,6 +32,7 @@ struct RunFacts {
     std::optional<Skipped> skipped = std::nullopt;
     bool warnings_as_errors = false;
     std::string_view operator_json = {};  // what its tiling chose, if an operator ran
+    Amendment amend = {};
 };
 
 struct Outcome {

@@ -14,10 +14,12 @@
 #include "runtime/host/choices/protocol.h"
 #include "tools/operator/choice.h"
 #include "tools/report/page.h"
+#include "tools/run/gdb/debugger.h"
 #include "tools/run/profile_files.h"
 #include "tools/run/report.h"
 #include "tools/run/report_folder.h"
 #include "tools/run/run_case.h"
+#include "tools/run/watch/watching.h"
 #include "tools/support/bad_input.h"
 #include "tools/support/guard.h"
 #include "tools/support/memory_advice.h"
@@ -98,7 +100,9 @@ void print_summary(const Summary& summary, const Options& options, const RunFact
     }
     const std::string during =
         summary.unfinished_kernel.empty() ? "" : " while running kernel " + summary.unfinished_kernel;
-    if (ending.signal != 0) {
+    if (options.gdb && ending.status == kNoStatusUnderGdb) {
+        text += fmt::format("davsim: the program did not run to its end under gdb{}\n", during);
+    } else if (ending.signal != 0) {
         text += fmt::format("davsim: the program was killed by signal {} ({}){}\n", ending.signal,
                             strsignal(ending.signal), during);
     } else if (!during.empty() || (ending.status != 0 && summary.errors == 0)) {
@@ -158,13 +162,19 @@ void report_on(const Options& options, const model::Config& config, const fs::pa
 }
 
 int run_and_report(const fs::path& installation, const Options& options, const model::Config& config,
-                   const std::vector<std::string>& command, const Judge& judge, const operators::Choice* choice) {
+                   const std::vector<std::string>& command, const CaseParts& parts) {
+    const auto& [judge, amend, choice] = parts;
+    const watch::Watching watching(options.watches, model::Settings(config));
     if (options.report_folder) prepare_report_folder(*options.report_folder);
     const TemporaryFile journal(fs::temp_directory_path());
     pass_to_runtime(installation, options, journal.path());
     const std::string operator_json = choice ? json_of(*choice) : "";
     if (choice) fmt::print(stderr, "{}", operators::describe(*choice));
-    const RunFacts facts = facts_of(options, config, support::run_in_foreground(command), judge, operator_json);
+    const support::Ending ending =
+        support::run_in_foreground(options.gdb ? under_gdb(installation, *options.gdb, command) : command);
+    watching.show();
+    RunFacts facts = facts_of(options, config, ending, judge, operator_json);
+    facts.amend = amend;
 
     const Outcome outcome = options.report_folder ? write_report(*options.report_folder, options, journal.path(), facts)
                                                   : digest_journal(journal.path(), facts, nullptr);

@@ -7,7 +7,7 @@
 
 #include "model/base/config/config.h"
 #include "tools/run/options.h"
-#include "tools/run/verdict.h"
+#include "tools/run/report.h"
 #include "tools/support/process.h"
 
 namespace davsim::operators {
@@ -32,9 +32,15 @@ void pass_to_runtime(const std::filesystem::path& installation, const Options& o
 void report_on(const Options& options, const model::Config& config, const std::filesystem::path& journal,
                support::Ending ending, std::string_view operator_json = "");
 
-// Runs `command`, writes the report folder, prints the summary and returns the exit status. Only a case has a judge.
+// What a case adds to the run of its host program.
+struct CaseParts {
+    Judge judge;
+    Amendment amend;
+    const operators::Choice* choice = nullptr;
+};
+
+// Runs `command`, writes the report folder, prints the summary and returns the exit status.
 int run_and_report(const std::filesystem::path& installation, const Options& options, const model::Config& config,
-                   const std::vector<std::string>& command, const Judge& judge = {},
-                   const operators::Choice* choice = nullptr);
+                   const std::vector<std::string>& command, const CaseParts& parts = {});
 
 }  // namespace davsim::run

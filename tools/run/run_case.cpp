@@ -11,7 +11,9 @@
 #include "runtime/host/choices/protocol.h"
 #include "tools/case/shared_image.h"
 #include "tools/data/files.h"
+#include "tools/operator/case_advice.h"
 #include "tools/operator/case_launch.h"
+#include "tools/run/case_traces.h"
 #include "tools/run/kernel_cache.h"
 #include "tools/run/report_folder.h"
 #include "tools/run/run.h"
@@ -92,6 +94,16 @@ void replace_kernel(std::vector<Case>& variants, const fs::path& file) {
     }
 }
 
+// A level of optimisation among the case's own flags still wins.
+void compile_for_debugger(std::vector<Case>& variants, const Options& options) {
+    if (variants.size() > 1 && !options.variant)
+        throw BadInput(fmt::format("--gdb runs one variant; choose it with --variant, from 1 to {}", variants.size()));
+    for (Case& variant : variants) {
+        variant.flags.insert(variant.flags.begin(), "-O0");
+        variant.flags.emplace_back("-g");
+    }
+}
+
 // A kernel that writes past a buffer which only its `expect` sized may be right, and the data short.
 void look_for_short_data(const cases::Region& region, const Summary& summary, Verdict& verdict) {
     const std::string allocation = fmt::format("allocation of {} bytes", region.bytes);
@@ -127,22 +139,37 @@ public:
         if (launch.max_cycles && settings.skip == model::Skip::Timing)
             throw std::runtime_error("the case has max_cycles, which a run that skips timing cannot check");
         shape_ = launch.shape(settings.most_blocks);
-        launch.operator_keys ? plan_operator(settings) : plan_kernel(settings);
+        plan(settings);
         for (const cases::Region& region : plan_.regions) {
             if (region.save) require_writable(*region.save);
         }
+        const CaseTraces checked(plan_, options_.traces);
     }
 
     int run() {
         const cases::SharedImage image(plan_, shape_);
-        const std::vector<std::string> command = {installation_ / "libexec/davsim-case", binary_.path, plan_.launcher,
-                                                  std::to_string(image.descriptor())};
-        return run_and_report(
-            installation_, options_, config_, command, [&](const Summary& summary) { return judge(image, summary); },
-            choice_ ? &*choice_ : nullptr);
+        const auto conclude = [&](const Summary& summary) {
+            Verdict verdict = judge(image, summary);
+            add_traces(verdict);
+            return verdict;
+        };
+        const operators::Choice* choice = choice_ ? &*choice_ : nullptr;
+        const auto amend = [&](nlohmann::ordered_json& launch) {
+            operators::point_advice_at_case(launch, case_, choice);
+        };
+        return run_and_report(installation_, options_, config_, command_for(image), {conclude, amend, choice});
     }
 
 private:
+    std::vector<std::string> command_for(const cases::SharedImage& image) const {
+        return {installation_ / "libexec/davsim-case", binary_.path, plan_.launcher,
+                std::to_string(image.descriptor())};
+    }
+
+    void plan(const model::Settings& settings) {
+        case_.operator_keys ? plan_operator(settings) : plan_kernel(settings);
+    }
+
     void plan_kernel(const model::Settings& settings) {
         binary_ = kernel_binary_of(installation_, case_);
         plan_ = cases::plan_launch(case_, read_binary(binary_.path, case_), settings.gm.bytes);
@@ -180,6 +207,23 @@ private:
         return verdict;
     }
 
+    // The verdict stands whatever becomes of this.
+    void add_traces(Verdict& verdict) try {
+        const model::Settings settings(config_);
+        CaseTraces traces(plan_, options_.traces);
+        if (settings.skip == model::Skip::Nothing || settings.skip == model::Skip::Timing)
+            traces.add_mismatches(verdict, options_.profiles);
+        if (traces.empty() || verdict.has_short_data) return;
+        if (!verdict.completed) throw std::runtime_error("the launch did not complete");
+        if (shape_.grid.x == 0) throw std::runtime_error("the operator launches no kernel");
+        // The first run has used up the data.
+        plan(settings);
+        const cases::SharedImage image(plan_, shape_);
+        traces.run(command_for(image), verdict);
+    } catch (const std::exception& error) {
+        verdict.notes.push_back(fmt::format("there is no trace: {}", error.what()));
+    }
+
     const fs::path& installation_;
     const Case& case_;
     Options options_;
@@ -205,6 +249,9 @@ int run_all(const fs::path& installation, const Options& options, const std::vec
     std::vector<size_t> failed;
     for (const Case& variant : variants) {
         Options own = options;
+        for (watch::Request& request : own.watches) {
+            if (request.folder) *request.folder /= std::to_string(variant.variant);
+        }
         if (own.report_folder) *own.report_folder /= std::to_string(variant.variant);
         const int status = Launch(installation, own, variant).run();
         support::allow_interruption();
@@ -223,6 +270,7 @@ int run_case(const fs::path& installation, const Options& options) {
     const std::string& file = options.command.front();
     std::vector<Case> variants = cases::read_case(file);
     if (options.kernel) replace_kernel(variants, *options.kernel);
+    if (options.gdb) compile_for_debugger(variants, options);
     if (!options.variant && !variants.front().name.empty()) return run_all(installation, options, variants);
     const int64_t number = options.variant.value_or(1);
     if (number < 1 || number > std::ssize(variants)) {

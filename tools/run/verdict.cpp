@@ -49,6 +49,7 @@ std::string Verdict::describe(int status) const {
         text += fmt::format("davsim: {}: {}", argument.name, argument.describe());
         if (!text.ends_with('\n')) text += '\n';
     }
+    text += printed_traces;
     if (max_cycles && too_slow())
         text += fmt::format("davsim: too slow: {} cycles, and max_cycles is {}\n", cycles, *max_cycles);
     for (const std::string& note : notes) text += fmt::format("davsim: {}\n", note);

@@ -33,7 +33,9 @@ struct Verdict {
     uint64_t cycles = 0;
     std::vector<ComparedArgument> arguments;
     std::vector<std::string> notes = {};
-    bool has_short_data = false;  // which is bad input that only the run could show
+    bool has_short_data = false;           // which is bad input that only the run could show
+    std::vector<std::string> traces = {};  // as JSON
+    std::string printed_traces = {};
 
     bool too_slow() const { return max_cycles && cycles > *max_cycles; }
     // Findings aside.

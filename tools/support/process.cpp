@@ -76,6 +76,27 @@ pid_t fork_tied() {
     _exit(127);
 }
 
+Ending attend(Process&& child, const HeldSignals& signals, bool shares_terminal) {
+    bool abandoned = false;
+    while (!child.has_ended()) {
+        reap_orphans(child.id());
+        const Interruption request = signals.wait();
+        if (request.signal == kGuardGone) {
+            abandoned = true;
+            child.send(SIGKILL);
+        } else if (request.signal != 0) {
+            last_request = request.signal;
+            if (!request.from_terminal || !shares_terminal) child.send(request.signal);
+        }
+    }
+    const Ending ending = child.reap();
+    // A script that is stopped does not stop its programs.
+    if (abandoned || last_request != 0 || ending.signal != 0) kill_descendants();
+    if (abandoned) throw std::runtime_error("killed, with all that it had started");
+    release_signal(kGuardGone);
+    return ending;
+}
+
 }  // namespace
 
 Process Process::in_foreground(std::vector<std::string> command, const fs::path& folder) {
@@ -134,25 +155,12 @@ Ending Process::reap() {
 
 Ending run_in_foreground(std::vector<std::string> command, const fs::path& folder) {
     const HeldSignals signals({kGuardGone});
-    Process child = Process::in_foreground(std::move(command), folder);
-    bool abandoned = false;
-    while (!child.has_ended()) {
-        reap_orphans(child.id());
-        const Interruption request = signals.wait();
-        if (request.signal == kGuardGone) {
-            abandoned = true;
-            child.send(SIGKILL);
-        } else if (request.signal != 0) {
-            last_request = request.signal;
-            if (!request.from_terminal) child.send(request.signal);
-        }
-    }
-    const Ending ending = child.reap();
-    // A script that is stopped does not stop its programs.
-    if (abandoned || last_request != 0 || ending.signal != 0) kill_descendants();
-    if (abandoned) throw std::runtime_error("killed, with all that it had started");
-    release_signal(kGuardGone);
-    return ending;
+    return attend(Process::in_foreground(std::move(command), folder), signals, true);
+}
+
+Ending run_silently(std::vector<std::string> command, const Surroundings& surroundings) {
+    const HeldSignals signals({kGuardGone});
+    return attend(Process::in_background(std::move(command), "/dev/null", surroundings), signals, false);
 }
 
 void allow_interruption() {

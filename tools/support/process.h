@@ -57,6 +57,9 @@ private:
 // Afterwards such requests stay held, so that a second one cannot cut the report short.
 Ending run_in_foreground(std::vector<std::string> command, const std::filesystem::path& folder = {});
 
+// The same for a program whose output nobody wants.
+Ending run_silently(std::vector<std::string> command, const Surroundings& surroundings);
+
 // Lets requests to stop take effect again, starting with any that came since run_in_foreground began.
 void allow_interruption();
 

@@ -13,7 +13,9 @@
 #include "runtime/host/choices/protocol.h"
 #include "runtime/host/choices/text.h"
 #include "runtime/host/device/own_hosts.h"
+#include "runtime/host/launch/traces.h"
 #include "tools/case/shape.h"
+#include "tools/case/trace_request.h"
 #include "tools/run/report_folder.h"
 #include "tools/run/run.h"
 #include "tools/worker/values.h"
@@ -140,6 +142,11 @@ void Session::launch(Request& request, const Libraries& libraries, const Channel
 
     host::begin_program();
     const Allocations allocations(call.plan, memories);
+    if (header.contains("traces")) {
+        std::vector<void*> regions(memories.size());
+        for (size_t at = 0; at < regions.size(); ++at) regions[at] = allocations[at];
+        host::trace_next_launch(cases::read_trace_request(header["traces"], regions));
+    }
     start(library.launcher_of(kernel), call, stream_);
     const bool completed = aclrtSynchronizeStream(stream_) == ACL_SUCCESS;
 

@@ -25,8 +25,8 @@ public:
     // What the choices came to: "config", "skipped", and for a config of the user's its "files" and "figures".
     Json describe() const;
 
-    // Takes the "kernel" of a "binary", its "blocks", "arguments" and "memories", and a part for each of those. Answers
-    // with the "memories" that have changed, and a part for each.
+    // Takes the "kernel" of a "binary", its "blocks", "arguments" and "memories", a part for each of those, and perhaps
+    // "traces". Answers with the "memories" that have changed, and a part for each.
     void launch(Request& request, const Libraries& libraries, const Channel& channel) const;
 
     // Takes a folder and a journal, and the "command", "operator", "status" and "signal" for the report.

@@ -25,10 +25,15 @@ inline constexpr const char* kSuppressVariable = "DAVSIM_SUPPRESS";
 //   "findings": a list of findings, which belong to "launch" if the line has one
 //   "suppressed": likewise, each with the suppressions that match it in "suppressed_by"
 //   "texts", "suppressed_texts": each finding of those two lists, as the terminal shows it
+//   "traces", "trace_texts": the traces that were asked of "launch", as report.json and the terminal have them
 //   "tiling": a choice of the bundled tiling library, in words
 inline constexpr const char* kJournalVariable = "DAVSIM_JOURNAL";
 // If it is set, launches are profiled.
 inline constexpr const char* kProfileVariable = "DAVSIM_PROFILE";
+// A file with the source lines to watch, as runtime/host/debug/watch_file.h describes.
+inline constexpr const char* kWatchVariable = "DAVSIM_WATCH";
+// If it is set, the runtime keeps what the bundled gdb script asks about.
+inline constexpr const char* kDebuggerVariable = "DAVSIM_DEBUGGER";
 
 // The top of the tree that holds `binary`, which is in its bin/ or lib/.
 inline std::filesystem::path installation_of(const std::filesystem::path& binary) {

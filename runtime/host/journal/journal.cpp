@@ -2,6 +2,7 @@
 #include "runtime/host/journal/journal.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -14,6 +15,7 @@
 #include "runtime/host/journal/results.h"
 #include "runtime/host/journal/tiling_choice.h"
 #include "runtime/host/journal/timeline_json.h"
+#include "runtime/host/journal/trace_text.h"
 #include "runtime/host/process/process.h"
 
 namespace davsim::model {
@@ -64,6 +66,23 @@ static void to_json(Json& json, const LaunchResult& launch) {
             {"cores", launch.cores}};
 }
 
+static void to_json(Json& json, const TraceStep& step) {
+    json = host::source_of(step.frames);
+    json.update({{"frames", host::json_of(step.frames)},
+                 {"core", step.pipe.core.name()},
+                 {"pipe", name_of(step.pipe.pipe)},
+                 {"cycle", step.cycle},
+                 {"instruction", step.instruction},
+                 {"count", step.count},
+                 {"details", step.details},
+                 {"alert", step.alerts.empty() ? Json() : Json(fmt::to_string(fmt::join(step.alerts, "; ")))}});
+}
+
+static void to_json(Json& json, const ValueTrace& trace) {
+    json = {{"element", trace.element}, {"value", trace.value}, {"launch", 0},
+            {"notes", trace.notes},     {"steps", trace.steps}, {"inputs", trace.inputs}};
+}
+
 }  // namespace davsim::model
 
 namespace davsim::host {
@@ -108,7 +127,8 @@ void journal_tiling_choice(const std::string& choice) {
     if (journal_path()) append({{"tiling", choice}});
 }
 
-void journal_launch(const model::LaunchReport& launch, const Libraries& libraries, const Suppressions& suppressions) {
+void journal_launch(const model::LaunchReport& launch, const Libraries& libraries,
+                    std::span<const model::ValueTrace> traces, const Suppressions& suppressions) {
     if (!journal_path()) return;
     Json record = {{"launch", static_cast<const model::LaunchResult&>(launch)}};
     record["launch"]["libraries"] = libraries;
@@ -123,6 +143,10 @@ void journal_launch(const model::LaunchReport& launch, const Libraries& librarie
         add_profile(launch, record["launch"]);
     }
     if (launch.profile && launch.profile->has_timeline) record["detail"] = detail_of(*launch.profile, suppressions);
+    for (const model::ValueTrace& trace : traces) {
+        record["traces"].push_back(trace);
+        record["trace_texts"].push_back(describe(trace, launch.kernel));
+    }
     for (const model::Finding& finding : launch.findings) add_finding(finding, launch.kernel, suppressions, record);
     append(record);
 }

@@ -7,6 +7,7 @@
 
 #include "runtime/host/journal/describe.h"
 #include "runtime/host/journal/journal.h"
+#include "runtime/host/journal/trace_text.h"
 #include "runtime/host/process/process.h"
 
 namespace davsim::host {
@@ -47,6 +48,12 @@ void announce(const model::LaunchResult& launch, const Suppressions& suppression
     for (const model::Finding& finding : launch.findings) {
         if (matching(suppressions, finding).empty()) show(finding, launch.kernel);
     }
+}
+
+void announce(const model::ValueTrace& trace, std::string_view kernel) {
+    if (!uses_terminal) return;
+    std::fflush(stdout);
+    std::fputs(describe(trace, kernel).c_str(), stderr);
 }
 
 void publish(const model::Finding& finding, const Suppressions& suppressions) {

@@ -5,9 +5,11 @@
 #include "davsim/calls.h"
 #include "model/base/events/thread_events.h"
 #include "runtime/host/choices/protocol.h"
+#include "runtime/host/debug/observers.h"
 #include "runtime/host/journal/publish.h"
 #include "runtime/host/journal/results.h"
 #include "runtime/host/launch/last_launch.h"
+#include "runtime/host/launch/traces.h"
 
 namespace davsim::host {
 namespace {
@@ -66,7 +68,8 @@ KernelRun::KernelRun(Device& device, const Kernel& kernel, const isa::LaunchShap
       lines_(std::move(lines)),
       work_(device.host_checks.submit(
           stream, {model::StreamWork::Kind::Launch, fmt::format("kernel {}", kernel.name), lines_})),
-      ticket_(note_launch()) {
+      ticket_(note_launch()),
+      trace_request_(take_trace_request()) {
     if (packs_whole_arguments(kernel)) {
         own_arguments_.resize(arguments.size() / sizeof(std::max_align_t) + 1);
         std::ranges::copy(arguments, reinterpret_cast<std::byte*>(own_arguments_.data()));
@@ -114,6 +117,12 @@ void KernelRun::start() {
     device_.host_checks.start(work_);
     if (auto uses = device_.host_checks.watch(work_); uses && launch_.changes_memory()) watch_->add(std::move(uses));
     if (device_.log.is_on()) watch_->add(std::make_unique<model::EventLog>(device_.log.model));
+    if (!trace_request_.elements.empty()) {
+        tracer_.emplace(device_.settings, device_.gm, launch_, std::move(trace_request_));
+        watch_->add(tracer_->make_observer());
+    }
+    add_line_watches(*watch_, device_.gm, launch_);
+    add_debugger_aid(*watch_, device_.gm);
     if (Progress::is_wanted()) {
         auto progress = std::make_unique<Progress>(launch_);
         progress_ = progress.get();
@@ -126,6 +135,8 @@ void KernelRun::start() {
 void KernelRun::end(model::LaunchResult result) {
     model::LaunchReport& report = report_.emplace(watch_->report(std::move(result)));
     announce(report, device_.suppressions);
+    if (tracer_) traces_ = tracer_->traces(fatal_finding(report.findings) == nullptr);
+    for (const model::ValueTrace& trace : traces_) announce(trace, report.kernel);
     if (fatal_finding(report.findings) != nullptr || !launch_.changes_memory()) device_.host_checks.excuse_outputs();
     device_.host_checks.finish(work_);
     note_result(ticket_, report, device_.host_checks.clock_of(stream_));
@@ -134,7 +145,7 @@ void KernelRun::end(model::LaunchResult result) {
     const bool advises = device_.profiling.trim(report);
     device_.scheduler.afterwards(advises, [run = shared_from_this(), advises] {
         if (advises) run->advise();
-        journal_launch(*run->report_, run->libraries_, run->device_.suppressions);
+        journal_launch(*run->report_, run->libraries_, run->traces_, run->device_.suppressions);
     });
 }
 
@@ -154,9 +165,10 @@ void KernelRun::refuse(Device& device, const Kernel& kernel, aclrtStream stream,
     report.kernel = kernel.name;
     report.findings.push_back(std::move(reason));
     device.host_checks.excuse_outputs();
+    take_trace_request();
     note_result(note_launch(), report, {});
     announce(report, device.suppressions);
-    journal_launch(report, libraries_of(kernel), device.suppressions);
+    journal_launch(report, libraries_of(kernel), {}, device.suppressions);
     leave_on_stream(device.streams, stream, report);
 }
 

@@ -6,6 +6,7 @@
 
 #include "davsim/launch.h"
 #include "model/observers/launch_watch.h"
+#include "model/observers/origins/value_tracer.h"
 #include "runtime/host/device/device.h"
 #include "runtime/host/journal/journal.h"
 #include "runtime/host/launch/progress.h"
@@ -34,11 +35,14 @@ private:
     model::LaunchLines lines_;
     HostChecks::Work work_;
     uint64_t ticket_;  // for davsim/query.h
+    model::TraceRequest trace_request_;
     std::vector<std::max_align_t> own_arguments_;
     model::Launch launch_;
     std::optional<model::LaunchWatch> watch_;
     Progress* progress_ = nullptr;
+    std::optional<model::ValueTracer> tracer_;
     std::optional<model::LaunchReport> report_;
+    std::vector<model::ValueTrace> traces_;
 };
 
 }  // namespace davsim::host

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -15,6 +17,22 @@ from ._memory import POISON, Buffer, Contents, Runs, joined
 from ._types import Bytes
 
 Address = dict[str, int]  # as tools/worker/values.h has it
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A tensor on the device, as tools/case/trace_request.h has it."""
+
+    name: str
+    region: int
+    offset: int
+    type: str  # empty for a workspace
+    shape: tuple[int, ...]
+    is_input: bool
+
+    @property
+    def elements(self) -> int:
+        return math.prod(self.shape)
 
 
 @dataclass
@@ -57,6 +75,18 @@ class Allocation:
             "returns": bool(self.uses) or self.buffer is not None,
             "links": self.links,
         }
+
+    def layouts(self, region: int) -> list[Layout]:
+        tensors = [(use.what, use.address["offset"], use.elements) for use in self.uses]
+        tensors += [(self.what, 0, self.buffer._like)] if self.buffer is not None else []
+        is_input = bool(self.contents.written)
+        layouts = []
+        for what, offset, elements in tensors:
+            shape = tuple(elements.array.shape)
+            if elements.number_type != elements.type:  # each is a pair
+                shape = (*shape[:-1], 2 * math.prod(shape[-1:]))
+            layouts.append(Layout(_name_in(what), region, offset, elements.number_type, shape, is_input))
+        return layouts or [Layout(_name_in(self.what), region, 0, "", (), is_input)]
 
     def take_back(self, data: Bytes, written: Runs, warnings: tuple[Finding, ...]) -> str | None:
         """Gives the name of a read-only array that the kernel has changed."""
@@ -120,6 +150,12 @@ class Allocations:
     def _add(self, allocation: Allocation) -> Address:
         self._all.append(allocation)
         return {"region": len(self._all) - 1, "offset": 0}
+
+
+def _name_in(what: str) -> str:
+    """`x` for "input 'x' of Add", and `x[2]` for "tensor 2 of input 'x' of Add"."""
+    place, name = re.findall(r"(?:tensor (\d+) of )?\w+ '([^']*)'", what)[0]
+    return f"{name}[{place}]" if place else str(name)
 
 
 def _blank(size: int, initial: bytes) -> Contents:

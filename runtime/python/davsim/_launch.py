@@ -13,13 +13,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, SupportsIndex
 
 from . import _hooks
-from ._allocations import Allocation
+from ._allocations import Allocation, Layout
 from ._chips import JOURNAL, PROFILE, Chip, Choices, Config, borrowed
 from ._errors import ArgumentError, CrashError, Error, FindingError, FindingWarning
 from ._findings import Finding, describe, findings_in
+from ._traces import Trace, request_for, trace_in
 from ._types import StrPath
 from ._worker import Part, Reply, show
 
@@ -49,6 +50,7 @@ class Request:
     parts: Sequence[Part]
     choices: Choices
     operator: Record | None  # what its tiling chose, for the report
+    layouts: Sequence[Layout]
 
     def send(self, chip: Chip) -> Reply:
         binary = self.binary
@@ -119,9 +121,7 @@ class Launch:
         try:
             reply = self._death or self._request.send(chip)
             journal = Journal(reply.journal, self._kept)
-            if journal.results().get("cycles", 0) != self.cycles:
-                why = "it depends on more than its arguments" if reply.status is None else f"it {reply.ending()}"
-                raise Error(f"there is no report of kernel {self.kernel}, since a second run differed: {why}")
+            self._require_same(journal, reply, "report")
             signal = max(-(reply.status or 0), 0)
             ending = {"status": 128 + signal if signal else reply.status or 0, "signal": signal}
             command = [_printable(self._request.binary.origin)]
@@ -130,6 +130,29 @@ class Launch:
         finally:
             chip.worker.close()
         return Path(folder) / "report.html"
+
+    def trace(self, name: str, *index: SupportsIndex | tuple[SupportsIndex, ...]) -> Trace:
+        """Follows one element of an argument back to the inputs, as in `launch.trace("y", 3, 17)`.
+
+        For that the launch runs again, on the copy of its arguments.
+        """
+        numbers = [number for part in index for number in (part if isinstance(part, tuple) else (part,))]
+        header = {**self._request.header, "traces": request_for(self._request.layouts, name, numbers)}
+        if not self.completed:
+            raise Error(f"there is no trace, since kernel {self.kernel} did not complete")
+        chip = Chip(replace(self._config.for_replay(self._request.choices), profiles=False), prints=False)
+        try:
+            reply = replace(self._request, header=header).send(chip)
+        finally:
+            chip.worker.close()
+        journal = Journal(reply.journal, self._kept)
+        self._require_same(journal, reply, "trace")
+        return trace_in(next(record for record in journal.records if "traces" in record))
+
+    def _require_same(self, journal: Journal, reply: Reply, purpose: str) -> None:
+        if journal.results().get("cycles", 0) != self.cycles:
+            why = "it depends on more than its arguments" if reply.status is None else f"it {reply.ending()}"
+            raise Error(f"there is no {purpose} of kernel {self.kernel}, since a second run differed: {why}")
 
     def __repr__(self) -> str:
         cycles = f"{self.cycles} cycles" if self.completed else "not completed"
@@ -168,7 +191,8 @@ def run(
         "memories": [allocation.describe() for allocation in allocations],
     }
     parts = [b"" if isinstance(each.contents.data, int) else each.contents.data for each in allocations]
-    request = Request(binary, header, parts, choices, operator)
+    layouts = [layout for region, each in enumerate(allocations) for layout in each.layouts(region)]
+    request = Request(binary, header, parts, choices, operator, layouts)
     with borrowed(choices) as chip:
         reply = request.send(chip)
 
