@@ -16,6 +16,10 @@ def counting(*shape):
     return np.arange(1, np.prod(shape) + 1, dtype=np.float32).reshape(shape)
 
 
+def row(name, index, first, last):
+    return f"{name}[{index}, {first}] to {name}[{index}, {last}], {last - first + 1} elements"
+
+
 A = (counting(16, 64) % 7 - 3).astype(np.float16)
 B = (counting(16, 64) ** 2 % 11 - 5).astype(np.float16)
 PRODUCT = A.astype(np.float32) @ B.astype(np.float32).T
@@ -43,16 +47,16 @@ BUGS = {
     "kStride": ("columns", "UB 0x40 = 19, from x[0, 18]", ["x[0, 18] = 19"]),
     "kShortStore": ("squares", "writes y[128] to y[143]", []),
     "kShortLoad": ("squares", "UB 0x40 = 81, from x[80]", ["x[80] = 81"]),
-    "kRounding": ("quantize", "lane 0 = 0, from 0.78125; rounded down", ["x[0, 0] to x[0, 127], 128 elements"]),
-    "kScale": ("quantize", "64 in all", ["x[0, 0] to x[0, 63], 64 elements"]),
+    "kRounding": ("quantize", "lane 0 = 0, from 0.78125; rounded down", [row("x", 0, 0, 127)]),
+    "kScale": ("quantize", "64 in all", [row("x", 0, 0, 63)]),
     "kOverflow": ("sigmoid", "the first infinity arises here", ["x[0] = 100"]),
-    "kCubeOperand": ("product", "from L1 0x1000", ["a[0, 0] to a[0, 63], 64 elements", "b[0, 0] to b[0, 31], 32 elements"]),
-    "kRestartedSum": ("product", "from A [", ["a[0, 32] to a[0, 63], 32 elements", "b[0, 32] to b[0, 63], 32 elements"]),
-    "kFixpipeScale": ("product", "scale 0.5", ["a[0, 0] to a[0, 63], 64 elements", "b[0, 0] to b[0, 63], 64 elements"]),
-    "kOtherShare": ("mixed", "from work[1]", ["a[0, 0] to a[0, 63], 64 elements", "b[1, 0] to b[1, 63], 64 elements"]),
+    "kCubeOperand": ("product", "from L1 0x1000", [row("a", 0, 0, 63), row("b", 0, 0, 31)]),
+    "kRestartedSum": ("product", "from A [", [row("a", 0, 32, 63), row("b", 0, 32, 63)]),
+    "kFixpipeScale": ("product", "scale 0.5", [row("a", 0, 0, 63), row("b", 0, 0, 63)]),
+    "kOtherShare": ("mixed", "from work[1]", [row("a", 0, 0, 63), row("b", 1, 0, 63)]),
     "kNoWait": ("mixed", "nothing had written work[", []),
     "kThreadIndex": ("gather", "thread 0 reads x[31] = 32", ["indices[0] = 63", "x[31] = 32"]),
-}  # fmt: skip
+}
 
 
 def lines_with(mark):
