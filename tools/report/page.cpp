@@ -188,7 +188,7 @@ void write_page(const RunRecord& record, std::ostream& out) {
     fit(data["command"], kShortListBytes, "words of the command", left_out);
     fit(data["config"]["figures"], kShortListBytes, "figures of the config", left_out);
     if (data.contains("case")) fit_arguments(data["case"]["arguments"], left_out);
-    if (data.contains("traces")) fit_traces(data["traces"], left_out);
+    fit_traces(data["traces"], left_out);
     if (data.contains("operator")) fit(data["operator"]["tiling"], kShortListBytes, "fields of the tiling", left_out);
     data["detailed"] = launches_of(record.detailed);
     data["sources"] = sources_of(data, kSourceBytes, left_out);

@@ -7,7 +7,8 @@ from selenium.webdriver import Chrome, ChromeOptions
 from selenium.webdriver.chrome.service import Service
 
 FLAGS = """headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update
-    disable-sync disable-dev-shm-usage disable-smooth-scrolling window-size=1400,1100"""
+    disable-sync disable-dev-shm-usage disable-smooth-scrolling window-size=1280,1040
+    disable-features=BackForwardCache,RenderDocument,SpareRendererForSitePerProcess disable-site-isolation-trials"""
 
 
 def installed(program):

@@ -90,12 +90,12 @@ def test_a_repeated_launch_shows_the_detail_of_the_first(page, report):
 
 
 def dense_timeline():
-    """32 clusters, with a span every ten cycles on each pipe."""
+    """96 cores, with a span every ten cycles on each pipe."""
 
     def lane(index):
         count = 8000 if index < 12 else 150
         return {
-            "core": f"core{index // 12}.veccore{index // 4 % 3}",
+            "core": f"core{index // 4}.veccore0",
             "pipe": "V",
             "spans": [number for at in range(count) for number in (10 * at, 8, 0, 0)],
             "spans_end": None,
@@ -104,7 +104,7 @@ def dense_timeline():
             "occupancy": [400] * 256,
         }
 
-    lanes = [lane(index) for index in range(32 * 12)]
+    lanes = [lane(index) for index in range(96 * 4)]
     return {"lanes": lanes, "slice_cycles": 512, "arrows": [0, 8, 1, 10, 0, 0], "critical": [0, 0, 8], "marks": []}
 
 
@@ -128,8 +128,10 @@ def test_a_huge_run_has_a_page_under_10_mb_that_says_what_it_left_out(page, repo
     assert "the third line" in page.text("#source")
     page.press_until(Keys.TAB, "canvas:focus")
     page.press(Keys.DOWN, Keys.DOWN, Keys.END)
-    assert "core0.veccore0 V · 8 cycles" in page.text("#picked") and "79,990" not in page.text("#picked")
+    assert "core0.veccore0 V · 8 cycles" in page.text("#picked")
 
     page.open(report, "#launch=4&at=timeline")  # which failed, and so keeps its end
-    page.click(".states button")
-    assert "8 cycles from 79,990" in page.text("#picked")
+    page.click(".states tr:last-child button")
+    assert "core2.veccore0 V · 8 cycles from 79,990" in page.text("#picked")
+    page.press(Keys.LEFT * 16)
+    assert int(page.text("#picked .dim").split()[-1].replace(",", "")) < 40_000

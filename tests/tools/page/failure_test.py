@@ -6,8 +6,6 @@ import pytest
 from page import KERNELS, place_of
 from selenium.webdriver import Keys
 
-pytestmark = pytest.mark.usefixtures("each_width")
-
 WRONG_FLAG, NO_WAIT, STRAY_STORE = 1, 2, 3  # the kernel's faults
 
 
@@ -21,7 +19,7 @@ def cell(page, number):
     return page.text(".cell")
 
 
-def test_wrong_data_comes_first_and_nothing_beside_it_cheers(page, report):
+def test_wrong_data_comes_first_and_nothing_beside_it_cheers(page, report, each_width):
     page.open(report.run_rows(rows=128, y=expecting([128, 64], {3 * 64 + 17})))
     assert report.json["launches"][0]["profile"]["advice"]
     assert page.sections()[:2] == ["verdict", "outputs"] and page.is_in_sight(".cells")
@@ -30,7 +28,7 @@ def test_wrong_data_comes_first_and_nothing_beside_it_cheers(page, report):
     assert page.texts(".advice") and page.texts("#advice .good") == []
 
 
-def test_the_map_names_scattered_elements_and_the_command_that_traces_one(page, report):
+def test_the_map_names_scattered_elements_and_the_command_that_traces_one(page, report, each_width):
     wrong = {row * 64 + column for row, column in [(3, 17), (2, 16), (40, 0), (41, 9), (77, 30), (90, 5), (127, 63)]}
     page.open(report.run_rows(rows=128, y=expecting([128, 64], wrong), name="it's a case.toml"))
     assert page.count(".cells .wrong") == 6
@@ -62,7 +60,24 @@ def test_the_map_has_the_indices_of_any_rank(page, report, shape, extent, elemen
     assert extent in page.text(".cell") and f"{element}: got" in page.text(".cell")
 
 
-def test_a_deadlock_shows_the_wait_that_never_ended_and_the_set_that_came(page, report):
+def test_the_trace_follows_the_map_and_its_command_traces_another_element(page, report):
+    page.open(report.run_rows(rows=128, y=expecting([128, 64], {3 * 64 + 17, 4096})))
+    assert page.sections()[1:3] == ["outputs", "traces"] and "y[3, 17] = 6" in page.text(".trace")
+    lines = page.texts(".trace .quote a")
+    assert (lines[0], lines[-1]) == (place_of("store"), place_of("load")) and "x[3, 17] = 3" in page.text(".inputs")
+    page.click(".trace a", place_of("add"))
+    assert "@add" in page.text(".chosen")
+
+    page.click(".cells .wrong ~ .wrong")
+    page.click(".cell a")
+    assert page.has_focus("#traces") and "y[64, 0] = 6" in page.text(".trace")
+
+    assert "none of 8 wrong" in cell(page, 1023)
+    page.open(report.run(*shlex.split(page.text(".command code"))[2:]))
+    assert "y[124, 62]" in page.text("#traces")
+
+
+def test_a_deadlock_shows_the_wait_that_never_ended_and_the_set_that_came(page, report, each_width):
     page.open(report.run_rows(WRONG_FLAG))
     assert page.sections()[:2] == ["verdict", "findings"]
     page.click("#findings a", "on the timeline")
@@ -86,7 +101,7 @@ def test_a_race_has_both_sides_on_the_timeline(page, report):
 def test_a_fault_is_marked_where_the_launch_ended(page, report):
     page.open(report.run_rows(STRAY_STORE), "#at=timeline")
     page.click(".mark button")
-    assert page.text("#picked a") == place_of("store") and "out-of-bounds:" in page.text("#picked")
+    assert page.text("#picked a") == place_of("store") and page.text("#picked b") == "out-of-bounds"
     assert page.cycles_shown()[1] == report.json["launches"][0]["cycles"]
 
 

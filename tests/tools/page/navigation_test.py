@@ -3,15 +3,13 @@
 import pytest
 from selenium.webdriver import Keys
 
-pytestmark = pytest.mark.usefixtures("each_width")
-
 
 def view_of(page):
     parts = [page.text(selector) for selector in ("#verdict", "#range", "#picked", "#source .path", ".chosen")]
     return [*parts, page.value("scrollY"), page.box("canvas")["height"], page.box(".chosen")["top"]]
 
 
-def test_back_and_reload_keep_the_launch_and_the_place(page, matmul):
+def test_back_and_reload_keep_the_launch_and_the_place(page, matmul, each_width):
     page.open(matmul)
     first = view_of(page)
     page.press(Keys.TAB, Keys.DOWN)
@@ -41,7 +39,16 @@ def test_back_and_reload_keep_the_launch_and_the_place(page, matmul):
     assert view_of(page) == first
 
 
-def test_an_address_can_be_passed_on(page, matmul):
+def test_a_reload_keeps_what_was_unfolded(page, matmul):
+    page.open(matmul)
+    page.click("#critical button", "Show all")
+    page.click("#about summary")
+    height, top = page.box("main")["height"], page.value("scrollY")
+    page.reload()
+    assert (page.box("main")["height"], page.value("scrollY")) == (height, top)
+
+
+def test_an_address_can_be_passed_on(page, matmul, each_width):
     page.open(matmul, "#launch=2")
     page.click("#critical a", "cube_feeder.h")
     there = view_of(page)

@@ -1,5 +1,6 @@
 """report.html in a browser, with what a user does to it. Scripts only look; all input is the driver's."""
 
+import itertools
 import json
 import os
 import re
@@ -15,6 +16,7 @@ from selenium.webdriver.remote.webelement import WebElement
 Point = tuple[int, int]  # in the window
 
 KERNELS = Path(__file__).with_name("kernels.asc")
+VISITS = itertools.count()  # in the address, so that each visit loads the page anew
 
 # A point in the first solid patch of a colour, such as "load", on the timeline.
 PATCH_OF = """
@@ -87,8 +89,7 @@ class Page:
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
 
     def open(self, report: Report, address: str = "") -> None:
-        self.driver.get("about:blank")
-        self.driver.get(report.html.as_uri() + address)
+        self.driver.get(f"{report.html.as_uri()}?{next(VISITS)}{address}")
         self.settle()
 
     def settle(self) -> None:

@@ -83,6 +83,16 @@ def test_the_arrow_of_a_hand_over_between_cores_can_be_picked(page, matmul):
     assert "CrossCoreWaitFlag" in page.text("#picked .wait code")
 
 
+def test_a_click_on_its_name_closes_a_core_and_one_beside_an_arrow_does_not(page, rows):
+    page.open(rows, "#at=timeline")
+    box = page.box("canvas")
+    left, row = int(box["left"]), int(box["top"]) + 30
+    page.click_at((left + 300, row))
+    assert page.box("canvas")["height"] == box["height"]
+    page.click_at((left + 60, row))
+    assert page.text("#picked") == "core0.veccore0 is closed" and page.box("canvas")["height"] < box["height"]
+
+
 def test_the_keyboard_alone_opens_a_core_picks_and_follows_a_flag(page, report):
     page.open(report.run_rows(rows=3, blocks=3))
     page.press_until(Keys.TAB, "canvas:focus")

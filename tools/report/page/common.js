@@ -87,14 +87,16 @@ function table(heads, rows) {
         rows.map(cells => el('tr', used.map(at => el(`td${kinds[at]}`, cells[at]))))));
 }
 
-// Renders the first items of a list, and all on request.
+// Renders the first items of a list, and all on request. It is then `open`, as a <details> is.
 function shortened(list, most, render) {
     const box = el('div', render(list.slice(0, most)));
-    const showAll = () => {
-        box.replaceChildren(el('div', render(list)));
-        set(box, {tabIndex: -1}).focus({preventScroll: true});  // since the button has gone
-    };
-    if (list.length > most) box.append(el('p', button(`Show all ${whole(list.length)}`, '', showAll)));
+    if (list.length <= most) return box;
+    box.className = 'shortened';
+    box.showAll = () => set(box, {open: true, tabIndex: -1}).replaceChildren(el('div', render(list)));
+    box.append(el('p', button(`Show all ${whole(list.length)}`, '', () => {
+        box.showAll();
+        box.focus({preventScroll: true});  // since the button has gone
+    })));
     return box;
 }
 
@@ -107,7 +109,7 @@ function linkTo(place) {
     return set(linkWithin(label, {at: 'source', file: place.file, line: place.line}), {title: place.file});
 }
 
-const quote = place => el('div.quote', linkTo(place), el('code', textAt(place)));
+const quote = place => el('div.quote', linkTo(place), set(el('code', textAt(place)), {title: textAt(place)}));
 
 // A place with its `callers`, as page.cpp leaves them.
 const quoteWithCallers = place => [quote(place), place.callers?.length > 0 &&

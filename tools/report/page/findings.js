@@ -1,5 +1,7 @@
 // What the checks found, with the sites of each finding.
 
+const firstError = report.findings.find(({severity}) => severity === 'error');
+
 function siteOf(site) {
     const where = [site.core, site.pipe && `pipe ${site.pipe}`].filter(Boolean).join(', ');
     return el('div.site', el('div.dim', listed(site.note, where)), ownFrames(site.frames).map(quote));

@@ -15,7 +15,7 @@ function sectionsOf(brief, launch) {
         verdictSection(brief, launch),
         hasErrors && findingsSection(),
         hasOutputs && outputsFirst && outputsSection(),
-        report.traces?.length > 0 && tracesSection(),
+        report.traces.length > 0 && tracesSection(),
         isWrong && !hasErrors && report.findings.length > 0 && findingsSection(),
         profiled && adviceSection(launch),
         report.operator && operatorSection(),
@@ -28,6 +28,12 @@ function sectionsOf(brief, launch) {
         hasOutputs && !outputsFirst && outputsSection(),
         !(isWrong && report.findings.length > 0) && findingsSection(),
         aboutSection(launch)];
+}
+
+// The index of the launch that an address numbers, or else of the one that went wrong, or of the first.
+function launchNumbered(number) {
+    return [number - 1, report.launches.findIndex(launch => launch?.completed === false), firstError?.first_launch,
+        report.traces[0]?.launch].find(index => report.launches[index]) ?? 0;
 }
 
 function showLaunch(index) {
@@ -52,11 +58,7 @@ function start() {
     launchChoice.onchange = () => goTo(addressOf({}, Number(launchChoice.value)));
     const chip = el('span.dim', `davsim · ${report.config.name}`);
     document.querySelector('header').append(heading, launchChoice, chip, contents);
-
-    const suspect = [report.launches.findIndex(launch => launch?.completed === false),
-        report.findings.find(({severity}) => severity === 'error')?.first_launch, report.traces?.[0]?.launch, 0]
-        .find(index => report.launches[index]) ?? 0;
-    followAddress(number => report.launches[number - 1] ? number - 1 : suspect, showLaunch);
+    startNavigation();
 }
 
 start();

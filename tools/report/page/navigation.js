@@ -6,13 +6,24 @@ const address = () => new URLSearchParams(location.hash.slice(1));
 // The launch that is on the page, from 0.
 let shownLaunch = null;
 
-// `at` is a section's id. In the source, `file` and `line` may follow.
+// `at` is a section's id. Its `onArrival` gets the other parts, such as a `file` and a `line`.
 const addressOf = (parts, launch = shownLaunch) =>
     `#${new URLSearchParams({launch: launch + 1, ...parts})}`.replaceAll('%2F', '/');
 const linkWithin = (label, parts, launch) => set(el('a', label), {href: addressOf(parts, launch)});
 
 // What the sections on the page want kept, by name. `save` gives plain data, and `restore` takes it back.
 const keepers = new Map();
+
+// What the reader can unfold. One may bring others with it.
+const folds = () => document.querySelectorAll('details, .shortened');
+
+function unfold(opens) {
+    opens.forEach((open, at) => {
+        const fold = folds()[at];
+        if (fold?.matches('details')) fold.open = open;
+        else if (open && !fold?.open) fold?.showAll();
+    });
+}
 
 const CONTROLS = 'a, button, input, select, summary, [tabindex]';
 
@@ -37,7 +48,8 @@ let saveTimer;
 function saveView() {
     clearTimeout(saveTimer);
     const parts = Object.fromEntries([...keepers].map(([name, {save}]) => [name, save()]));
-    history.replaceState({written: report.fingerprint, parts, place: placeNow()}, '');
+    const opens = [...folds()].map(fold => Boolean(fold.open));
+    history.replaceState({fingerprint: report.fingerprint, parts, opens, place: placeNow()}, '');
 }
 
 // Browsers limit how often a page may write to the history.
@@ -52,32 +64,37 @@ function enter(box) {
     set(box, {tabIndex: -1}).focus({preventScroll: true});
 }
 
-// `showLaunch` fills the page for a launch's index, and `launchFor` gives the index for the number in an address.
-function followAddress(launchFor, showLaunch) {
-    const follow = () => {
-        clearTimeout(saveTimer);
-        const asked = address(), launch = launchFor(Number(asked.get('launch')));
-        if (launch !== shownLaunch) {
-            shownLaunch = launch;
-            keepers.clear();
-            showLaunch(launch);
-        }
-        // After another run, a reload finds other data in the same file. Only the place still means something.
-        const view = history.state;
-        if (view?.written === report.fingerprint) {
-            for (const [name, {restore}] of keepers) restore(view.parts[name]);
-        }
-        if (view && (!view.place.section || document.getElementById(view.place.section))) return returnTo(view.place);
-        const box = document.getElementById(asked.get('at') ?? location.hash.slice(1));
-        if (box?.matches('section')) enter(box);
-        if (sources.has(asked.get('file'))) showSource({file: asked.get('file'), line: Number(asked.get('line'))});
-        saveView();
-    };
-    goTo = target => {
-        saveView();
-        history.pushState(null, '', target);
-        follow();
-    };
+// Makes the page show what the address and the history's entry say.
+function follow() {
+    clearTimeout(saveTimer);
+    // After another run, a reload finds other data in the same file. Only the place still means something then.
+    const asked = address(), view = history.state, isOfThisRun = view?.fingerprint === report.fingerprint;
+    const launch = launchNumbered(Number(asked.get('launch')));
+    if (launch !== shownLaunch) {
+        shownLaunch = launch;
+        keepers.clear();
+        showLaunch(launch);
+    }
+    if (isOfThisRun) {
+        keepers.forEach(({restore}, name) => restore(view.parts[name]));
+        unfold(view.opens);
+    }
+    if (view && (!view.place.section || document.getElementById(view.place.section))) return returnTo(view.place);
+
+    const box = document.getElementById(asked.get('at') ?? location.hash.slice(1));
+    if (box?.matches('section')) enter(box);
+    box?.onArrival?.(asked);
+    saveView();
+}
+
+// Goes to an address within the page, as a step that Back undoes.
+function goTo(target) {
+    saveView();
+    history.pushState(null, '', target);
+    follow();
+}
+
+function startNavigation() {
     history.scrollRestoration = 'manual';
     addEventListener('popstate', follow);
     addEventListener('beforeunload', saveView);
@@ -90,6 +107,3 @@ function followAddress(launchFor, showLaunch) {
     });
     follow();
 }
-
-// Goes to an address within the page, as a step that Back undoes.
-let goTo;

@@ -31,13 +31,14 @@ const mismatchLine = (argument, {index, got, expected}) =>
 // `one` is the mismatch to show, if the cell has any.
 function describeCell(argument, map, cell, one) {
     const {first, last, rows, columns, elements} = map.extentOf(cell), count = map.wrong.get(cell)?.count ?? 0;
-    const name = index => el('code', elementName(argument, index));
+    const name = at => el('code', elementName(argument, at));
+    const index = one?.index ?? first, link = linkToTrace('see its trace', elementName(argument, index));
     return el('div',
         elements > 1 && el('p', name(first), ' to ', name(last), rows > 1 && columns > 1 && ` (${rows} × ${columns})`,
             `: ${count ? whole(count) : 'none'} of ${whole(elements)} wrong`),
         one ? el('p', mismatchLine(argument, one)) : elements === 1 && el('p', name(first), ' is right'),
-        el('p.dim', 'To see where ', name(one?.index ?? first), ' came from:'),
-        commandLine(traceCommand(argument, one?.index ?? first)));
+        el('p.dim', 'For where ', name(index), ' came from, ', link && [link, ', or '], 'run:'),
+        commandLine(traceCommand(argument, index)));
 }
 
 function mapOf(argument) {

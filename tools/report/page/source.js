@@ -1,8 +1,5 @@
 // The user's files, with the cycles of each line.
 
-// Shows a line, and gives it the focus. The source section that is on the page sets this.
-let showSource = () => {};
-
 const LINE_FIGURES = [
     {key: 'critical', head: 'Critical', tone: 'bad', title: 'Cycles on the critical path'},
     {key: 'stalled', head: 'Stalled', tone: 'dim', title: 'Cycles that pipes waited, over all cores'},
@@ -81,14 +78,18 @@ function sourceSection(launch) {
     const save = () => ({...shown, favourite: figureChoice.value, top: listing.scrollTop});
     choice.onchange = () => centre(open(files[choice.selectedIndex], hottest(files[choice.selectedIndex])));
     figureChoice.onchange = () => restore(save());
-    showSource = ({file, line}) => {
-        const row = open(file, line);
+    const onArrival = asked => {
+        if (!sources.has(asked.get('file'))) return;
+        const row = open(asked.get('file'), Number(asked.get('line')));
         centre(row);
         if (row) set(row, {tabIndex: -1}).focus({preventScroll: true});
     };
     keepers.set('source', {save, restore});
 
-    const first = open(files[0], hottest(files[0]));
+    // It opens at what went wrong, or else at what takes longest.
+    const suspect = [ownFrames(firstError?.sites[0]?.frames ?? [])[0], report.traces[0]?.steps[0]]
+        .find(place => sources.get(place?.file)?.lines.has(place.line));
+    const first = suspect ? open(suspect.file, suspect.line) : open(files[0], hottest(files[0]));
     return set(section('source', null, el('div.tools', el('h2', 'Source'), choice, figureChoice, path), note, listing),
-        {onAttached: () => centre(first)});
+        {onArrival, onAttached: () => centre(first)});
 }

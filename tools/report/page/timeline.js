@@ -79,8 +79,8 @@ function timelineLegend({completed, critical, marks, lanes}) {
     return legend(...[[solid('scalar'), 'scalar'], [solid('load'), 'copy in'], [solid('feed'), 'copy to L0'],
         [solid('compute'), 'compute'], [solid('store'), 'copy out'], [faint('scalar'), 'waiting'],
         completed && [solid('bad'), critical.length ? 'critical path' : 'critical path (too long to mark)'],
-        [null, '▴→ flag, from set to wait'],
-        lanes.some(lane => lane.untaken.length) && [null, [el('span.untaken', '▲'), ' a set that no wait took']],
+        [null, '•→ flag, from set to wait'],
+        lanes.some(lane => lane.untaken.length) && [null, [el('i.untaken'), 'a set that no wait took']],
         (marks.length || !completed) && [null, [el('i.framed'), completed ? 'finding' : 'finding, or endless wait']],
         lanes.some(lane => lane.spans_end !== null) && [null, '▃▆ how busy, where cut']].filter(Boolean));
 }

@@ -6,7 +6,9 @@ function markList({marks}, reach) {
     const line = mark => el('div.mark', el(mark.severity === 'error' ? 'b.bad' : 'b.warn', mark.kind),
         shortened(mark.spans, 4, spans =>
             el('div.tools', spans.map(span => button(label(span), mark.message, () => reach(span))))));
-    return marks.length > 0 && el('div.marks', shortened(marks, 3, list => list.map(line)));
+    // Two instructions may race for several reasons.
+    const distinct = [...groups(marks, mark => mark.kind + mark.spans.map(label)).values()].map(([one]) => one);
+    return marks.length > 0 && el('div', shortened(distinct, 3, list => list.map(line)));
 }
 
 // The cores of the finding come first.

@@ -163,19 +163,16 @@ class Picture {
         }
     }
 
-    // A set takes no cycles. It is a notch at its lane's foot, if the lane has room for them all.
+    // A set takes no cycles. It is a dot at its lane's foot, if the lane has room for them all.
     paintSets(lane) {
         const sets = lane.spans.filter(span => !span.waits && !span.length && !span.place && this.sees(span.start, 0));
         const fits = this.shows.flags && sets.length * 64 < this.width - GUTTER;
         lane.sets = sets.filter(span => lane.open && (fits || span.isUntaken));
         const {pen} = this, foot = lane.top + lane.height;
         for (const {start, isUntaken} of lane.sets) {
-            const x = this.x(start), side = isUntaken ? 9 : 5;
             set(pen, {fillStyle: this.colour(isUntaken ? 'other' : 'text'), globalAlpha: isUntaken ? 1 : 0.7});
             pen.beginPath();
-            pen.moveTo(x, foot - side);
-            pen.lineTo(x - side / 2, foot);
-            pen.lineTo(x + side / 2, foot);
+            pen.arc(this.x(start), foot - 2, isUntaken ? 4.5 : 2.2, 0, 2 * Math.PI);
             pen.fill();
         }
     }
@@ -268,9 +265,9 @@ class Picture {
         const cycle = this.cycleAt(x), reach = REACH / this.scale;
         const nearest = (list, distance) => list.map(item => ({item, far: distance(item)}))
             .filter(({far}) => far <= REACH).sort((a, b) => a.far - b.far)[0]?.item;
-        const notch = lane && y >= lane.top + lane.height - 5 && y <= lane.top + lane.height &&
+        const dot = lane && Math.abs(y - (lane.top + lane.height - 2)) <= REACH &&
             nearest(lane.sets, span => Math.abs(this.x(span.start) - x));
-        if (notch) return {core, lane, cycle, span: notch};
+        if (dot) return {core, lane, cycle, span: dot};
         const framed = lane?.spans.find(span => !span.length && (span.isStuck || span.marks.length) &&
             Math.abs(this.x(span.start) - x) <= REACH);
         if (framed) return {core, lane, cycle, span: framed};
@@ -278,6 +275,8 @@ class Picture {
             span.start - slack <= cycle && cycle <= endOf(span) + slack);
         const isOnWork = lane && y > lane.top && y < lane.top + lane.height && near(0, 0);
         const arrow = nearest(this.arrows, each => distanceToLine(x, y, this.lineOf(each)) * (isOnWork ? 2 : 1));
-        return arrow ? {arrow} : {core, lane, cycle, span: near(0, 0) ?? near(reach, 0) ?? near(0, 1)};
+        if (arrow) return {arrow};
+        if (!lane && core?.open) return {};  // or a click that misses an arrow would close the core
+        return {core, lane, cycle, span: near(0, 0) ?? near(reach, 0) ?? near(0, 1)};
     }
 }

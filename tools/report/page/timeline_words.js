@@ -16,7 +16,7 @@ function describeSpan(timeline, span) {
     return el('div', el('b', name), ' ', el('span.dim', facts),
         (instruction ?? place) && quoteWithCallers(instruction ?? place),
         marks.slice(0, 1).map(mark => el(mark.severity === 'error' ? 'p.bad' : 'p.warn',
-            `${mark.kind}: ${mark.message.split('\n')[0]}`)));
+            !place && `${mark.kind}: `, mark.message.split('\n')[0])));
 }
 
 // A set and its wait are always shown together. With `pick`, the label of one that is not picked is a button.

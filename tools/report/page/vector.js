@@ -1,7 +1,7 @@
 // Each vector function, and what limits its longest call.
 
 const vectorPlace = each =>
-    [linkTo(each), each.callers.slice(0, 1).map(caller => [el('span.dim', ' from '), linkTo(caller)])];
+    [linkTo(each), each.callers.slice(0, 1).map(caller => [' ', el('span.dim', 'from ', linkTo(caller))])];
 
 function vectorLines(call) {
     const weight = line => line.cycles + line.bank_conflict_cycles;
