@@ -2,15 +2,17 @@ add_subdirectory(vector)
 
 add_executable(ascendc_scenes)
 davsim_kernel_sources(ascendc_scenes scenes.asc)
+add_executable(ascendc_printing)
+davsim_kernel_sources(ascendc_printing printing.asc)
 
 davsim_test(ascendc_tests
-    SOURCES messages_test.cpp
+    SOURCES messages_test.cpp printing_test.cpp
     KERNELS cube_core_test.asc simt_test.asc vector_core_test.asc
-    LIBRARIES davsim_test_support)
+    LIBRARIES davsim_test_support fmt::fmt)
 target_compile_definitions(ascendc_tests PRIVATE
-    SCENES_PROGRAM="$<TARGET_FILE:ascendc_scenes>"
-    SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
-add_dependencies(ascendc_tests ascendc_scenes davsim)
+    PRINTING_PROGRAM="$<TARGET_FILE:ascendc_printing>"
+    SCENES_PROGRAM="$<TARGET_FILE:ascendc_scenes>")
+add_dependencies(ascendc_tests ascendc_printing ascendc_scenes davsim)
 
 if(NOT DAVSIM_BUILD_EXAMPLES)
     return()

@@ -1,4 +1,4 @@
-// What kernels print, and what the library says when it is misused.
+// What the library says when it is misused.
 #include <catch2/catch.hpp>
 #include <string>
 
@@ -17,7 +17,7 @@ CommandResult play(Scene scene) {
 
 TEST_CASE("misuse stops the kernel, names its cause, and leads back to the kernel's source") {
     const auto [scene, cause] = GENERATE(table<Scene, std::string>({
-        {Scene::Assertion, "Assertion `scene == Scene::Printing' failed. scene is wrong"},
+        {Scene::Assertion, "Assertion `scene != Scene::Assertion' failed. scene is wrong"},
         {Scene::NoFreeBuffer, "AllocTensor: all 2 buffers of the queue are in use"},
         {Scene::QueueFull, "EnQue: the queue is full; its depth is 1"},
         {Scene::QueueEmpty, "DeQue: the queue is empty"},
@@ -41,30 +41,6 @@ TEST_CASE("misuse stops the kernel, names its cause, and leads back to the kerne
     CHECK(result.status == 3);
     CHECK_THAT(result.out, Catch::Contains(cause));
     CHECK_THAT(result.err, Catch::Contains("trap") && Catch::Contains("scenes.asc:"));
-}
-
-TEST_CASE("printf takes widths from types, and DumpTensor waits for the data") {
-    const CommandResult result = play(Scene::Printing);
-    CHECK(result.status == 0);
-    CHECK_THAT(result.out,
-               Catch::StartsWith("-3% 1099511627776 ffffffffffffffff -1  1.50 -2.000000 text\n"
-                                 "plain\n"
-                                 "DumpTensor: desc=5, addr=400, data_type=int32, position=UB, dump_size=3\n"
-                                 "[-7, 4660, 1069547520]\n"
-                                 "DumpTensor: desc=6, addr=404, data_type=float8_e5m2, position=UB, dump_size=2\n"
-                                 "[0.250000, 0.000732]\n"));
-    CHECK_THAT(result.out,
-               Catch::EndsWith("data_type=float32, position=GM, dump_size=1\n[1.500000]\nthe host prints 1\n"));
-}
-
-TEST_CASE("ASCENDC_DUMP=0 silences kernels, and not the host") {
-    const ScratchFolder folder;
-    const std::string root = SOURCE_ROOT;
-    const CommandResult compiled = run_command(
-        {davsim_command(), "cc", "-DASCENDC_DUMP=0", "-I" + root, root + "/tests/ascendc/scenes.asc", "-o", "quiet"},
-        folder);
-    REQUIRE(compiled.status == 0);
-    CHECK(run_command({"./quiet", "0"}, folder).out == "the host prints 1\n");
 }
 
 TEST_CASE("what the library lacks is refused at compile time") {

@@ -3,7 +3,6 @@
 
 enum class Scene {
     // On a vector core
-    Printing,
     Assertion,
     NoFreeBuffer,
     QueueFull,

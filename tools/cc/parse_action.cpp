@@ -10,6 +10,7 @@
 #include "tools/cc/operator/scan.h"
 #include "tools/cc/pass/interceptors.h"
 #include "tools/cc/rules/rules.h"
+#include "tools/cc/source/dump_switch.h"
 #include "tools/cc/source/kernel_type.h"
 #include "tools/cc/source/library_calls.h"
 #include "tools/cc/source/narrowed_constants.h"
@@ -62,6 +63,7 @@ void ParseAction::ExecuteAction() {
     describe_tiling_parameters(*getCodeGenerator(), signatures_);
     if (is_first_) check_tiling_keys(*getCodeGenerator(), compiler.getPreprocessor());
     record_narrowed_constants(*getCodeGenerator());
+    read_dump_switch(compiler.getPreprocessor(), *getCodeGenerator()->GetModule());
     intercept_library_calls(*getCodeGenerator()->GetModule(), read_library_calls(*getCodeGenerator()));
 }
 

@@ -120,7 +120,7 @@ struct Issued {
     bool polls;  // it is a copy with which the program waits for another core
 };
 
-// S has waited for a pipe to finish, or with Pipe::All for every pipe.
+// S has waited for a pipe to finish, or with Pipe::All for every pipe. Pipe::S at a site ends the waits of a dump.
 struct Drained {
     PipeId pipe;
     const isa::Site* site;

@@ -169,13 +169,10 @@ void Processor::call_threads(const isa::ThreadFunction& function, isa::Dim3 size
     return vector_.record({form, a_and_b, c_and_mask, scalar, address});
 }
 
-std::span<const std::byte> Processor::inspect(isa::Space space, uint64_t address, uint64_t bytes) {
-    if (vector_.recording()) {
-        vector_.execute_recording();
-    } else {
-        issue(ScalarOp::PipeBarrier, std::array{static_cast<uint64_t>(Pipe::All)});
-    }
-    return accesses_.inspect({space, address}, bytes);
+void Processor::settle() {
+    if (vector_.recording()) return vector_.execute_recording();
+    for (const Pipe pipe : issue_.core().queued_pipes()) issue_.drain(pipe);
+    issue_.drain(Pipe::S);
 }
 
 void Processor::enter() {

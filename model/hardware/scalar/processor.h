@@ -59,8 +59,13 @@ public:
 
     void idle(Cycles cycles) { issue_.spend(cycles); }
 
-    // For dumps: what is there once all earlier work has finished. Observers are not told of the read.
-    std::span<const std::byte> inspect(isa::Space space, uint64_t address, uint64_t bytes);
+    // For dumps: waits until all earlier work has finished. It is no barrier, so it hides no missing flag.
+    void settle();
+    bool in_vector_function() const { return vector_.recording(); }
+    // Observers are not told of the read.
+    std::span<const std::byte> inspect(isa::Space space, uint64_t address, uint64_t bytes) {
+        return accesses_.inspect({space, address}, bytes);
+    }
     const isa::Register& inspect_register(isa::Value handle) { return vector_.inspect(handle); }
 
     LoadStoreUnit& loads_and_stores() { return accesses_; }

@@ -11,7 +11,7 @@
 namespace davsim {
 
 // Raised whenever compiled kernels may use something that an older runtime lacks.
-inline constexpr uint32_t kAbiVersion = 5;
+inline constexpr uint32_t kAbiVersion = 6;
 
 // The compiler emits one for each kernel. Later versions may only add fields at the end.
 struct Kernel {

@@ -39,4 +39,8 @@ extern "C" int raise(int) noexcept;
 #endif
 #endif
 
+#if __has_include(<pto/npu/a5/TPrint.hpp>)
+#include <davsim/pto_print.h>
+#endif
+
 #include <davsim/language/simt_kernels.h>

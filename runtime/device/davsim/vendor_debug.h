@@ -8,57 +8,29 @@
 
 namespace AscendC {
 
-enum class Hardware : uint8_t;
 enum class TPosition : uint8_t;
 template <typename T>
 class LocalTensor;
+template <typename T>
+class GlobalTensor;
 
 }  // namespace AscendC
-
-namespace davsim {
-
-#if defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0
-inline constexpr bool kLibraryDumps = false;
-#else
-inline constexpr bool kLibraryDumps = true;
-#endif
-
-DAVSIM_INTRINSIC constexpr isa::Space space_of(AscendC::Hardware memory) {
-    using isa::Space;
-    constexpr Space kSpaces[] = {Space::GM,  Space::UB,  Space::L1,        Space::L0A,
-                                 Space::L0B, Space::L0C, Space::BiasTable, Space::FixpipeBuffer};
-    return kSpaces[static_cast<uint8_t>(memory) % (sizeof kSpaces / sizeof *kSpaces)];
-}
-
-// All cores of a mixed kernel run the same call, and the library leaves it to the one that has the memory.
-template <typename T>
-DAVSIM_INTRINSIC void dump_if_own(isa::Space memory, uint64_t address, uint32_t label, uint32_t count) {
-#ifdef __DAV_CUBE__
-    const bool is_own = memory != isa::Space::UB;
-#else
-    const bool is_own = memory == isa::Space::UB || memory == isa::Space::GM;
-#endif
-    if (kLibraryDumps && is_own && count > 0) dump<T>(memory, address, label, count);
-}
-
-DAVSIM_INTRINSIC void print_time_stamp([[maybe_unused]] uint32_t label, [[maybe_unused]] uint64_t ticks) {
-#ifdef ASCENDC_TIME_STAMP_ON
-    cce::printf("descId is %u, rsv is 0, timeStamp is %u, pcPtr is %u, entry is %u.\n", label, ticks, get_pc(),
-                __get_entry_sys_cnt());
-#endif
-}
-
-}  // namespace davsim
 
 namespace __asc_aicore {
 
 enum class DumpType : uint8_t;
 
-// Behind printf and the assertions. The values are those of `heading`, and then those of `format`.
+// Behind printf and PRINTF. This and the two behind DumpTensor also spare CTRL the library's writes.
+template <typename... Values>
+DAVSIM_INTRINSIC void printf_impl(const __gm__ char* format, Values&&... values) DAVSIM_PREFERRED {
+    davsim::print_unless_silenced(format, values...);
+}
+
+// Behind the assertions. The values are those of `heading`, and then those of `format`.
 template <typename First, typename... Rest>
 __aicore__ inline void scalar_printf_impl(DumpType /*kind*/, const __gm__ char* format, const __gm__ char* heading,
                                           First&& first, Rest&&... rest) {
-    char joined[davsim::kLongestWidenedFormat];
+    char joined[1024];
     const int length = __builtin_snprintf(joined, sizeof joined, "%s%s", (const char*)heading, (const char*)format);
     if (length >= static_cast<int>(sizeof joined)) davsim_unsupported(nullptr, "a format of 1,000 characters or more");
     cce::printf(joined, first, rest...);
@@ -73,32 +45,11 @@ __aicore__ inline void scalar_printf_impl(DumpType /*kind*/, const __gm__ char* 
 }
 #endif
 
-// Behind the asc_dump calls, and DumpTensor of GM. Elements are printed in one row, whatever the shape.
+// Behind the asc_dump calls.
 template <AscendC::Hardware Memory, typename T, typename Pointer>
-DAVSIM_INTRINSIC void asc_dump_local_impl(Pointer data, uint32_t label, uint32_t count, const uint32_t* /*shape*/,
-                                          uint32_t /*rank*/) DAVSIM_PREFERRED {
-    davsim::dump_if_own<std::remove_cv_t<T>>(davsim::space_of(Memory), (uint64_t)data, label, count);
-}
-
-// The library has others of these names for vector functions. These serve inside them and outside.
-template <typename T>
-DAVSIM_INTRINSIC void asc_dump_ubuf(__ubuf__ T* data, uint32_t label, uint32_t count) DAVSIM_PREFERRED {
-    davsim::dump_if_own<std::remove_cv_t<T>>(davsim::isa::Space::UB, (uint64_t)data, label, count);
-}
-
-template <typename T>
-DAVSIM_INTRINSIC void asc_dump(__ubuf__ T* data, uint32_t label, uint32_t count) DAVSIM_PREFERRED {
-    asc_dump_ubuf<T>(data, label, count);
-}
-
-template <typename T, typename R, typename = davsim::ElementOf<R>>
-DAVSIM_INTRINSIC void asc_dump_reg(R& reg, uint32_t label, uint32_t count) {
-    if constexpr (davsim::kLibraryDumps) davsim::dump_register<T>(davsim::operand(reg), label, count);
-}
-
-template <typename T, typename R, typename = davsim::ElementOf<R>>
-DAVSIM_INTRINSIC void asc_dump(R& reg, uint32_t label, uint32_t count) {
-    asc_dump_reg<T>(reg, label, count);
+DAVSIM_INTRINSIC void asc_dump_local_impl(Pointer data, uint32_t label, uint32_t count, const uint32_t* shape,
+                                          uint32_t rank) DAVSIM_PREFERRED {
+    davsim::dump_if_own<T>(davsim::space_of(Memory), (uint64_t)data, label, count, shape, rank);
 }
 
 // Behind asc_time_stamp.
@@ -112,10 +63,16 @@ namespace AscendC {
 
 // Behind DumpTensor. `Position` puts off the search for GetPhyType until the library has declared it.
 template <typename T, typename Shape, typename Rank, typename Position = TPosition>
-__aicore__ inline void DumpTensorLocal2GMImpl(const LocalTensor<T>& tensor, uint32_t label, uint32_t count,
-                                              Shape /*shape*/, Rank /*rank*/) {
+__aicore__ inline void DumpTensorLocal2GMImpl(const LocalTensor<T>& tensor, uint32_t label, uint32_t count, Shape shape,
+                                              Rank rank) {
     const Hardware memory = GetPhyType(static_cast<Position>(tensor.GetPosition()));
-    davsim::dump_if_own<T>(davsim::space_of(memory), (uint64_t)tensor.GetPhyAddr(), label, count);
+    davsim::dump_if_own<T>(davsim::space_of(memory), (uint64_t)tensor.GetPhyAddr(), label, count, shape, rank);
+}
+
+template <typename T>
+DAVSIM_INTRINSIC void DumpTensorGM2GMImpl(const GlobalTensor<T>& tensor, uint32_t label, uint32_t count,
+                                          const uint32_t* shape, uint32_t rank) DAVSIM_PREFERRED {
+    davsim::dump_if_own<T>(davsim::isa::Space::GM, (uint64_t)tensor.GetPhyAddr(), label, count, shape, rank);
 }
 
 // Behind PrintTimeStamp.

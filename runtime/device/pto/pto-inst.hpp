@@ -9,6 +9,7 @@
 #include <pto/ops/elementwise.h>
 #include <pto/ops/load_store.h>
 #include <pto/ops/move.h>
+#include <pto/ops/print.h>
 #include <pto/ops/quantize.h>
 #include <pto/ops/rows.h>
 #include <pto/common/constants.hpp>

@@ -2,16 +2,22 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string>
 
 #include "model/hardware/scalar/processor.h"
 
 namespace davsim::host {
 
 struct Dump {
-    isa::Type type;  // None for f64
+    uint32_t type;  // as davsim_dump takes it
     uint32_t label;
     uint32_t count;  // of elements
+    std::span<const uint32_t> shape = {};
 };
+
+// As in "[AIV Block 3/8] ". Cores of one type are counted, so a mixed kernel may have two vector cores for each block.
+std::string heading_of(model::Processor& processor);
 
 // These throw isa::Fault.
 void dump_memory(model::Processor& processor, isa::Space memory, uint64_t address, const Dump& dump);

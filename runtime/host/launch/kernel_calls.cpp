@@ -1,5 +1,7 @@
 // The calls that compiled kernels make, passed on to the processor that is running them.
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -8,6 +10,7 @@
 #include "model/hardware/scalar/processor.h"
 #include "model/hardware/simt/thread_runner.h"
 #include "runtime/host/launch/dump.h"
+#include "runtime/host/launch/print_format.h"
 
 using davsim::isa::Fault;
 using davsim::isa::FaultKind;
@@ -25,6 +28,7 @@ namespace {
 
 constexpr int kBadInput = 2;
 constexpr int kMostNoteWords = 12;
+constexpr uint32_t kMostDimensions = 8;
 
 [[noreturn]] void refuse_host_code() {
     if (ThreadRunner::current() != nullptr)
@@ -78,6 +82,17 @@ Fault fault_of(ScalarError error) {
     return {FaultKind::Trap, "scalar code failed"};
 }
 
+// Gives what goes before the text.
+std::string start_printing(const Site* site, bool names_core, const char* format) {
+    Processor* const processor = thread_at(site) == nullptr ? &processor_at(site) : nullptr;
+    if (!davsim::host::is_host_address(reinterpret_cast<uintptr_t>(format)))
+        throw Fault(FaultKind::Unsupported, "printf's format is null or built in UB; pass a string literal");
+    const bool is_scalar_code = processor != nullptr && !processor->in_vector_function();
+    return names_core && is_scalar_code ? davsim::host::heading_of(*processor) : "";
+}
+
+int print(std::string_view text) { return static_cast<int>(std::fwrite(text.data(), 1, text.size(), stdout)); }
+
 }  // namespace
 
 uint64_t davsim_issue(const Site* site, davsim::isa::ScalarOp op, int count, ...) {
@@ -97,12 +112,36 @@ void davsim_threads_call(const Site* site, const davsim::isa::ThreadFunction* fu
 void davsim_idle(const Site* site, uint64_t cycles) { processor_at(site).idle(cycles); }
 
 void davsim_dump(const Site* site, uint32_t space, uint64_t address, uint32_t type, uint32_t label, uint32_t count) {
-    davsim::host::dump_memory(processor_at(site), static_cast<Space>(space), address,
-                              {static_cast<davsim::isa::Type>(type), label, count});
+    davsim_dump_shaped(site, space, address, type, label, count, nullptr, 0);
+}
+
+void davsim_dump_shaped(const Site* site, uint32_t space, uint64_t address, uint32_t type, uint32_t label,
+                        uint32_t count, const uint32_t* shape, uint32_t rank) {
+    // A card ignores a shape that it has no room for.
+    const std::span extents(shape, shape != nullptr && rank <= kMostDimensions ? rank : 0);
+    davsim::host::dump_memory(processor_at(site), static_cast<Space>(space), address, {type, label, count, extents});
 }
 
 void davsim_dump_register(const Site* site, davsim::isa::Value value, uint32_t type, uint32_t label, uint32_t count) {
-    davsim::host::dump_register(processor_at(site), value, {static_cast<davsim::isa::Type>(type), label, count});
+    davsim::host::dump_register(processor_at(site), value, {type, label, count});
+}
+
+uint64_t davsim_peek(const Site* site, uint32_t space, uint64_t address, uint32_t bytes) {
+    std::array<std::byte, sizeof(uint64_t)> word{};
+    std::ranges::copy(
+        processor_at(site).inspect(static_cast<Space>(space), address, std::min<size_t>(bytes, word.size())),
+        word.begin());
+    return std::bit_cast<uint64_t>(word);
+}
+
+int davsim_print(const Site* site, uint32_t names_core, const uint8_t* types, const char* format, ...) {
+    const std::string heading = site != nullptr ? start_printing(site, names_core != 0, format) : "";
+    std::va_list list;
+    va_start(list, format);
+    const int length = site != nullptr ? print(heading + davsim::host::PrintFormatter(format, types, list).text())
+                                       : std::vprintf(format, list);
+    va_end(list);
+    return length;
 }
 
 void davsim_buffer_note(const Site* site, uint32_t note, int count, ...) {

@@ -134,7 +134,8 @@ TEST_CASE("host and device code can call printf beside a library that declares i
         __global__ __vector__ void say() { printf("device %d\n", 1); }
         int main() { aclrtSetDevice(0); say<<<1, nullptr, nullptr>>>(); aclrtSynchronizeDevice();
                      printf("%s %.1f %zu\n", "host", 2.5F, sizeof(int)); })");
-    CHECK(succeed(folder, "bisheng k.asc -o k; ./k", {"--ascend-c", "kit"}).out == "device 1\nhost 2.5 4\n");
+    CHECK(succeed(folder, "bisheng k.asc -o k; ./k", {"--ascend-c", "kit"}).out ==
+          "[AIV Block 0/1] device 1\nhost 2.5 4\n");
 }
 
 TEST_CASE("a library that prints through its own runtime's buffer prints at once") {

@@ -6,6 +6,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "tools/cc/pass/threads.h"
+#include "tools/cc/source/interceptor.h"
 
 namespace davsim::cc {
 namespace {
@@ -149,6 +150,9 @@ private:
         SmallVector<ReturnInst*> returns;
         CloneFunctionInto(&copy, &original, mapped, CloneFunctionChangeType::LocalChangesOnly, returns, "", nullptr,
                           nullptr, this);
+        if (original.hasFnAttribute(kTrueOnDevice)) {
+            for (ReturnInst* exit : returns) exit->setOperand(0, ConstantInt::getTrue(copy.getContext()));
+        }
 
         // A device function with one definition may be called from other files, as with `bisheng -dc`.
         const bool exported =

@@ -86,15 +86,9 @@ DenseMap<const BasicBlock*, uint32_t> count_live_registers(Function& function) {
 }
 
 uint32_t count_stack_bytes(Function& function) {
-    // The buffers in which printf's format is put together are davsim's own.
-    SmallVector<const Value*> formats;
-    for (const CallBase* call : instructions_of<CallBase>(function)) {
-        if (is_contained({"printf", "snprintf"}, call->getCalledOperand()->getName()))
-            getUnderlyingObjects(call->getArgOperand(0), formats);
-    }
     std::vector<const AllocaInst*> variables;
     for (const AllocaInst* variable : instructions_of<AllocaInst>(function)) {
-        if (variable->isStaticAlloca() && !is_contained(formats, variable)) variables.push_back(variable);
+        if (variable->isStaticAlloca()) variables.push_back(variable);
     }
     return fullest_frame_bytes(function, variables);
 }

@@ -11,6 +11,9 @@
 
 namespace davsim::cc {
 
+// Marks a function whose copies in device code return true, whatever its body says.
+inline constexpr const char* kTrueOnDevice = "davsim.true_on_device";
+
 // Where one word of a note comes from: a value, and then loads that each start from what the last one gave.
 struct NoteWord {
     enum class Source { Constant, Argument, Result };  // the last is the address of the object that is returned

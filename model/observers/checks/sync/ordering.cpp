@@ -43,6 +43,11 @@ void Ordering::finish_stores(CoreId core) {
     cores_[core.index()].scalar_epoch = 0;
 }
 
+Epoch Ordering::mark(CoreId core) {
+    cores_[core.index()].scalar_epoch = 0;
+    return ++epochs_;
+}
+
 void Ordering::issue(PipeId id, bool polls) {
     state_of(id).queue.push_back({++epochs_, polls, state_of({id.core, Pipe::S}).known});
     cores_[id.core.index()].scalar_epoch = 0;

@@ -31,6 +31,8 @@ public:
     // S has waited for all pipes.
     void drain(CoreId core);
     void finish_stores(CoreId core);
+    // Later than all that the core has issued so far, and earlier than the rest. It orders nothing.
+    Epoch mark(CoreId core);
 
     // S puts a command into a queue. One of the next five follows when the pipe takes it; S itself takes at once.
     void issue(PipeId id, bool polls);

@@ -29,6 +29,8 @@ void RaceCheck::on(const Issued& event) {
 // S waits for a single pipe only as a side effect, which a card need not share.
 void RaceCheck::on(const Drained& event) {
     if (event.pipe.pipe == isa::Pipe::All) ordering_.drain(event.pipe.core);
+    if (event.pipe.pipe == isa::Pipe::S && event.site != nullptr)
+        races_.reports().note_dump(event.pipe.core, ordering_.mark(event.pipe.core), event.site);
 }
 
 void RaceCheck::on(const ScalarAccessed& event) {

@@ -43,8 +43,18 @@ bool RaceReports::is_high_level_calls_table(const Conflict& conflict) {
     return conflict.on_one_core() && does(isa::Pipe::S, AccessKind::Write) && does(isa::Pipe::V, AccessKind::Read);
 }
 
+// Null if there is none.
+const isa::Site* RaceReports::dump_between(const Conflict& conflict) const {
+    if (!conflict.on_one_core()) return nullptr;
+    const uint32_t core = conflict.earlier.agent.core_index();
+    const auto [first, last] = std::minmax(conflict.earlier.epoch, conflict.later.epoch);
+    const auto dump = dumps_.upper_bound({core, first});
+    return dump != dumps_.end() && dump->first < std::pair(core, last) ? dump->second : nullptr;
+}
+
 void RaceReports::race(const Conflict& conflict, uint64_t count) {
     if (is_high_level_calls_table(conflict)) return;
+    if (dump_between(conflict) != nullptr) return add("race behind a dump", conflict, Harm::HiddenByDump, count);
     add(conflict.on_one_core() ? "race" : "race between cores", conflict, Harm::Certain, count);
 }
 
@@ -100,15 +110,20 @@ Finding RaceReports::describe(const Conflict& conflict, Harm harm) const {
     }
     const char *first_verb = verb_of(conflict.earlier.kind), *second_verb = verb_of(conflict.later.kind);
     const bool both_write = conflict.earlier.kind == AccessKind::Write && conflict.later.kind == AccessKind::Write;
-    return {FindingKind::Race,
-            harm == Harm::Certain ? Severity::Error : Severity::Warning,
-            fmt::format("{} {} {}, {} {} them{}, and nothing orders the two; {}{}", who(conflict.earlier.agent),
-                        first_verb, describe_bytes(gm_, conflict.memory.space, conflict.address, conflict.bytes),
-                        who(conflict.later.agent), second_verb, both_write ? " too" : "", relief,
-                        remedy_for(conflict, both_write)),
-            1,
-            {finding_site(first, conflict.earlier.site, first_verb),
-             finding_site(second, conflict.later.site, second_verb)}};
+    const bool is_hidden = harm == Harm::HiddenByDump;
+    Finding finding{
+        FindingKind::Race,
+        harm == Harm::Certain ? Severity::Error : Severity::Warning,
+        fmt::format("{} {} {}, {} {} them{}, and {} orders the two; {}{}", who(conflict.earlier.agent), first_verb,
+                    describe_bytes(gm_, conflict.memory.space, conflict.address, conflict.bytes),
+                    who(conflict.later.agent), second_verb, both_write ? " too" : "",
+                    is_hidden ? "only a dump" : "nothing", relief, remedy_for(conflict, both_write)),
+        1,
+        {finding_site(first, conflict.earlier.site, first_verb),
+         finding_site(second, conflict.later.site, second_verb)}};
+    if (is_hidden)
+        finding.sites.push_back(finding_site({first.core, isa::Pipe::S}, dump_between(conflict), "the dump"));
+    return finding;
 }
 
 }  // namespace davsim::model

@@ -1,15 +1,20 @@
-// The device's printf. It runs on the host's, but takes each argument's width from its type, as the device does.
+// The device's printf, which goes by its values' types.
 #pragma once
 
+#include <davsim/calls.h>
 #include <davsim/language/types.h>
 
 namespace davsim {
 
 template <typename T>
+inline constexpr bool kIsPrintedAsDouble =
+    std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t> || std::is_same_v<T, float> || std::is_same_v<T, double>;
+
+template <typename T>
 DAVSIM_INTRINSIC auto printable(T value) {
     if constexpr (std::is_pointer_v<T>) {
         return (const char*)(uintptr_t)value;
-    } else if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t> || std::is_same_v<T, float>) {
+    } else if constexpr (kIsPrintedAsDouble<T> && !std::is_same_v<T, double>) {
         return static_cast<double>(static_cast<float>(value));
     } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
         return static_cast<long long>(value);
@@ -19,37 +24,22 @@ DAVSIM_INTRINSIC auto printable(T value) {
 }
 
 template <typename T>
-inline constexpr bool kIsWideInteger = std::is_integral_v<T> && sizeof(T) == 8;
+constexpr uint8_t printed_type() {
+    if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>) return isa::kPrintedPointer;
+    if constexpr (kIsPrintedAsDouble<T>) return static_cast<uint8_t>(isa::Type::F32);
+    if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) return static_cast<uint8_t>(type_of<T>());
+    return static_cast<uint8_t>(isa::Type::None);
+}
 
-inline constexpr size_t kLongestWidenedFormat = 1024;
+template <typename... Values>
+inline constexpr uint8_t kPrintedTypes[] = {printed_type<Values>()..., static_cast<uint8_t>(isa::Type::None)};
 
-// Copies `format`, adding "ll" to each plain integer conversion whose argument is `wide`. It fails if `out` is full.
-inline bool widen_conversions(const char* format, const bool* wide, size_t arguments, char* out) {
-    size_t length = 0, argument = 0;
-    bool converting = false, sized = false;
-    for (; *format != '\0'; ++format) {
-        if (length + 4 > kLongestWidenedFormat) return false;
-        const char c = *format;
-        if (c == '%') {
-            converting = !converting;
-            sized = false;
-        } else if (converting && c == '*') {
-            ++argument;
-        } else if (converting && (c == 'h' || c == 'l' || c == 'j' || c == 'z' || c == 't' || c == 'L')) {
-            sized = true;
-        } else if (converting && c >= 'A') {
-            const bool integer = c == 'd' || c == 'i' || c == 'u' || c == 'x' || c == 'X' || c == 'o';
-            if (integer && !sized && argument < arguments && wide[argument]) {
-                out[length++] = 'l';
-                out[length++] = 'l';
-            }
-            ++argument;
-            converting = false;
-        }
-        out[length++] = c;
-    }
-    out[length] = '\0';
-    return true;
+enum class Heading : uint32_t { None, Core };
+
+template <typename Text, typename... Values>
+DAVSIM_INTRINSIC int print(Heading heading, Text* format, Values... values) {
+    return davsim_print(nullptr, static_cast<uint32_t>(heading), kPrintedTypes<Values...>,
+                        (const char*)(uintptr_t)format, davsim::printable(values)...);
 }
 
 }  // namespace davsim
@@ -57,17 +47,9 @@ inline bool widen_conversions(const char* format, const bool* wide, size_t argum
 namespace cce {
 
 template <typename Text, typename... Values>
-DAVSIM_INTRINSIC int printf(Text* text, Values... values) {
+DAVSIM_INTRINSIC int printf(Text* format, Values... values) {
     static_assert(std::is_convertible_v<Text*, const __gm__ char*>, "printf: the format must be a string in GM");
-    const char* format = (const char*)text;
-    if constexpr ((davsim::kIsWideInteger<Values> || ...)) {
-        const bool wide[] = {davsim::kIsWideInteger<Values>...};
-        char widened[davsim::kLongestWidenedFormat];
-        const bool fits = davsim::widen_conversions(format, wide, sizeof...(values), widened);
-        return __builtin_printf(fits ? widened : format, davsim::printable(values)...);
-    } else {
-        return __builtin_printf(format, davsim::printable(values)..., 0);  // the spare 0 quiets -Wformat-security
-    }
+    return davsim::print(davsim::Heading::None, format, values...);
 }
 
 }  // namespace cce

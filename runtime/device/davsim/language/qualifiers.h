@@ -48,6 +48,9 @@
 #endif
 #define DAVSIM_ENABLED_IF(condition) __attribute__((enable_if(condition, "it is for the device")))
 
+// Wins over a library's function of the same signature.
+#define DAVSIM_PREFERRED __attribute__((enable_if(true, "")))
+
 // The limits of a SIMT function. They may be constants that only the device's passes see.
 #ifdef __NPU_HOST__
 #define DAVSIM_THREAD_LIMIT(name, ...)
