@@ -134,8 +134,10 @@ private:
         if (!span.waits) return track.untaken_sets.contains({span.end, span.instruction}) ? R"(,"taken":false)" : "";
         if (&span == &track.spans.back() && track.waits_at) return R"(,"passed":false)";
         const auto found = arriving_.find({number, span.end, span.instruction});
-        if (found == arriving_.end()) return "";
-        const Timeline::Arrow& arrow = timeline_.arrows[found->second];
+        return found != arriving_.end() ? set_of(timeline_.arrows[found->second]) : "";
+    }
+
+    std::string set_of(const Timeline::Arrow& arrow) const {
         const Timeline::Track& from = timeline_.tracks[arrow.from_track];
         return fmt::format(R"(,"set_code":{},"set_core":{},"set_pipe":{},"set_cycle":{})",
                            literal(timeline_.instructions[arrow.set].code), literal(from.core), literal(from.name),
@@ -173,7 +175,7 @@ private:
         const std::vector<Timeline::Span>& spans = timeline_.tracks[arrow.to_track].spans;
         if (!spans.empty() && spans.back().start >= arrow.to + (spans.back().is_set() ? 1 : 0)) return;
         event('i', names_[arrow.wait], arrow.to_track, arrow.to,
-              fmt::format(R"({},"args":{{{}}})", kOnThread, arguments_[arrow.wait]));
+              fmt::format(R"({},"args":{{{}{}}})", kOnThread, arguments_[arrow.wait], set_of(arrow)));
     }
 
     void write_arrow_end(char phase, size_t arrow, size_t track, uint64_t cycle) {

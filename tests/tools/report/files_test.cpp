@@ -83,8 +83,8 @@ TEST_CASE_METHOD(Pump, "the vendor's tables and the summary agree with the repor
     REQUIRE(!profile["advice"].empty());
     json& advice = profile["advice"][0];
     CHECK_THAT(result.err, Contains("pump is bound by " + profile["bound"]["resource"].get<std::string>()) &&
-                               Contains(fmt::format("pump.asc:{}: to save {:.0f}%", advice["line"].dump(),
-                                                    100 * advice["gain"].get<double>())));
+                               Contains(fmt::format("{}:{}: to save {:.0f}%", advice["file"].get<std::string>(),
+                                                    advice["line"].dump(), 100 * advice["gain"].get<double>())));
 }
 
 TEST_CASE_METHOD(Pump, "the trace and the waveform show what the pipes did") {

@@ -65,7 +65,7 @@ TEST_CASE_METHOD(Timelines, "a deadlock's trace ends with the stuck waits, and n
     CHECK(last["MTE3 WAIT_FLAG"]["passed"] == false);
     CHECK(last["MTE2 SET_FLAG"]["taken"] == false);
     CHECK_THAT(last["MTE2 SET_FLAG"]["detail"], EndsWith("FLAGID:1"));
-    CHECK(last["MTE2 SET_FLAG"]["start_cycle"] == launch["cycles"]);
+    CHECK(last["MTE2 SET_FLAG"]["start_cycle"] == last["SCALAR WAIT_PIPE"]["start_cycle"]);
     CHECK(last["SCALAR WAIT_PIPE"]["passed"] == false);
     CHECK_THAT(last["SCALAR WAIT_PIPE"]["code"], EndsWith(kBarrier));
     CHECK_THAT(levels_of("MTE3_waiting"), Contains("x") && EndsWith("0101"));
