@@ -1,6 +1,7 @@
 add_subdirectory(binary)
 add_subdirectory(case)
 add_subdirectory(cc)
+add_subdirectory(debugging)
 add_subdirectory(editor)
 add_subdirectory(env)
 add_subdirectory(operator_case)

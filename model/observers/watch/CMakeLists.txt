@@ -1,0 +1,1 @@
+target_sources(davsim_model PRIVATE line_watch.cpp occurrence.cpp watched_core.cpp watched_line.cpp written_bytes.cpp)

@@ -1,0 +1,1 @@
+target_sources(davsim_runtime PRIVATE debugger.cpp look_ahead.cpp watches.cpp)

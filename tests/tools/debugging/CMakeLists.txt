@@ -1,0 +1,1 @@
+davsim_pytest(debugging tests/tools/debugging)

@@ -1,0 +1,1 @@
+target_sources(davsim_run PRIVATE debugger.cpp)
