@@ -6,7 +6,7 @@ davsim_kernel_sources(advice_tiles tiles.asc)
 add_executable(advice_helpers)
 davsim_kernel_sources(advice_helpers helpers.asc)
 
-davsim_test(advice_tests SOURCES advice_test.cpp LIBRARIES davsim_test_support nlohmann_json::nlohmann_json)
+davsim_test(advice_tests SOURCES advice_test.cpp LIBRARIES davsim_case davsim_operators davsim_test_support)
 target_compile_definitions(advice_tests PRIVATE
     TWINS="$<TARGET_FILE:advice_twins>"
     TILES="$<TARGET_FILE:advice_tiles>"

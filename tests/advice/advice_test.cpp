@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/support/command.h"
+#include "tools/operator/case_advice.h"
 
 namespace davsim::test {
 namespace {
@@ -156,6 +157,28 @@ TEST_CASE("a case gets its blocks at its key") {
     CHECK(at_key.at("line") == 3);
     CHECK(without_key.at("line") == 1);
     CHECK_THAT(without_key.at("message").get<std::string>(), Contains("`blocks`"));
+}
+
+TEST_CASE("advice on an operator points into its tiling, and names the fields that fit in both name and value") {
+    const ScratchFolder folder;
+    folder.write("op/op_host/tiling.cpp", "// SetBlockDim() comes last.\n\ncontext->SetBlockDim(cores);\n");
+    const cases::Case given = cases::read_case(folder.write("op.toml", "operator = 'op'\n")).at(0);
+    operators::Choice choice;
+    choice.blocks = 8;
+    choice.tiling = {{"totalCoreNum", 64}, {"usedCoreNum", 8}, {"rows", 8}, {"buffer_num", 1}, {"batch", 1}};
+    const auto pointed = [&](const std::string& kind) {
+        nlohmann::ordered_json launch;
+        launch["profile"]["advice"] = {{{"kind", kind}, {"file", "kernel.cpp"}, {"line", 50}, {"message", "Do it."}}};
+        operators::point_advice_at_case(launch, given, &choice);
+        return json(launch["profile"]["advice"][0]);
+    };
+    const json blocks = pointed("idle-cores");
+    CHECK(quoted_line(blocks) == "context->SetBlockDim(cores);");
+    CHECK_THAT(blocks.at("message").get<std::string>(), Catch::EndsWith("is `usedCoreNum`."));
+    CHECK_THAT(pointed("single-buffering").at("message").get<std::string>(), Catch::EndsWith("is `buffer_num`."));
+
+    folder.write("op/op_host/other_tiling.cpp", "context->SetBlockDim(1);\n");
+    CHECK(quoted_line(pointed("idle-cores")) == "operator = 'op'");
 }
 
 }  // namespace

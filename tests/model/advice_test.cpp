@@ -1,6 +1,7 @@
 // Each kind of advice names its line, and predicts the cycles of the program that follows it.
 #include <catch2/catch.hpp>
 
+#include "model/observers/advice/second_buffers.h"
 #include "tests/model/bench.h"
 
 using namespace davsim;
@@ -9,9 +10,14 @@ using test::Bench;
 
 namespace {
 
-void at_line(uint32_t line) {
+// With a `library`, the line calls `function` there.
+void at_line(uint32_t line, const char* library = nullptr, const char* function = nullptr) {
     static std::map<uint32_t, isa::Site> sites;
-    Bench::go_to(&sites.try_emplace(line, isa::Site{"advised.asc", "program", nullptr, line, 1}).first->second);
+    static std::map<std::tuple<uint32_t, const char*, const char*>, isa::Site> inner_sites;
+    const isa::Site* own =
+        &sites.try_emplace(line, isa::Site{"advised.asc", "program", nullptr, line, 1}).first->second;
+    const isa::Site inner{library, function, own, 100, 1};
+    Bench::go_to(library == nullptr ? own : &inner_sites.try_emplace({line, library, function}, inner).first->second);
 }
 
 void order(isa::Pipe from, isa::Pipe to, uint64_t id = 0) {
@@ -25,6 +31,7 @@ struct Relay {
     uint64_t tiles = 16, tile_bytes = 6400, buffers = 2, offset = 0;
     uint64_t tiles_of_first_block = 0;  // if it has more
     bool hands_over_by_barrier = false, barrier_after_load = false;
+    const char *library = nullptr, *function = nullptr;  // that all lines call
 
     model::LaunchReport run(const std::vector<std::string>& overrides) const {
         Bench bench(overrides);
@@ -39,15 +46,15 @@ struct Relay {
         const uint64_t first = block == 0 ? 0 : std::max(tiles, tiles_of_first_block) + (block - 1) * tiles;
         for (uint64_t tile = 0; tile < own; ++tile) {
             const uint64_t slot = tile % buffers, gm = (first + tile) * ((tile_bytes + 127) / 128 * 128);
-            at_line(4);
+            at_line(4, library, function);
             if (tile >= buffers) Bench::wait(MTE3, MTE2, slot);
-            at_line(1);
+            at_line(1, library, function);
             bench.load(slot * 0x2000, tile_bytes, gm + offset);
-            at_line(5);
+            at_line(5, library, function);
             if (barrier_after_load) Bench::barrier(MTE2);
-            at_line(2);
+            at_line(2, library, function);
             hands_over_by_barrier ? Bench::barrier(All) : order(MTE2, MTE3, slot);
-            at_line(3);
+            at_line(3, library, function);
             bench.store(slot * 0x2000, tile_bytes, 0x80000 + gm);
             if (tile + buffers < own) Bench::set(MTE3, MTE2, slot);
         }
@@ -74,6 +81,32 @@ TEST_CASE("advice on single buffering") { check_advice("single-buffering", 1, {.
 
 TEST_CASE("advice on a barrier that orders nothing") {
     check_advice("needless-sync", 5, {.buffers = 4, .barrier_after_load = true}, {.buffers = 4});
+}
+
+TEST_CASE("a barrier inside a library's larger call is not the author's to remove") {
+    const auto advises = [](const char* function) {
+        const Relay relay{
+            .buffers = 4, .barrier_after_load = true, .library = "include/ascendc/calls.h", .function = function};
+        return std::ranges::count(relay.run({}).profile->advice, "needless-sync", &model::Advice::kind) > 0;
+    };
+    CHECK(advises("PipeBarrier"));
+    CHECK_FALSE(advises("SyncAll"));
+}
+
+TEST_CASE("advice on Matmul names its tiling's fields") {
+    constexpr const char* kMatmul = "impl/adv_api/detail/matmul/matmul_impl.h";
+    const model::LaunchReport report = Relay{.library = kMatmul, .function = "IterateAll"}.run({"chip.clusters=2"});
+    CHECK_THAT(report.profile->advice.at(0).message,
+               Catch::Contains("over 4 blocks") && Catch::Contains("`usedCoreNum`"));
+
+    const isa::Site own{"advised.asc", "program", nullptr, 1, 1}, inner{kMatmul, "IterateAll", &own, 100, 1};
+    const model::Race::Party party{{}, &inner, model::AccessKind::Write};
+    const auto message_for = [&](isa::Space space) {
+        const std::array reuses{model::Reuse{&inner, {{party, party, space}}}};
+        return model::second_buffers_for(reuses, {}, 1).message;
+    };
+    CHECK_THAT(message_for(isa::Space::L0C), Catch::Contains("`dbL0C` to 2") && !Catch::Contains("depthA1"));
+    CHECK_THAT(message_for(isa::Space::L1), Catch::Contains("`depthA1`") && !Catch::Contains("dbL0"));
 }
 
 TEST_CASE("advice on a barrier that orders too much") {

@@ -57,6 +57,15 @@ void point_at_callers(Proposals& proposals, const Script& script) {
     }
 }
 
+// The best first. Parts of one library call may give the same words, which are said once.
+void rank(Proposals& proposals) {
+    std::ranges::sort(proposals, std::greater(),
+                      [](const Proposal& each) { return std::tuple(each.saved, each.message, source_key(each.site)); });
+    std::set<std::string> said;
+    std::erase_if(proposals,
+                  [&](const Proposal& each) { return !said.insert(line_key(each.site) + each.message).second; });
+}
+
 }  // namespace
 
 void add_advice(Simulator& simulator, const Launch& launch, const LaunchLines& lines,
@@ -85,11 +94,11 @@ void add_advice(Simulator& simulator, const Launch& launch, const LaunchLines& l
     Retimer retimer(simulator, launch, report.outset, accesses);
     Proposals proposals = proposals_for(*script, retimer, analyses);
     point_at_callers(proposals, *script);
+    rank(proposals);
     for (const Proposal& proposal : proposals) {
         if (proposal.saved * 100 < kLeastPercent * report.cycles || proposal.saved >= report.cycles) continue;
-        const Advice advice{proposal.kind, proposal.site == nullptr && lines ? lines() : frames_of(proposal.site),
-                            proposal.message, report.cycles - proposal.saved};
-        profile.advice.insert(std::ranges::upper_bound(profile.advice, advice.cycles, {}, &Advice::cycles), advice);
+        profile.advice.push_back({proposal.kind, proposal.site == nullptr && lines ? lines() : frames_of(proposal.site),
+                                  proposal.message, report.cycles - proposal.saved});
     }
     if (retimer.ran_out()) {
         profile.left_out.emplace_back(

@@ -85,7 +85,7 @@ const isa::Site* CallRuns::calling_line(const isa::Site* site) {
     const auto [known, is_new] = lines_.try_emplace(site);
     if (is_new && is_in_library(site)) {
         const isa::Site* own = own_site(site);
-        known->second = by_source_.try_emplace(source_key(own), own).first->second;
+        known->second = by_source_.try_emplace(source_key(own) + std::to_string(own->column), own).first->second;
     }
     return known->second;
 }

@@ -20,7 +20,7 @@ public:
     std::vector<CallRun> in(const Steps& steps);
 
 private:
-    // One site for each of the author's lines and way to it. Null unless `site` is in a library.
+    // One site for each of the author's calls and way to it. Null unless `site` is in a library.
     const isa::Site* calling_line(const isa::Site* site);
 
     std::unordered_map<const isa::Site*, const isa::Site*> lines_;

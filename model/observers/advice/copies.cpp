@@ -39,7 +39,9 @@ Proposals advise_on_copies(const Subject& subject) {
         const double extra = holding - ideal_cycles(operation.work, settings);
         if (extra < 1) return;
         const auto [place, is_new] = places.try_emplace(command.site);
-        if (is_new) place->second = source_key(command.site);
+        // The author can change a library's copies only together, for each direction.
+        if (is_new)
+            place->second = source_key(own_site(command.site)) + std::to_string(static_cast<int>(operation.work.path));
         Waste& waste = wastes.try_emplace(place->second, Waste{command.site, &operation}).first->second;
         waste.cycles += extra;
         if (holding > least_holding_cycles(traffic, path, settings.gm)) waste.in_bursts += extra;

@@ -42,10 +42,10 @@ Proposal second_buffers_for(std::span<const Reuse> reuses, const Script& script,
     std::vector<const Reuse*> by_hand;
     bool has_queues = false;
     for (const Reuse& reuse : reuses) {
-        const std::string_view setting = matmul_setting_for(reuse.race.space);
-        if (is_in_matmul(reuse.wait) && !setting.empty()) {
-            matmul = filler_of(reuse.race);
-            settings.insert(setting);
+        if (is_in_matmul(reuse.wait) && !matmul_setting_for(reuse.races.front().space).empty()) {
+            matmul = filler_of(reuse.races.front());
+            for (const Race& race : reuse.races) settings.insert(matmul_setting_for(race.space));
+            settings.erase("");
         } else if (library_call(reuse.wait) == "AllocTensor") {
             has_queues = true;
         } else {
@@ -59,7 +59,7 @@ Proposal second_buffers_for(std::span<const Reuse> reuses, const Script& script,
         return {kKind, matmul,
                 fmt::format("`Matmul` fills a buffer only once its reader is done with it, so the pipes take turns. In "
                             "its tiling, set {}, with base blocks small enough for that.{}",
-                            fmt::join(settings, ", and "),
+                            fmt::join(settings, " and "),
                             by_hand.empty() && !has_queues ? "" : " Use two of each of the kernel's own buffers too."),
                 saved};
     }
@@ -74,7 +74,7 @@ Proposal second_buffers_for(std::span<const Reuse> reuses, const Script& script,
                             by_hand.empty() ? "" : " Use two of each buffer that flags guard too."),
                 saved, Proposal::For::AllCallers};
     }
-    const Race& race = (by_hand.empty() ? reuses.front() : *by_hand.front()).race;
+    const Race& race = (by_hand.empty() ? reuses.front() : *by_hand.front()).races.front();
     return {kKind, filler_of(race),
             fmt::format("This fills a buffer in {} only once its reader is done with it, so the pipes take turns. Use "
                         "two of each buffer alternately, each with its own flags.",

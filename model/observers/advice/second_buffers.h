@@ -8,7 +8,7 @@ namespace davsim::model {
 // A wait that only keeps a buffer from being filled too early, and what races without it.
 struct Reuse {
     const isa::Site* wait;
-    Race race;
+    std::vector<Race> races;  // at least one
 };
 
 // There is at least one reuse.

@@ -153,7 +153,7 @@ private:
             const std::optional<Races> races = races_without(lean, number);
             if (!races || !guards_reuse(point, *races)) continue;
             doubled.add_credit(number);
-            reuses.push_back({point.site, races->front()});
+            reuses.push_back({point.site, *races});
         }
         if (reuses.empty()) return {};
 

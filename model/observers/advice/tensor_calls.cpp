@@ -109,14 +109,16 @@ std::string message_for(const CallRun& run, Cycles vector_cycles, const Register
         std::ranges::any_of(run.calls, [](const TensorCall& call) { return !call.scalar_reads.empty(); });
     std::string text = fmt::format(
         "{} tensor calls in a row, {}, take {} cycles of V{}. Write them{} as one register function", run.calls.size(),
-        run.lines.size() > 1 ? "from here to " + name_of_line(run.lines.back(), run.lines.front()) : "all from here",
+        line_key(run.lines.back()) != line_key(run.lines.front())
+            ? "from here to " + name_of_line(run.lines.back(), run.lines.front())
+            : "from this line",
         vector_cycles, reads ? ", and pass values through the scalar unit" : "",
         repeats ? " and the loop around them" : "");
-    if (rewritten.loops > 1) {
-        text += fmt::format(" with {} loops over the elements{}", rewritten.loops,
-                            rewritten.has_barriers ? ", and a barrier where one reads another's stores" : "");
-    }
-    return text + fmt::format(". That keeps values in registers, and takes about {}.", rewritten.cycles);
+    if (rewritten.loops > 1) text += fmt::format(" with {} loops over the elements", rewritten.loops);
+    text += fmt::format(", which keeps values in registers and takes about {}.", rewritten.cycles);
+    if (rewritten.computes_again) text += " Let a later loop compute a cheap value again, and not load it.";
+    if (rewritten.has_barriers) text += " A loop that reads another's stores needs a barrier before it.";
+    return text;
 }
 
 }  // namespace

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <set>
+#include <variant>
 
 #include "isa/formats/types.h"
 #include "isa/vector/table/table.h"
+#include "model/vector/compiler/simplifying.h"
+#include "model/vector/rewriting/stored_values.h"
 
 namespace davsim::model {
 namespace {
@@ -38,6 +41,58 @@ bool narrow(VectorInstruction& access, uint32_t part, uint32_t parts) {
         access.variant = static_cast<uint8_t>(is_half ? StoreDistribution::PackB32 : StoreDistribution::Pack4B32);
     }
     return access.op == VectorOp::Vlds || access.op == VectorOp::Vsts;
+}
+
+// Calls with repeats spread and pack narrow elements in registers, where an author lets the load or the store do it.
+void fold_packing(std::vector<VectorInstruction>& code) {
+    const auto is_lower = [](const VectorInstruction& instruction, VectorOp op) {
+        return instruction.op == op && isa::Half{instruction.variant} == isa::Half::Lower &&
+               instruction.a != isa::kUnwritten;
+    };
+    const auto halved = [](VectorInstruction access) {
+        return isa::footprint(access).bytes > isa::kBlockBytes && narrow(access, 0, 2) ? std::optional(access)
+                                                                                       : std::nullopt;
+    };
+    for (VectorInstruction& instruction : code) {
+        if (is_lower(instruction, VectorOp::Vunpack) && code[isa::producer_of(instruction.a)].op == VectorOp::Vlds) {
+            instruction = halved(code[isa::producer_of(instruction.a)]).value_or(instruction);
+        }
+        while (instruction.op == VectorOp::Vsts && instruction.a != isa::kUnwritten &&
+               is_lower(code[isa::producer_of(instruction.a)], VectorOp::Vpack)) {
+            const std::optional<VectorInstruction> packing = halved(instruction);
+            if (!packing) break;
+            const isa::Value wide = code[isa::producer_of(instruction.a)].a;
+            instruction = *packing;
+            instruction.a = wide;
+        }
+    }
+}
+
+// A library may put a scalar into a register, where an author uses the instruction that takes it.
+void fold_scalars(std::vector<VectorInstruction>& code) {
+    using enum VectorOp;
+    constexpr std::array kForms{std::pair(Vadd, Vadds), std::pair(Vmul, Vmuls), std::pair(Vmax, Vmaxs),
+                                std::pair(Vmin, Vmins)};
+    for (VectorInstruction& instruction : code) {
+        const auto* form = std::ranges::find(kForms, instruction.op, &std::pair<VectorOp, VectorOp>::first);
+        if (form == kForms.end() || instruction.b == isa::kUnwritten) continue;
+        const VectorInstruction& source = code[isa::producer_of(instruction.b)];
+        if (source.op != Vbr) continue;
+        instruction.op = form->second;
+        instruction.scalar = source.scalar;
+        instruction.b = isa::kUnwritten;
+    }
+}
+
+// A library cannot tell whether its repeats overlap, and puts barriers between them. An author can.
+bool needs_barriers(VectorCode function) {
+    if (std::ranges::count(function, VectorOp::MemBar, &VectorInstruction::op) == 0) return false;
+    StoredValues<std::monostate> stored;
+    return std::ranges::any_of(function, [&](const VectorInstruction& instruction) {
+        const VectorClass kind = isa::info(instruction.op).op_class;
+        if (kind == VectorClass::Store) stored.add(Reach::of(instruction, 1), {});
+        return kind == VectorClass::Load && !stored.within(Reach::of(instruction, 1)).empty();
+    });
 }
 
 // What combines two registers as this combines the lanes of one.
@@ -93,12 +148,19 @@ std::optional<Reduction> reduction_in(std::span<const VectorCode> functions) {
 
 }  // namespace
 
-std::optional<LoopForm> LoopForm::of(VectorCode function) {
+std::optional<LoopForm> LoopForm::of(VectorCode given) {
+    std::vector<VectorInstruction> function(given.size());
+    std::ranges::transform(given, function.begin(), without_stride);
+    fold_packing(function);
+    fold_scalars(function);
+    if (std::optional<Listing> live = without_dead_values(function)) function = std::move(live->instructions);
+    if (needs_barriers(function)) return std::nullopt;
+
     std::vector<uint32_t> kept, starts;
     bool is_innermost = false;
     uint8_t depth = 0;
     for (uint32_t at = 0; at < function.size(); ++at) {
-        const VectorInstruction instruction = without_stride(function[at]);
+        const VectorInstruction& instruction = function[at];
         const VectorClass kind = isa::info(instruction.op).op_class;
         if (instruction.op == VectorOp::LoopBegin) {
             if (instruction.variant == 0 && !starts.empty()) return std::nullopt;
@@ -110,14 +172,12 @@ std::optional<LoopForm> LoopForm::of(VectorCode function) {
             if (is_innermost) starts.push_back(kept.size());
         } else if (kind == VectorClass::Compute || isa::footprint(instruction).count == 1) {
             kept.push_back(at);
-        } else {
+        } else if (kind != VectorClass::Barrier) {
             return std::nullopt;
         }
     }
     if (starts.size() < 2) starts = {0, static_cast<uint32_t>(kept.size())};
-    LoopForm form{reordered(function, kept).instructions, std::move(starts)};
-    std::ranges::transform(form.code, form.code.begin(), without_stride);
-    return form;
+    return LoopForm{reordered(function, kept).instructions, std::move(starts)};
 }
 
 std::optional<LoopForm> LoopForm::of_reduction(std::span<const VectorCode> functions) {

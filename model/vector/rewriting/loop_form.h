@@ -9,7 +9,8 @@ namespace davsim::model {
 
 // Code without loop markers: a prologue, the iterations, and an epilogue.
 struct LoopForm {
-    // Nested loops become one. Nothing if it has a barrier, loops in a row, or accesses with gaps or indices.
+    // Nested loops become one. Nothing if it loads its own stores, or has loops in a row or accesses with gaps or
+    // indices.
     static std::optional<LoopForm> of(VectorCode function);
     // Libraries reduce in stages through UB, and an author adds up registers and then their lanes. Nothing unless all
     // that a call's functions do is to reduce rows of equal length.

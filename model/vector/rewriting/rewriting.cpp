@@ -90,7 +90,8 @@ public:
             if (needed_[at]) kept.push_back(at);
         }
         return {.cycles = time_vector_function(reordered(code_, kept).instructions, settings).cycles,
-                .has_barriers = last_barrier_ > 0};
+                .has_barriers = last_barrier_ > 0,
+                .computes_again = computes_again_};
     }
 
 private:
@@ -188,6 +189,7 @@ private:
 
     Value compute_again(Value value, const Store& from) {
         if (value < isa::result_of(from.part_begin)) return value;
+        computes_again_ = true;
         VectorInstruction instruction = code_[isa::producer_of(value)];
         for (const auto field : kOperandFields) instruction.*field = compute_again(instruction.*field, from);
         return compute(instruction) + value % 2;
@@ -202,7 +204,11 @@ private:
     uint32_t part_begin_ = 0;  // of the prologue, iteration or epilogue that is being written
     std::optional<uint32_t> loop_begin_;
     uint32_t offered_barrier_ = 0, last_barrier_ = 0;
+    bool computes_again_ = false;
 };
+
+// A barrier and the buffer behind it are worth the author's trouble only if they gain 5%.
+Cycles cost_of(const RegisterFunction& function) { return function.cycles * (function.has_barriers ? 105 : 100); }
 
 // Gives the number of loops in the source.
 uint32_t write_calls(Writer& writer, std::span<const TensorCall> calls) {
@@ -252,7 +258,7 @@ RegisterFunction as_register_function(std::span<const TensorCall> calls, const I
         const uint32_t loops = write_calls(writer, calls);
         RegisterFunction function = std::move(writer).finish(is_read_later, settings);
         function.loops = loops;
-        if (!best || function.cycles < best->cycles) best = function;
+        if (!best || cost_of(function) < cost_of(*best)) best = function;
         if (most_repeated == 0 && !function.has_barriers) break;
     }
     return *best;

@@ -20,13 +20,14 @@ struct RegisterFunction {
     Cycles cycles = 0;
     uint32_t loops = 0;  // in its source, where a scalar loop's iterations share theirs
     bool has_barriers = false;
+    bool computes_again = false;  // values of an earlier loop
 };
 
 // Whether anything after the calls reads these bytes of UB.
 using IsReadLater = std::function<bool(uint64_t address, uint64_t bytes)>;
 
 // Calls over the same elements share a loop, and pass their values in registers. A later loop gets a value through UB,
-// behind a barrier, or computes it again if that is faster. Stores that nothing reads go.
+// behind a barrier, or computes it again if that is about as fast. Stores that nothing reads go.
 RegisterFunction as_register_function(std::span<const TensorCall> calls, const IsReadLater& is_read_later,
                                       const VectorSettings& settings);
 
