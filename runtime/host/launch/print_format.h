@@ -101,7 +101,7 @@ private:
         }
         const std::string_view length = take_any_of("hljztL").substr(0, 2);
         const char letter = rest_.empty() ? ' ' : take(1).front();
-        const std::string written(start.substr(0, start.size() - rest_.size()));
+        std::string written(start.substr(0, start.size() - rest_.size()));
         const auto is_one_of = [&](std::string_view letters) { return letters.find(letter) != std::string_view::npos; };
         if (!is_one_of("diuoxXcspfFeEgGaA")) return written;
 
