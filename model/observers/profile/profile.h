@@ -10,7 +10,7 @@
 
 #include "model/base/results/doubt.h"
 #include "model/base/results/launch_result.h"
-#include "model/observers/advice/advice.h"
+#include "model/observers/profile/advice.h"
 #include "model/observers/profile/thread_profile.h"
 #include "model/observers/profile/timeline.h"
 
