@@ -6,7 +6,7 @@
 namespace davsim::model {
 namespace {
 
-constexpr uint64_t kRunsOfTheLongestScript = 13;
+constexpr uint64_t kRunsOfTheLongestScript = 10;
 
 }  // namespace
 
