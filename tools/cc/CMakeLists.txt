@@ -35,6 +35,7 @@ add_executable(davsim_cc
     pass/pipeline.cpp
     pass/polling.cpp
     pass/progress.cpp
+    pass/round_notes.cpp
     pass/scalar_buffer.cpp
     pass/shadow.cpp
     pass/shadow_inputs.cpp

@@ -22,6 +22,7 @@ enum class BufferNote : uint32_t {
     Indexed,     // IndexedNote, before scalar code reaches an element
     Copied,      // CopiedNote, before a DataCopy that takes a count
     PaddedCopy,  // PaddedCopyNote, before DataCopyPad
+    Round,       // a loop of the kernel's own code that issues commands begins a round
 };
 
 // Numbered like Ascend C's TPosition.

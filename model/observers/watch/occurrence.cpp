@@ -52,11 +52,11 @@ void Occurrence::learn_type(const isa::Region& region, isa::Type type) {
     }
 }
 
-void Occurrence::define(isa::Value value, const isa::VectorInstruction& instruction, bool is_predicate,
+void Occurrence::define(isa::Value value, const isa::VectorInstruction& instruction, isa::Type type, bool is_predicate,
                         const isa::Register& contents) {
     registers_[value] = {{.kind = is_predicate ? WrittenArray::Kind::Predicate : WrittenArray::Kind::Vector,
                           .origin = isa::describe(instruction),
-                          .type = instruction.type,
+                          .type = type,
                           .bytes = {std::begin(contents.bytes), std::end(contents.bytes)}}};
 }
 

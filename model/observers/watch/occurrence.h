@@ -33,7 +33,7 @@ public:
     bool awaits_type() const;
     void learn_type(const isa::Region& region, isa::Type type);
 
-    void define(isa::Value value, const isa::VectorInstruction& instruction, bool is_predicate,
+    void define(isa::Value value, const isa::VectorInstruction& instruction, isa::Type type, bool is_predicate,
                 const isa::Register& contents);
     void use(isa::Value value, bool by_itself);
 

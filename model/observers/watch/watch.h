@@ -55,7 +55,7 @@ struct Sighting {
 struct WatchTally {
     std::map<uint32_t, uint64_t> occurrences;  // by core
     bool ran_elsewhere = false;                // in a launch, a block or a core that was left out
-    std::set<uint32_t> active_lines;           // those of the file that did issue instructions
+    std::set<uint32_t> active_lines;           // those of the file that are known to have run
 };
 
 }  // namespace davsim::model

@@ -5,6 +5,7 @@
 
 #include "isa/vector/flows/flows.h"
 #include "model/base/chip/runs.h"
+#include "model/observers/watch/lane_types.h"
 
 namespace davsim::model {
 namespace {
@@ -42,11 +43,13 @@ WatchedCore::Shared WatchedCore::begin_occurrence() {
     return unshown_.emplace_back(std::make_shared<Occurrence>(std::move(sighting)));
 }
 
-// A line may be all that a loop does, so an occurrence also ends when its first step comes round again.
+// A line may be all that a loop does. Loops of commands say so in a note, and with any other an occurrence ends when
+// its first step comes again. That is no sign for a command from further in, where there may be loops too.
 WatchedCore::Shared WatchedCore::follow(Step step) {
-    if (line_.frame_of(step.site) == nullptr) {
+    const isa::Site* frame = line_.frame_of(step.site);
+    if (frame == nullptr) {
         leave_line();
-    } else if (step == first_step_.value_or(step)) {
+    } else if (!first_step_ || (step == first_step_ && (frame == step.site || !step.is_command))) {
         first_step_ = step;
         current_ = begin_occurrence();
     }
@@ -61,9 +64,9 @@ void WatchedCore::leave_line() {
 // It goes on where it left off, since scalar code may have a function executed while it is being recorded.
 void WatchedCore::follow_function(const isa::Site* site, std::span<const isa::VectorInstruction> instructions,
                                   std::span<const isa::Site* const> sites) {
-    if (!followed_) next_ = {follow({site, kVectorFunction}), {}, operands_};
+    if (!followed_) next_ = {follow({site, kVectorFunction, true}), {}, operands_};
     const size_t first = std::exchange(followed_, instructions.size()).value_or(0);
-    learn_types(instructions.subspan(first));
+    learn_types(instructions, first);
     if (line_.frame_of(site) != nullptr) return;
     for (size_t index = first; index < instructions.size(); ++index) {
         const isa::VectorOp op = instructions[index].op;
@@ -77,15 +80,18 @@ void WatchedCore::follow_function(const isa::Site* site, std::span<const isa::Ve
 }
 
 void WatchedCore::on(const BufferNoted& event) {
+    const isa::Site* frame = line_.frame_of(event.site);
     const auto operand = [&](uint64_t type) {
-        return Operand{NotedTensor(event), static_cast<isa::Type>(type), line_.frame_of(event.site) == event.site};
+        return Operand{NotedTensor(event), static_cast<isa::Type>(type), frame == event.site};
     };
     using enum isa::BufferNote;
     const isa::BufferNote note = note_of(event);
+    // A loop inside a function that the line calls is a part of the line.
+    if (note == Round && (frame == nullptr || frame == event.site)) leave_line();
     if (note == Returned) operands_.clear();
     if (note == Indexed) indexed_ = operand(fields_of<isa::IndexedNote>(event).type);
     if (note != Passed && note != TilePassed) return;
-    if (operands_.empty()) follow({event.site, kLibraryCall});
+    if (operands_.empty()) follow({event.site, kLibraryCall, true});
     operands_.push_back(
         operand(note == Passed ? fields_of<isa::PassedNote>(event).type : fields_of<isa::TileNote>(event).type));
 }
@@ -98,28 +104,30 @@ void WatchedCore::on(const Issued& event) {
         followed_.reset();
         if (line_.frame_of(function.site) == nullptr) leave_line();
     } else if (const isa::Operation* operation = command.operation()) {
-        next_ = {follow({command.site, kOperation + static_cast<uint32_t>(operation->work.path)}), {}, operands_};
+        next_ = {follow({command.site, kOperation + static_cast<uint32_t>(operation->work.path), true}), {}, operands_};
         const std::vector<isa::Region>& reads = operation->footprint.reads;
         if (next_.whole && !reads.empty()) next_.source = type_in(operands_, reads.front());
     } else {
-        Shared occurrence = follow({command.site, command.action.index()});
+        Shared occurrence = follow({command.site, command.action.index(), true});
         if (!std::holds_alternative<ThreadsCall>(command.action)) return;
         next_ = {std::move(occurrence), {}, operands_};
     }
     queue_of(event.pipe.pipe).push_back(std::exchange(next_, {}));
 }
 
-void WatchedCore::learn_types(std::span<const isa::VectorInstruction> instructions) {
+void WatchedCore::learn_types(std::span<const isa::VectorInstruction> instructions, size_t first) {
     if (unshown_.empty() && !line_.wants_more_of(core())) return;
-    for (const isa::VectorInstruction& instruction : instructions) {
+    next_.types = lane_types(instructions);
+    for (size_t index = first; index < instructions.size(); ++index) {
+        const isa::VectorInstruction& instruction = instructions[index];
         const isa::VectorOpInfo& row = isa::info(instruction.op);
         const bool loads = row.op_class == isa::VectorClass::Load && row.first_result == isa::RegisterKind::Vector;
         const bool stores = row.op_class == isa::VectorClass::Store && row.operands.a == isa::RegisterKind::Vector;
         if (!loads && !stores) continue;
         const isa::Region region = region_accessed_by(instruction);
-        ub_types_.assign(region.address, region.address + region.bytes, instruction.type);
+        ub_types_.assign(region.address, region.address + region.bytes, next_.types[index]);
         if (!loads) continue;
-        for (const Shared& occurrence : unshown_) occurrence->learn_type(region, instruction.type);
+        for (const Shared& occurrence : unshown_) occurrence->learn_type(region, next_.types[index]);
     }
 }
 
@@ -198,29 +206,31 @@ void WatchedCore::executed(uint32_t index, const isa::Call& call, const isa::Slo
     for (const isa::Value value : {instruction.a, instruction.b, instruction.c, instruction.mask}) {
         if (Occurrence* maker = occurrence_of(isa::producer_of(value))) maker->use(value, maker == own);
     }
+    Occurrence* const occurrence = own != nullptr ? own : executing_->whole.get();
+    if (occurrence == nullptr) return;
+
+    const isa::Type type = executing_->types.at(index);
     // No register outlives its function, so those of a line that runs a whole one are no result.
     const auto define = [&](uint32_t which, isa::RegisterKind kind, const isa::Register* contents) {
         if (own != nullptr && (kind == isa::RegisterKind::Vector || kind == isa::RegisterKind::Predicate))
-            own->define(isa::result_of(index, which), instruction, kind == isa::RegisterKind::Predicate, *contents);
+            own->define(isa::result_of(index, which), instruction, type, kind == isa::RegisterKind::Predicate,
+                        *contents);
     };
     define(0, row.first_result, call.result);
     define(1, row.second_result, call.second_result);
-
-    Occurrence* const occurrence = own != nullptr ? own : executing_->whole.get();
-    if (occurrence == nullptr) return;
     if (row.op_class == isa::VectorClass::Load) occurrence->read(region_accessed_by(instruction));
-    if (row.op_class == isa::VectorClass::Store) take_stores(call, *occurrence);
+    if (row.op_class == isa::VectorClass::Store) take_stores(call, type, *occurrence);
 }
 
-void WatchedCore::take_stores(const isa::Call& call, Occurrence& occurrence) {
+void WatchedCore::take_stores(const isa::Call& call, isa::Type type, Occurrence& occurrence) {
     isa::Flows flows;
     isa::find_flows(call, isa::MaskValue::Actual, flows);
     for (const isa::Flow& flow : flows.list) {
         if (flow.to.port != isa::Port::Ub || flow.from.port == isa::Port::Mask) continue;
         for (uint32_t element = 0; element < flow.count; ++element) {
             const uint32_t address = flows.base + flow.to.at(element);
-            occurrence.write(target_of(executing_->operands, {isa::Space::UB}, address, call.instruction->type),
-                             address, call.ub.subspan(address, flow.to.bytes));
+            occurrence.write(target_of(executing_->operands, {isa::Space::UB}, address, type), address,
+                             call.ub.subspan(address, flow.to.bytes));
         }
     }
 }

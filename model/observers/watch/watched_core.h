@@ -46,6 +46,7 @@ private:
         Shared whole;                        // if all of it comes from the line
         std::vector<Shared> instructions;    // or else, for a vector function, by instruction
         Operands operands;                   // of the call that issued it
+        std::vector<isa::Type> types = {};   // of those instructions
         isa::Type source = isa::Type::None;  // of what a copy reads
         bool threads_came = false;           // to the line, in a SIMT function
     };
@@ -54,6 +55,7 @@ private:
     struct Step {
         const isa::Site* site;
         size_t kind;
+        bool is_command = false;  // or a call that issues some
 
         bool operator==(const Step&) const = default;
     };
@@ -65,11 +67,11 @@ private:
     void leave_line();
     void show_finished();
 
-    void learn_types(std::span<const isa::VectorInstruction> instructions);
+    void learn_types(std::span<const isa::VectorInstruction> instructions, size_t first);
     isa::Type type_in(const Operands& operands, const isa::Region& region) const;
     WriteTarget target_of(const Operands& operands, isa::Memory memory, uint64_t address, isa::Type type) const;
     void take_writes(const isa::Operation& operation, const Pending& pending);
-    void take_stores(const isa::Call& call, Occurrence& occurrence);
+    void take_stores(const isa::Call& call, isa::Type type, Occurrence& occurrence);
     void watch(const Pending& pending, VectorWatchers& watchers);
 
     void executed(uint32_t index, const isa::Call& call, const isa::Slots& slots) override;

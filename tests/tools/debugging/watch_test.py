@@ -66,6 +66,12 @@ def test_intrinsics(bench):
     only(scalar, np.float32([7]))
 
 
+def test_a_loop_inside_a_call_is_one_occurrence_and_one_around_it_many(bench):
+    (second,), text = saved(bench, "bare", "loops,occurrence=2")
+    only(second, bench.x[32:64])
+    assert f"{bench.line('loops')} ran 2 times" in text
+
+
 def test_the_cube(bench):
     (l1, sums, result), _ = saved(bench, "product", "to-l1", "multiply", "fixpipe")
     square = bench.x.reshape(32, 32)
@@ -98,7 +104,7 @@ def test_a_program_counts_through_its_launches(bench, program):
 def test_what_shows_nothing_says_why(bench):
     places = {
         bench.line("queue"): "it wrote no tensor and no register",
-        bench.line("multiply"): "never ran, or touches no tensor and no register; the nearest that did is line",
+        bench.line("multiply"): "never ran, or touches no tensor and no register; line",
         "nels.asc:45": "no instruction that ran came from a file of that name",
         bench.line("add") + ",block=2": "ran, but not in the launch, block or core that was chosen",
         bench.line("add") + ",occurrence=3": "ran 2 times on each of 2 cores, and so has no occurrence 3",

@@ -44,6 +44,7 @@ bool instrument(Function& function, const DeviceOptions& options, Pipeline& pipe
     bracket_calls(function);
     zero_unset_values(function);
     mark_fusible_functions(fusible);
+    note_rounds(function);
     sites.fill_in(function);
     return true;
 }

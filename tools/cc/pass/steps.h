@@ -100,6 +100,9 @@ void report_progress(llvm::Function& function);
 void note_mask_arguments(llvm::Function& function, llvm::StringRef symbol);
 void note_register_uses(llvm::Function& function);
 
+// round_notes.cpp
+void note_rounds(llvm::Function& function);
+
 // fusion.cpp. The first gives the calls that begin such functions, and must precede the routing of unknown accesses.
 std::vector<llvm::CallBase*> find_fusible_functions(llvm::Function& function);
 void mark_fusible_functions(llvm::ArrayRef<llvm::CallBase*> begins);

@@ -65,10 +65,12 @@ std::string why_unseen(const Request& request, const model::WatchTally& tally) {
     if (lines.empty()) return "was not seen: no instruction that ran came from a file of that name";
     std::vector<uint32_t> nearest;
     const auto next = lines.upper_bound(request.watch.line);
-    if (next != lines.begin()) nearest.push_back(*std::prev(next));
+    if (const auto own = lines.lower_bound(request.watch.line); own != lines.begin())
+        nearest.push_back(*std::prev(own));
     if (next != lines.end()) nearest.push_back(*next);
-    return fmt::format("never ran, or touches no tensor and no register; the nearest that did {} {}",
-                       nearest.size() == 1 ? "is line" : "are lines", fmt::join(nearest, " and "));
+    std::string reason = "never ran, or touches no tensor and no register";
+    if (nearest.empty()) return reason;
+    return fmt::format("{}; line{} {} did run", reason, nearest.size() == 1 ? "" : "s", fmt::join(nearest, " and "));
 }
 
 }  // namespace

@@ -34,8 +34,8 @@ def type_number(name: str) -> int:
 
 
 def shape_of(array: Array) -> str:
-    lengths = [array.rows, array.columns] if array.rows > 1 else [array.columns or "?"]
-    return f"{array.type}[{', '.join(map(str, lengths))}]"
+    rows = f"{array.rows}, " if array.rows > 1 else ""
+    return f"{array.type}[{rows}{array.columns or '?'}]"
 
 
 class Davsim(gdb.Command):
@@ -89,7 +89,8 @@ finished. It changes no byte and no cycle.
             return
         subject.memory = options.get("in", subject.memory).upper()
         if subject.memory not in MEMORIES:
-            raise gdb.GdbError(f"there is no memory '{subject.memory}'; expected one of {', '.join(filter(None, MEMORIES))}")
+            names = ", ".join(filter(None, MEMORIES))
+            raise gdb.GdbError(f"there is no memory '{subject.memory}'; expected one of {names}")
         if "type" in options:
             type_number(options["type"])
             subject.retype(options["type"])

@@ -1,4 +1,5 @@
 """davsim's commands for gdb, which `davsim run --gdb` loads. docs/gdb.md describes them."""
+# ruff: noqa: E402
 
 import sys
 from pathlib import Path

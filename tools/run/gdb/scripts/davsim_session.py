@@ -55,6 +55,7 @@ def prepare() -> None:
     for command in (
         "set breakpoint pending on",  # a case's kernel is loaded as it runs
         "set print inferior-events off",  # `davsim print` forks
+        "set print static-members off",  # the vendor's queues have dozens
         "handle SIGSEGV nostop noprint pass",
         "catch signal SIGSEGV",
         "condition $bpnum $davsim_is_crash()",

@@ -126,11 +126,13 @@ def read_tile(tile: gdb.Value) -> Array:
 
 
 def read_register(register: gdb.Value) -> Register | None:
-    """A RegTensor derives from davsim's register, or holds one."""
+    """A RegTensor derives from davsim's register, or holds an array of them. Those of a pair are printed one by one."""
     kind = plain(register.type)
-    if template_name(kind) != "davsim::Register":
-        return read_register(register[kind.fields()[0]]) if template_name(kind).endswith("::RegTensor") else None
-    if "AlignTag" in str(kind):
+    if template_name(kind).endswith("::RegTensor"):
+        return read_register(register[next(field for field in kind.fields() if hasattr(field, "bitpos"))])
+    if kind.code == gdb.TYPE_CODE_ARRAY and kind.range() == (0, 0):
+        return read_register(register[0])
+    if template_name(kind) != "davsim::Register" or "AlignTag" in str(kind):
         return None
     is_predicate = "PredicateTag" in str(kind)
     return Register(number(register["value"]), "uint8" if is_predicate else element_type(kind.template_argument(0)),
@@ -156,5 +158,5 @@ def read_value(value: gdb.Value) -> Array | Register:
         return Array("address", "", number(value.cast(kind)), "uint8")
     found = read_object(value)
     if found is None:
-        raise gdb.GdbError(f"a {value.type} is no tensor, tile, register, pointer or address")
+        raise gdb.GdbError(f"{value.type} is no tensor, tile, register, pointer or address")
     return found
