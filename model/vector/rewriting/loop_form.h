@@ -11,7 +11,7 @@ namespace davsim::model {
 struct LoopForm {
     // Nested loops become one. Nothing if it loads its own stores, or has loops in a row or accesses with gaps or
     // indices.
-    static std::optional<LoopForm> of(VectorCode function);
+    static std::optional<LoopForm> of(VectorCode given);
     // Libraries reduce in stages through UB, and an author adds up registers and then their lanes. Nothing unless all
     // that a call's functions do is to reduce rows of equal length.
     static std::optional<LoopForm> of_reduction(std::span<const VectorCode> functions);
