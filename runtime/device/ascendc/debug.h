@@ -1,8 +1,8 @@
 // Printing in kernels. See docs/printing.md.
 #pragma once
 
-#include <ascendc/assert.h>
 #include <ascendc/tensor.h>
+#include <davsim/assertions.h>
 #include <utils/debug/asc_dump.h>
 #include <utils/debug/asc_time.h>
 

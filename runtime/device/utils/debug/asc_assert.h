@@ -1,5 +1,5 @@
 // assert, ascendc_assert and __trap.
 #pragma once
 
-#include <ascendc/assert.h>
+#include <davsim/assertions.h>
 #include <davsim/debug_calls.h>
