@@ -35,11 +35,19 @@ std::string plain_name(const char* symbol) {
     return name.substr(0, name.find('('));
 }
 
+// With DWARF 5, which -g gives, libbacktrace puts the compiler's folder even before an absolute path.
+std::string source_path(std::string_view file) {
+    std::error_code ignored;
+    if (const size_t seam = file.find("//"); seam != file.npos && !std::filesystem::exists(file, ignored))
+        file.remove_prefix(seam + 1);
+    return std::filesystem::path(file).lexically_normal();
+}
+
 void add_frames(uintptr_t address, model::Frames& frames) {
     const auto add = [](void* data, uintptr_t, const char* file, int line, const char* function) {
         if (file != nullptr && line > 0) {
             static_cast<model::Frames*>(data)->push_back(
-                {std::filesystem::path(file).lexically_normal(), static_cast<uint32_t>(line), plain_name(function)});
+                {source_path(file), static_cast<uint32_t>(line), plain_name(function)});
         }
         return 0;
     };
