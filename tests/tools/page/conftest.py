@@ -10,6 +10,9 @@ FLAGS = """headless disable-gpu disable-quic no-first-run disable-background-net
     disable-sync disable-dev-shm-usage disable-smooth-scrolling window-size=1280,1040
     disable-features=BackForwardCache,RenderDocument,SpareRendererForSitePerProcess disable-site-isolation-trials"""
 
+# It takes a third less time than the whole browser. Debian's script of that name would leave it running at the end.
+HEADLESS_SHELL = "/usr/lib/chromium/chromium-headless-shell"
+
 
 def installed(program):
     path = shutil.which(program)
@@ -20,7 +23,7 @@ def installed(program):
 @pytest.fixture(scope="session")
 def driver():
     options = ChromeOptions()
-    options.binary_location = installed("chromium")
+    options.binary_location = HEADLESS_SHELL if os.path.exists(HEADLESS_SHELL) else installed("chromium")
     for flag in FLAGS.split() + (["no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(f"--{flag}")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})

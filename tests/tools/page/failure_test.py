@@ -60,6 +60,13 @@ def test_the_map_has_the_indices_of_any_rank(page, report, shape, extent, elemen
     assert extent in page.text(".cell") and f"{element}: got" in page.text(".cell")
 
 
+def test_the_command_names_the_variant(page, report):
+    case = report.run_rows().folder / "c.toml"
+    case.write_text("matrix.wanted = [6, 7]\n" + case.read_text().replace("fill = 6", 'fill = "${wanted}"'))
+    page.open(report.run("--variant", "2", "c.toml"))
+    assert page.text(".command code") == "davsim run --trace 'y[0,0]' --variant 2 c.toml"
+
+
 def test_the_trace_follows_the_map_and_its_command_traces_another_element(page, report):
     page.open(report.run_rows(rows=128, y=expecting([128, 64], {3 * 64 + 17, 4096})))
     assert page.sections()[1:3] == ["outputs", "traces"] and "y[3, 17] = 6" in page.text(".trace")

@@ -4,7 +4,7 @@ function adviceCard(advice) {
     return el('div.advice',
         el('div', el(isWrong ? 'strong' : 'strong.good', `−${(100 * advice.gain).toFixed(1)}%`),
             el('span.dim', `to about ${whole(advice.predicted_cycles)}`)),
-        el('div', el('p', advice.message), quote(advice)));
+        el('div', el('p', advice.message), quoteWithCallers(advice)));
 }
 
 function adviceSection(launch) {

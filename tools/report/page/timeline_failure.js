@@ -16,7 +16,7 @@ function lastStates(timeline, reach) {
     const named = span => {
         const instruction = timeline.instructions[span.instruction] ?? {name: '?'};
         return el('div', button(instruction.name, 'Pick it on the timeline', () => reach(span)), ' ',
-            linkTo(instruction), instruction.detail && el('div.dim.wraps', instruction.detail.replaceAll(',', ', ')));
+            linkTo(instruction), instruction.detail && el('div.dim', instruction.detail.replaceAll(',', ', ')));
     };
     const row = (lane, at) => {
         const last = lane.spans.findLast(span => !span.waits && !span.place);
