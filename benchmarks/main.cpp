@@ -7,9 +7,11 @@
 int main(int argc, char** argv) {
     using namespace benchmark;
     const std::map<std::string, void (*)(Measurement&, uint32_t)> workloads = {
-        {"add", add},           {"silu", silu},     {"distinct", distinct},
-        {"mx_quant", mx_quant}, {"matmul", matmul}, {"grouped_matmul", grouped_matmul},
-        {"gather", gather}};
+        {"add", add},           {"silu", silu},
+        {"distinct", distinct}, {"mx_quant", mx_quant},
+        {"matmul", matmul},     {"grouped_matmul", grouped_matmul},
+        {"gather", gather},     {"attention", attention},
+        {"columns", columns},   {"scalar_loop", scalar_loop}};
     std::vector<std::string> names = {"one_tile"};
     for (const auto& workload : workloads) names.push_back(workload.first);
 

@@ -67,6 +67,9 @@ void mx_quant(Measurement& measurement, uint32_t scale);
 void matmul(Measurement& measurement, uint32_t scale);
 void grouped_matmul(Measurement& measurement, uint32_t scale);
 void gather(Measurement& measurement, uint32_t scale);
+void attention(Measurement& measurement, uint32_t scale);
+void columns(Measurement& measurement, uint32_t scale);
+void scalar_loop(Measurement& measurement, uint32_t scale);
 // Launches once and measures nothing, since it is the whole process that is timed.
 void one_tile();
 
