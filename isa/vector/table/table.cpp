@@ -136,15 +136,11 @@ VectorFootprint one_run(uint64_t address, uint32_t bytes) { return {address, byt
 
 }  // namespace
 
-std::span<const VectorOpInfo> vector_table() { return kTable; }
+constinit const std::span<const VectorOpInfo> detail::kVectorTable = kTable;
 
-const VectorOpInfo& info(VectorOp op) {
-    const auto index = static_cast<size_t>(op);
-    if (index >= kTable.size()) {
-        throw Fault(FaultKind::Unsupported, "vector instruction number " + std::to_string(index) +
-                                                " is unknown; the kernel may have been built by a later davsim");
-    }
-    return kTable[index];
+void detail::throw_unknown(VectorOp op) {
+    throw Fault(FaultKind::Unsupported, "vector instruction number " + std::to_string(static_cast<size_t>(op)) +
+                                            " is unknown; the kernel may have been built by a later davsim");
 }
 
 std::string describe(const VectorInstruction& instruction) {

@@ -52,11 +52,21 @@ struct VectorOpInfo {
     bool accumulates = false;
 };
 
+// Every pass over a recording asks about every instruction, so the two functions below are inline.
+namespace detail {
+extern const std::span<const VectorOpInfo> kVectorTable;
+[[noreturn]] void throw_unknown(VectorOp op);
+}  // namespace detail
+
 // One row for each VectorOp, in its order.
-std::span<const VectorOpInfo> vector_table();
+inline std::span<const VectorOpInfo> vector_table() { return detail::kVectorTable; }
 
 // Throws Fault for a number that this version does not know.
-const VectorOpInfo& info(VectorOp op);
+inline const VectorOpInfo& info(VectorOp op) {
+    const auto index = static_cast<size_t>(op);
+    if (index >= vector_table().size()) detail::throw_unknown(op);
+    return vector_table()[index];
+}
 
 // Such as "vadd.f32" or "vcvt.f32.e4m3", source first. A source of the same type as the result is left out.
 std::string describe(const VectorInstruction& instruction);

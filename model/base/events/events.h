@@ -220,6 +220,7 @@ using VectorFollowers = boost::container::small_vector<std::shared_ptr<isa::Vect
 struct VectorFunctionExecutes {
     CoreId core;
     const VectorFunction& function;
+    isa::Ctrl ctrl;
     VectorWatchers& watchers;
     VectorFollowers& followers;
 };

@@ -51,7 +51,7 @@ void VectorUnit::execute(const VectorCall& call) {
     const VectorFunction& function = *call.function;
     AllWatchers watchers;
     VectorFollowers followers;
-    task_->tell(VectorFunctionExecutes{core_, function, watchers.list, followers});
+    task_->tell(VectorFunctionExecutes{core_, function, call.ctrl, watchers.list, followers});
     if (watchers.list.empty() && followers.size() <= 1 && function.cannot_fault)
         return data_.defer(state(), call, followers.empty() ? nullptr : std::move(followers.front()));
     for (const auto& follower : followers) watchers.list.push_back(follower.get());
