@@ -11,6 +11,7 @@ add_library(davsim_hardware STATIC
     flags/flags.cpp
     flags/unit_flags.cpp
     memory/bus_interface.cpp
+    memory/data_jobs.cpp
     memory/data_worker.cpp
     memory/l2_cache.cpp
     memory/memory_system.cpp

@@ -37,7 +37,7 @@ void Simulator::configure(const Settings& settings, const GlobalMemory& gm) {
     settings_ = &settings;
     gm_ = &gm;
     chip_.clock.restart(settings.clock_mhz);
-    chip_.data.allow_thread(settings.second_thread);
+    chip_.data.allow_threads(settings.host_threads);
 }
 
 void Simulator::maintain_l2(CacheUpkeep upkeep, uint64_t address, uint64_t bytes) {
@@ -64,7 +64,7 @@ Cycles Simulator::run() {
     // Other launches may have gone on in the last delta cycle.
     chip_.data.catch_up();
     // A host may fork between launches.
-    if (idle()) chip_.data.end_thread();
+    if (idle()) chip_.data.end_threads();
 
     const Cycles cycles = chip_.clock.now() - start;
     for (auto& [ended, result] : chip_.dispatcher.take_ended_launches()) ended(std::move(result));

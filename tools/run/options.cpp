@@ -114,8 +114,8 @@ void read_debugging_options(const support::CommandLine& line, Options& options) 
     if (!line.has("gdb") && !line.has("gdb-arg")) return;
     require_gdb();
     options.gdb = line.texts("gdb-arg");
-    // The script looks ahead in a fork of the program, which would lack that thread.
-    options.overrides.emplace_back("run.second_thread=false");
+    // The script looks ahead in a fork of the program, which would lack other threads.
+    options.overrides.emplace_back("run.host_threads=1");
 }
 
 }  // namespace

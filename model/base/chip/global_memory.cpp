@@ -14,6 +14,7 @@ namespace {
 
 constexpr uint64_t kMargin = GlobalMemory::kMargin;
 constexpr size_t kMostFreed = 1024;
+constexpr uint64_t kLeastForLargePages = 8 << 20;
 
 // With its margins, and in whole pages of any host.
 uint64_t span_of(uint64_t size) { return (size + kMargin - 1) / kMargin * kMargin + 2 * kMargin; }
@@ -51,6 +52,8 @@ void* GlobalMemory::allocate(uint64_t bytes) {
     const uint64_t size = (bytes + isa::kBlockBytes - 1) / isa::kBlockBytes * isa::kBlockBytes;
     const uint64_t closed = host_access_ == HostAccess::Denied ? take_closed_addresses(span_of(size)) : 0;
     std::byte* const data = map_pages(span_of(size), PROT_READ | PROT_WRITE) + kMargin;
+    // Kernels stream through large buffers, so large pages spare the host most of its faults. It is only a hint.
+    if (size >= kLeastForLargePages) madvise(data - kMargin, span_of(size), MADV_HUGEPAGE);
     const uint64_t address = closed != 0 ? closed + kMargin : reinterpret_cast<uint64_t>(data);
     allocations_[address] = {address, bytes, size, data};
     used_ += bytes;

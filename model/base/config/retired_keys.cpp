@@ -13,6 +13,8 @@ constexpr const char* kWidth = "vector.dispatch.width";
 constexpr const char* kVectors = "vector.registers.vectors";
 constexpr const char* kStaleVectors = "vector.registers.stale_vectors";
 constexpr const char* kUsableVectors = "vector.registers.usable_vectors";
+constexpr const char* kSecondThread = "run.second_thread";
+constexpr const char* kHostThreads = "run.host_threads";
 
 // As they were.
 constexpr int64_t kDefaultVectors = 68, kDefaultStaleVectors = 12, kMost = 4096;
@@ -38,6 +40,13 @@ bool RetiredKeys::take(const std::string& key, const Config::Figure& figure) {
         taken_.erase(kVectors);
         taken_.erase(kStaleVectors);
     }
+    if (key == kHostThreads) taken_.erase(kSecondThread);
+    if (key == kSecondThread) {
+        if (!std::holds_alternative<bool>(figure.value))
+            throw ConfigError(figure.origin, fmt::format("'{}' must be true or false", key));
+        taken_[key] = figure;
+        return true;
+    }
     if (key != kDecodeWindow && key != kVectors && key != kStaleVectors) return false;
     const int64_t least = key == kStaleVectors ? 0 : 1;
     if (count_in(figure) < least)
@@ -47,6 +56,11 @@ bool RetiredKeys::take(const std::string& key, const Config::Figure& figure) {
 }
 
 void RetiredKeys::apply(Figures& figures) const {
+    const auto second = taken_.find(kSecondThread);
+    const auto threads = figures.find(kHostThreads);
+    if (second != taken_.end() && threads != figures.end())
+        derive(threads->second, std::get<bool>(second->second.value) ? 0 : 1, second->second);
+
     const auto window = taken_.find(kDecodeWindow);
     const auto width = figures.find(kWidth);
     if (window != taken_.end() && width != figures.end() && count_in(window->second) < count_in(width->second))

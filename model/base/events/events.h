@@ -39,7 +39,7 @@ struct LaunchEnded {
 };
 
 // The core works for the launch from here on. Its memories hold all that has taken effect, and may be read until the
-// launch ends. Reading waits for the second thread, so it is for rare cases.
+// launch ends. Reading waits for the other threads, so it is for rare cases.
 struct CoreJoined {
     CoreId core;
     const isa::Memories& memories;
@@ -214,7 +214,7 @@ struct WorkFinished {
 // An observer that adds to these sees each instruction, and keeps the function on the model's own thread.
 using VectorWatchers = boost::container::small_vector<isa::VectorWatcher*, 2>;
 
-// These may go along to the second thread, so they must touch nothing that the model uses before the launch ends.
+// These may go along to other threads, so they must touch nothing that the model uses before the launch ends.
 using VectorFollowers = boost::container::small_vector<std::shared_ptr<isa::VectorWatcher>, 1>;
 
 struct VectorFunctionExecutes {

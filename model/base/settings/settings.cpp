@@ -150,6 +150,6 @@ Settings::Settings(const Config& config)
       limits(limit_settings(config)),
       skip(skip_setting(config)),
       start(choice_of<Start>(config, "run.start", {kStartNames.begin(), kStartNames.end()})),
-      second_thread(config.flag("run.second_thread")) {}
+      host_threads(config.integer("run.host_threads", 0, 1024)) {}
 
 }  // namespace davsim::model

@@ -113,7 +113,7 @@ struct Settings {
     Limits limits;
     Skip skip;
     Start start;
-    bool second_thread;
+    uint32_t host_threads;  // 0 for as many as the host has cores
 };
 
 }  // namespace davsim::model

@@ -31,7 +31,7 @@ std::byte* BusInterface::settled(isa::Memory memory, uint64_t address) {
 }
 
 void BusInterface::apply(const std::shared_ptr<const isa::Operation>& operation) {
-    data_.defer(*this, operation);
+    data_.defer(core_.cluster, *this, operation);
     if (operation->learns_from_data()) data_.catch_up();
 }
 

@@ -48,7 +48,7 @@ private:
 
     CoreId core_;
     DataWorker& data_;
-    RamSelect* rams_ = nullptr;  // what the port leads to, for the DataWorker's thread
+    RamSelect* rams_ = nullptr;  // what the port leads to, for the DataWorker's threads
     Task* task_ = nullptr;
 };
 

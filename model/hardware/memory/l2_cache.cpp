@@ -14,6 +14,7 @@ void L2Cache::reset(const GmSettings& settings, Leftovers leftovers) {
     lines_.reserve(capacity_);
     held_ = fills_ = 0;
     hash_.seed();
+    for (size_t turn = 0; turn < draws_.size(); ++turn) draw();
     ways_.clear();
 }
 
@@ -56,13 +57,20 @@ GmTraffic L2Cache::serve(std::span<const uint64_t> pieces, uint64_t piece_bytes,
     return traffic;
 }
 
-// The chip hashes an address to its ways. GM's addresses differ from run to run here, so draws stand in for that.
+// The chip hashes an address to its ways. GM's addresses differ from run to run here, so draws stand in for that. They
+// are made ahead, so that the host has fetched a way by the time that it is looked at.
+uint32_t L2Cache::draw() {
+    const uint32_t way = hash_() * capacity_ / (uint64_t{std::minstd_rand::max()} + 1);
+    __builtin_prefetch(lines_.data() + way);
+    return std::exchange(draws_[next_draw_++ % draws_.size()], way);
+}
+
 uint32_t L2Cache::choose_victim() {
     uint32_t victim = 0;
-    for (uint32_t draw = 0; draw < settings_.l2_ways; ++draw) {
-        const uint32_t way = hash_() * capacity_ / (uint64_t{std::minstd_rand::max()} + 1);
+    for (uint32_t turn = 0; turn < settings_.l2_ways; ++turn) {
+        const uint32_t way = draw();
         if (way >= lines_.size()) return lines_.size();
-        if (draw == 0 || lines_[way].used < lines_[victim].used) victim = way;
+        if (turn == 0 || lines_[way].used < lines_[victim].used) victim = way;
     }
     return victim;
 }
@@ -91,6 +99,7 @@ void L2Cache::fetch(uint64_t sectors, GmTraffic& traffic) const {
 }
 
 void L2Cache::serve(Sectors run, bool bypasses, GmTraffic& traffic) {
+    constexpr uint64_t kLinesAhead = 8;
     const uint64_t per_line = settings_.sectors_per_line;
     uint64_t number = run.first / per_line, skipped = run.first % per_line;
     for (uint64_t left = run.end - run.first; left > 0; skipped = 0, ++number) {
@@ -98,7 +107,10 @@ void L2Cache::serve(Sectors run, bool bypasses, GmTraffic& traffic) {
         const auto wanted = static_cast<uint8_t>(((1U << count) - 1) << skipped);
         left -= count;
 
-        uint32_t& way = ways_of(number / kPageLines)[number % kPageLines];
+        uint32_t* const page = ways_of(number / kPageLines);
+        if (left >= kLinesAhead * per_line)
+            __builtin_prefetch(lines_.data() + page[(number + kLinesAhead) % kPageLines]);
+        uint32_t& way = page[number % kPageLines];
         if (!holds(way, number)) {
             if (bypasses && run.written) {
                 ++traffic.misses;

@@ -50,6 +50,7 @@ private:
     void serve(Sectors run, bool bypasses, GmTraffic& traffic);
     uint32_t* ways_of(uint64_t page);
     bool holds(uint32_t way, uint64_t number) const { return way < lines_.size() && lines_[way].number == number; }
+    uint32_t draw();
     // The end of lines_ stands for any way that still has a leftover.
     uint32_t choose_victim();
     // Gives the way, and adds what had to leave to the traffic.
@@ -62,6 +63,8 @@ private:
     std::vector<Line> lines_;
     size_t held_ = 0;  // of those, the ones that have not been dropped
     std::minstd_rand hash_;
+    std::array<uint32_t, 32> draws_{};
+    uint32_t next_draw_ = 0;
     uint32_t fills_ = 0;
     // Where each line of a page of GM was last put. Another line may have taken that way since.
     std::unordered_map<uint64_t, std::array<uint32_t, kPageLines>> ways_;

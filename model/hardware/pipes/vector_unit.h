@@ -36,7 +36,7 @@ public:
     uint64_t read_ar() override;
 
 private:
-    VectorState state() { return {ub.operator->(), &squeeze_}; }
+    VectorState state() { return {core_.cluster, ub.operator->(), &squeeze_}; }
 
     CoreId core_;
     DataWorker& data_;

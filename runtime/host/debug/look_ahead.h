@@ -7,7 +7,7 @@
 
 namespace davsim::host {
 
-// Runs `look` in such a copy, which has no files open and no second thread. Gives nothing if it fails there.
+// Runs `look` in such a copy, which has no files open and no other thread. Gives nothing if it fails there.
 std::optional<std::string> look_ahead(const std::function<std::string()>& look);
 
 // Ends the process if it is such a copy, which must never get back to the host's code.

@@ -73,6 +73,12 @@ TEST_CASE_METHOD(Configs, "keys that have been retired still have their effect")
     CHECK(usable(load(both, {"vector.registers.usable_vectors=40"})) == 40);
     CHECK_FALSE(load(both).figures().contains("vector.registers.vectors"));
 
+    folder.write("bundled/parts/vector-unit.toml", "vector.dispatch.width = 5\nrun.host_threads = 7");
+    const auto threads = [](const Config& config) { return config.integer("run.host_threads", 0, 99); };
+    CHECK(threads(with_option("run.second_thread=false")) == 1);
+    CHECK(threads(with_file("[run]\nsecond_thread = { value = true, unit = 'switch' }")) == 0);
+    CHECK_THROWS_WITH(with_option("run.second_thread=2"), Contains("true or false"));
+
     const std::string bad = GENERATE("0", "1.5", "many", "5000");
     CHECK_THROWS_WITH(with_option("vector.dispatch.decode_window=" + bad), Contains("a whole number from 1 to 4096"));
 }

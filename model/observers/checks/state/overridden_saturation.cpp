@@ -27,26 +27,25 @@ std::string_view fate_of_overflow(const isa::VectorInstruction& cast) {
 
 }  // namespace
 
-class OverriddenSaturationCheck::CastWatcher final : public isa::VectorWatcher {
+class OverriddenSaturationCheck::CastWatcher final : public Follower {
 public:
     CastWatcher(CoreId core, const std::vector<const isa::Site*>& sites, const ByMode<ModeSetting>& modes,
-                std::vector<Overflow>& overflows)
-        : core_(core), sites_(sites), modes_(modes), overflows_(overflows) {}
+                FirstAtEachSite<Overflow>& overflows)
+        : core_(core), sites_(sites), modes_(modes), overflows_(overflows, *this) {}
 
     void executed(uint32_t index, const isa::Call& call, const isa::Slots& /*slots*/) override {
         const isa::VectorInstruction& cast = *call.instruction;
         if (!is_overridden(cast, call.ctrl)) return;
-        if (std::ranges::find(overflows_, sites_[index], &Overflow::site) != overflows_.end()) return;
+        if (!overflows_.is_open(sites_[index])) return;
         if (finite_results_differ_under(without_override(call.ctrl), call))
-            overflows_.push_back({core_, sites_[index], cast, modes_[deciding_mode(cast)].site});
+            overflows_.add({core_, sites_[index], cast, modes_[deciding_mode(cast)].site});
     }
-    void barrier(isa::Barrier /*barrier*/) override {}
 
 private:
     CoreId core_;
     const std::vector<const isa::Site*>& sites_;
     ByMode<ModeSetting> modes_;
-    std::vector<Overflow>& overflows_;
+    FirstAtEachSite<Overflow>::Search overflows_;
 };
 
 // The libraries' own functions always ask for saturation, and mean CTRL to decide.
@@ -73,7 +72,7 @@ SaturationObserver::Watcher OverriddenSaturationCheck::watch(CoreId core, const 
 }
 
 void OverriddenSaturationCheck::on(const LaunchEnded& /*event*/) {
-    for (const Overflow& overflow : overflows_) {
+    for (const Overflow& overflow : overflows_.in_order()) {
         findings_.add({"overridden saturation", overflow.site}, 1, [&] {
             const std::string_view decider = info(deciding_mode(overflow.cast)).name;
             Finding finding{

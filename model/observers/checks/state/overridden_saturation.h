@@ -30,7 +30,7 @@ private:
     bool is_users(const isa::Site* opening);
 
     Findings& findings_;
-    std::vector<Overflow> overflows_;  // the first at each site
+    FirstAtEachSite<Overflow> overflows_;
     std::unordered_map<const isa::Site*, bool> users_functions_;
     // Cores run in step, so a call is mostly the same as the one before.
     VectorCall latest_{};

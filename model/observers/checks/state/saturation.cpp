@@ -130,13 +130,18 @@ void SaturationObserver::on(const Issued& event) {
 
 void SaturationObserver::on(const VectorFunctionExecutes& event) {
     Fifo<Watcher>& queue = queued_[event.core.index()];
-    if (queue.front()) event.followers.push_back(std::move(queue.front()));
+    if (queue.front()) {
+        queue.front()->turn = turns_++;
+        event.followers.push_back(std::move(queue.front()));
+    }
     queue.pop_front();
 }
 
 void SaturationObserver::on(const RecordingExecutes& event) {
     of_recording_ = watch(event.core, event.recording.site, event.recording.sites);
-    if (of_recording_) event.watchers.push_back(of_recording_.get());
+    if (!of_recording_) return;
+    of_recording_->turn = turns_++;
+    event.watchers.push_back(of_recording_.get());
 }
 
 }  // namespace davsim::model

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "model/base/containers/fifo.h"
+#include "model/observers/checks/state/first_at_each_site.h"
 #include "model/observers/checks/state/modes.h"
 
 namespace davsim::model {
@@ -30,8 +31,8 @@ public:
 protected:
     using ModeObserver::ModeObserver;
 
-    // A watcher may run on the second thread, so what it finds is safe to read only once the launch has ended.
-    using Watcher = std::shared_ptr<isa::VectorWatcher>;
+    // It may run on another thread, so what it finds is safe to read only once the launch has ended.
+    using Watcher = std::shared_ptr<Follower>;
     // Whether the call that is being issued is worth a watcher.
     virtual bool wants(CoreId core, const VectorCall& call) = 0;
     // For that call, or for a function that executes while it is recorded, which `opening` opens. It may be null.
@@ -40,6 +41,7 @@ protected:
 private:
     std::vector<Fifo<Watcher>> queued_;  // for each core, in step with the calls in V's queue
     Watcher of_recording_;
+    uint64_t turns_ = 0;
 };
 
 }  // namespace davsim::model

@@ -18,27 +18,25 @@ std::unique_ptr<Observer> LeftState::watch(const CheckContext& context) {
 }
 
 // Saturation matters only to values that overflow, so this asks what a card would have computed.
-class StaleStateCheck::ResultWatcher final : public isa::VectorWatcher {
+class StaleStateCheck::ResultWatcher final : public Follower {
 public:
     ResultWatcher(StaleStateCheck& check, CoreId core, const std::vector<const isa::Site*>& sites)
-        : core_(core), sites_(sites), on_a_card_(check.ctrl_on_a_card(core)), differences_(check.differences_) {
+        : core_(core), sites_(sites), on_a_card_(check.ctrl_on_a_card(core)), differences_(check.differences_, *this) {
         for (const Mode mode : kSaturationModes) left_[mode] = check.stale(core, mode);
     }
 
     void executed(uint32_t index, const isa::Call& call, const isa::Slots& /*slots*/) override {
         if (!saturates_differently(*call.instruction, call.ctrl, on_a_card_)) return;
-        if (std::ranges::find(differences_, sites_[index], &Difference::site) != differences_.end()) return;
-        if (result_differs_under(on_a_card_, call))
-            differences_.push_back({core_, sites_[index], *call.instruction, left_});
+        if (!differences_.is_open(sites_[index])) return;
+        if (result_differs_under(on_a_card_, call)) differences_.add({core_, sites_[index], *call.instruction, left_});
     }
-    void barrier(isa::Barrier /*barrier*/) override {}
 
 private:
     CoreId core_;
     const std::vector<const isa::Site*>& sites_;
     isa::Ctrl on_a_card_;
     LeftModes left_;
-    std::vector<Difference>& differences_;
+    FirstAtEachSite<Difference>::Search differences_;
 };
 
 void StaleStateCheck::on(const BlockStarted& event) {
@@ -127,7 +125,7 @@ SaturationObserver::Watcher StaleStateCheck::watch(CoreId core, const isa::Site*
 }
 
 void StaleStateCheck::on(const LaunchEnded& /*event*/) {
-    for (const auto& [core, site, instruction, left] : differences_) {
+    for (const auto& [core, site, instruction, left] : differences_.in_order()) {
         for (const Mode mode : saturation_modes(instruction))
             rely({core, isa::Pipe::V}, site, isa::describe(instruction), mode, left[mode].get());
     }

@@ -59,7 +59,7 @@ private:
     const Launch& launch_;
     Findings& findings_;
     std::vector<LeftModes>& left_;
-    std::vector<Difference> differences_;  // the first at each site
+    FirstAtEachSite<Difference> differences_;
 };
 
 }  // namespace davsim::model
