@@ -10,6 +10,7 @@ add_library(davsim_model_base STATIC
     chip/global_memory.cpp
     chip/paths.cpp
     chip/synchronisation.cpp
+    containers/address_set.cpp
     events/command.cpp
     events/thread_events.cpp
     results/doubt.cpp

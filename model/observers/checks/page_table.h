@@ -2,9 +2,8 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <unordered_map>
 
+#include "model/base/containers/sparse_array.h"
 #include "model/observers/checks/memory_id.h"
 
 namespace davsim::model {
@@ -14,7 +13,7 @@ inline constexpr uint64_t kPageBytes = 4096;
 
 // Where a memory starts in one space that holds them all. A *place* is this plus an address.
 inline uint64_t base_of(MemoryId memory) {
-    return memory.is_gm() ? 0 : uint64_t{1} << 60 | uint64_t{memory.index} << 20;
+    return memory.is_gm() ? 0 : uint64_t{1} << 60 | uint64_t{memory.index} << 32;
 }
 
 // Calls `visit(place, bytes)` for each piece that lies within one page.
@@ -32,25 +31,10 @@ void for_each_piece(uint64_t place, uint64_t bytes, Visit visit) {
 template <typename Page>
 class PageTable {
 public:
-    Page& at(uint64_t place) {
-        const uint64_t number = place / kChunkBytes;
-        Recent& recent = recent_[number % recent_.size()];
-        if (recent.number != number) [[unlikely]]
-            recent = {number, &chunks_[number]};
-        return (*recent.chunk)[place % kChunkBytes / kPageBytes];
-    }
+    Page& at(uint64_t place) { return pages_[place / kPageBytes]; }
 
 private:
-    static constexpr uint64_t kChunkBytes = 1 << 20;
-    using Chunk = std::array<Page, kChunkBytes / kPageBytes>;
-
-    struct Recent {
-        uint64_t number = UINT64_MAX;
-        Chunk* chunk = nullptr;
-    };
-
-    std::unordered_map<uint64_t, Chunk> chunks_;
-    std::array<Recent, 1024> recent_;
+    SparseArray<Page, 256> pages_;
 };
 
 }  // namespace davsim::model

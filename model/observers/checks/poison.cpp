@@ -63,7 +63,7 @@ private:
     std::map<std::pair<Space, uint8_t>, Window> windows_;
 };
 
-Poison::Poison(const CheckContext& context, RangeMap<uint8_t>& gm_marks)
+Poison::Poison(const CheckContext& context, MarkMap& gm_marks)
     : settings_(context.settings),
       gm_(context.gm),
       gm_marks_(gm_marks),
@@ -71,7 +71,7 @@ Poison::Poison(const CheckContext& context, RangeMap<uint8_t>& gm_marks)
       only_strays_(!context.chosen.uninitialized),
       memories_(size_t{settings_.clusters} * MemoryId::kPerCluster) {}
 
-RangeMap<uint8_t>& Poison::marks_of(CoreId core, isa::Memory memory) {
+MarkMap& Poison::marks_of(CoreId core, isa::Memory memory) {
     return memory.space == Space::GM ? gm_marks_ : memories_[MemoryId(core, memory).index];
 }
 
@@ -84,8 +84,9 @@ void Poison::start_block(CoreId core) {
 }
 
 bool Poison::any_in(CoreId core, const isa::Region& region) {
-    const RangeMap<uint8_t>& marks = marks_of(core, region.memory);
+    const MarkMap& marks = marks_of(core, region.memory);
     if (!marks.any_in(region.address, region.address + region.extent())) return false;
+    if (region.extent() == region.bytes) return true;
     bool found = false;
     for_each_run(region, [&](uint64_t at, uint64_t bytes) { found = found || marks.any_in(at, at + bytes); });
     return found;
@@ -109,7 +110,7 @@ void Poison::operation(PipeId id, const isa::Site* site, const isa::Operation& o
 }
 
 void Poison::overwrite(CoreId core, const isa::Region& region) {
-    RangeMap<uint8_t>& marks = marks_of(core, region.memory);
+    MarkMap& marks = marks_of(core, region.memory);
     if (!marks.any_in(region.address, region.address + region.extent())) return;
     for_each_run(region, [&](uint64_t address, uint64_t bytes) { marks.erase(address, address + bytes); });
 }
@@ -140,7 +141,7 @@ void Poison::spread(CoreId core, const isa::Region& region, uint8_t* first) {
 }
 
 void Poison::gather(CoreId core, const isa::Region& region, const uint8_t* first) {
-    RangeMap<uint8_t>& marks = marks_of(core, region.memory);
+    MarkMap& marks = marks_of(core, region.memory);
     for_each_run(region, [&](uint64_t address, uint64_t bytes) {
         marks.erase(address, address + bytes);
         const uint8_t* const end = first + (address - region.address) + bytes;
@@ -179,10 +180,8 @@ void Poison::make_stale(PipeId id, const isa::Site* site, const isa::Region& reg
                                   fresh ? "stale bytes, which a buffer held when its queue handed it out"
                                         : "stale bytes, which an earlier and longer load left behind"});
     }
-    RangeMap<uint8_t>& marks = marks_of(id.core, region.memory);
-    for_each_run(region, [&](uint64_t address, uint64_t bytes) {
-        marks.update(address, address + bytes, [&](uint64_t, uint64_t, uint8_t& old) { old = old != 0 ? old : mark; });
-    });
+    MarkMap& marks = marks_of(id.core, region.memory);
+    for_each_run(region, [&](uint64_t address, uint64_t bytes) { marks.fill(address, address + bytes, mark); });
 }
 
 void Poison::report_store(PipeId id, const isa::Site* site, const isa::Operation& operation) {

@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "model/base/containers/range_map.h"
+#include "model/base/containers/mark_map.h"
 #include "model/observers/checks/check.h"
 #include "model/observers/checks/library_sites.h"
 #include "model/observers/checks/memory_id.h"
@@ -17,7 +17,7 @@ namespace davsim::model {
 class Poison {
 public:
     // The marks of GM outlive the launch.
-    Poison(const CheckContext& context, RangeMap<uint8_t>& gm_marks);
+    Poison(const CheckContext& context, MarkMap& gm_marks);
 
     void start_block(CoreId core);
     void operation(PipeId id, const isa::Site* site, const isa::Operation& operation);
@@ -58,7 +58,7 @@ private:
 
     class Scratch;
 
-    RangeMap<uint8_t>& marks_of(CoreId core, isa::Memory memory);
+    MarkMap& marks_of(CoreId core, isa::Memory memory);
     void carry(PipeId id, const isa::Site* site, const isa::Operation& operation);
     void report_store(PipeId id, const isa::Site* site, const isa::Operation& operation);
     void report_update(PipeId id, const isa::Site* site, const isa::Region& region);
@@ -68,10 +68,10 @@ private:
 
     const Settings& settings_;
     const GlobalMemory& gm_;
-    RangeMap<uint8_t>& gm_marks_;
+    MarkMap& gm_marks_;
     Findings& findings_;
     bool only_strays_;
-    std::vector<RangeMap<uint8_t>> memories_;
+    std::vector<MarkMap> memories_;
     std::vector<Origin> origins_, stale_origins_;
     std::map<std::pair<const isa::Site*, std::optional<isa::Space>>, uint8_t> origin_marks_;
     LibrarySites library_;

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "model/base/containers/range_map.h"
 #include "model/observers/checks/check.h"
 #include "model/observers/checks/noted_tensor.h"
 #include "model/observers/checks/poison.h"

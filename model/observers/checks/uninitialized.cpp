@@ -17,7 +17,7 @@ void UnwrittenGm::on(const Freed& event) {
     marks_.erase(event.allocation.address, event.allocation.address + event.allocation.size);
 }
 
-UninitializedCheck::UninitializedCheck(const CheckContext& context, RangeMap<uint8_t>& gm_marks)
+UninitializedCheck::UninitializedCheck(const CheckContext& context, MarkMap& gm_marks)
     : ub_bytes_(context.settings.memory_bytes.at(isa::Space::UB)),
       poison_(context, gm_marks),
       stale_(context, poison_),

@@ -21,12 +21,12 @@ public:
     void on(const HostWrote& event) override { marks_.erase(event.address, event.address + event.bytes); }
 
 private:
-    RangeMap<uint8_t> marks_;
+    MarkMap marks_;
 };
 
 class UninitializedCheck final : public Observer, private MarkKeeper {
 public:
-    UninitializedCheck(const CheckContext& context, RangeMap<uint8_t>& gm_marks);
+    UninitializedCheck(const CheckContext& context, MarkMap& gm_marks);
 
     using Observer::on;
     void on(const BlockStarted& event) override;

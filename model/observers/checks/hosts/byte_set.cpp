@@ -26,7 +26,7 @@ void ByteSet::add(const isa::Region& region) {
         growing_.end = std::max(growing_.end, range.end);
     } else {
         const AddressRange done = std::exchange(growing_, range);
-        if (done.size() > 0) runs_.assign(done.begin, done.end, true);
+        runs_.add(done.begin, done.end);
     }
 }
 
@@ -35,8 +35,8 @@ ByteBitmap& ByteSet::bitmap(AddressRange allocation, AddressRange hull) {
     return bitmap_ ? *bitmap_ : bitmap_.emplace(allocation.begin, allocation.size());
 }
 
-const RangeMap<bool>& ByteSet::runs() const {
-    const auto add_run = [&](uint64_t address, uint64_t bytes) { runs_.assign(address, address + bytes, true); };
+const AddressSet& ByteSet::runs() const {
+    const auto add_run = [&](uint64_t address, uint64_t bytes) { runs_.add(address, address + bytes); };
     if (const AddressRange run = std::exchange(growing_, {}); run.size() > 0) add_run(run.begin, run.size());
     for (const isa::Region& region : std::exchange(listed_, {})) for_each_run(region, add_run);
     if (const auto bitmap = std::exchange(bitmap_, {})) bitmap->for_each_run(hull_.begin, hull_.end, add_run);
@@ -45,15 +45,12 @@ const RangeMap<bool>& ByteSet::runs() const {
 
 std::optional<AddressRange> ByteSet::first_common(const ByteSet& other) const {
     if (!hull_.overlaps(other.hull_)) return std::nullopt;
-    std::optional<AddressRange> first;
-    const RangeMap<bool>& theirs = other.runs();
-    runs().for_each(other.hull_.begin, other.hull_.end, [&](uint64_t from, uint64_t to, bool) {
-        if (first) return;
-        theirs.for_each(from, to, [&](uint64_t begin, uint64_t end, bool) {
-            if (!first) first = {begin, end};
-        });
-    });
-    return first;
+    const AddressSet &own = runs(), &theirs = other.runs();
+    const uint64_t end = other.hull_.end;
+    for (auto run = own.first_in(other.hull_.begin, end); run; run = own.first_in(run->end, end)) {
+        if (const auto common = theirs.first_in(run->begin, run->end)) return common;
+    }
+    return std::nullopt;
 }
 
 }  // namespace davsim::model

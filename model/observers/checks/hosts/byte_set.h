@@ -5,18 +5,10 @@
 #include <set>
 
 #include "isa/operation/operation.h"
-#include "model/base/containers/range_map.h"
+#include "model/base/containers/address_set.h"
 #include "model/observers/checks/hosts/byte_bitmap.h"
 
 namespace davsim::model {
-
-struct AddressRange {
-    uint64_t begin = 0, end = 0;
-
-    uint64_t size() const { return end - begin; }
-    bool overlaps(AddressRange other) const { return begin < other.end && other.begin < end; }
-    bool operator==(const AddressRange&) const = default;
-};
 
 // Most sets are never looked into, so regions in bursts are only listed until then.
 class ByteSet {
@@ -32,8 +24,7 @@ public:
 
     template <typename Visit>
     void for_each(Visit visit) const {
-        runs().for_each(hull_.begin, hull_.end,
-                        [&](uint64_t begin, uint64_t end, bool) { visit(AddressRange{begin, end}); });
+        runs().for_each(hull_.begin, hull_.end, visit);
     }
 
 private:
@@ -41,13 +32,13 @@ private:
         bool operator()(const isa::Region& one, const isa::Region& other) const;
     };
 
-    const RangeMap<bool>& runs() const;
+    const AddressSet& runs() const;
 
     AddressRange hull_{UINT64_MAX, 0};
     mutable AddressRange growing_;  // the latest run, which the next access often extends
     mutable std::set<isa::Region, Precedes> listed_;
     mutable std::optional<ByteBitmap> bitmap_;
-    mutable RangeMap<bool> runs_;
+    mutable AddressSet runs_;
 };
 
 }  // namespace davsim::model

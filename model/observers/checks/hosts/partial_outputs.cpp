@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <vector>
-
 namespace davsim::model {
 namespace {
 
@@ -30,7 +28,7 @@ bool is_padding(const OutputGap& gap, bool recurs) {
 
 void PartialOutputs::allocated(const HostBuffer& buffer) {
     Output& output = outputs_[buffer.address] = {buffer, launches_};
-    output.unwritten.assign(buffer.address, buffer.address + buffer.bytes, true);
+    output.unwritten.add(buffer.address, buffer.address + buffer.bytes);
 }
 
 std::optional<Finding> PartialOutputs::follow(const std::shared_ptr<const StreamWork>& work) {
@@ -48,7 +46,7 @@ std::optional<Finding> PartialOutputs::follow(const std::shared_ptr<const Stream
         if (found == outputs_.end()) continue;
         if (use.writes()) {
             write(found->second, work, use);
-            if (found->second.unwritten.size() == 0) outputs_.erase(found);
+            if (found->second.unwritten.empty()) outputs_.erase(found);
         } else if (is_launch) {
             outputs_.erase(found);
         } else if (!stays_on_device) {
@@ -70,20 +68,20 @@ void PartialOutputs::write(Output& output, const std::shared_ptr<const StreamWor
     output.store = finding_site(use.pipe, use.site, "writes the rest");
 }
 
-RangeMap<bool> PartialOutputs::without_padding(const Output& output) {
-    const uint64_t start = output.buffer.address;
-    std::vector<OutputGap> gaps;
-    output.unwritten.for_each(start, start + output.buffer.bytes, [&](uint64_t begin, uint64_t end, bool) {
-        gaps.push_back({{begin, end}, begin - (gaps.empty() ? start : gaps.back().range.end)});
-    });
-
-    RangeMap<bool> missing;
-    for (size_t at = 0; at < gaps.size(); ++at) {
-        const OutputGap& gap = gaps[at];
-        const bool recurs =
-            (at > 0 && gap.is_like(gaps[at - 1])) || (at + 1 < gaps.size() && gap.is_like(gaps[at + 1]));
+AddressSet PartialOutputs::without_padding(const Output& output) {
+    const auto gap_from = [&](uint64_t at) -> std::optional<OutputGap> {
+        const auto range = output.unwritten.first_in(at, output.buffer.address + output.buffer.bytes);
+        return range ? std::optional(OutputGap{*range, range->begin - at}) : std::nullopt;
+    };
+    AddressSet missing;
+    std::optional<OutputGap> previous;
+    for (auto next = gap_from(output.buffer.address); next;) {
+        const OutputGap gap = *next;
+        next = gap_from(gap.range.end);
+        const bool recurs = (previous && gap.is_like(*previous)) || (next && gap.is_like(*next));
+        previous = gap;
         const bool is_stepped_over = output.row_pitches.contains({gap.row, gap.pitch()});
-        if (!is_stepped_over && !is_padding(gap, recurs)) missing.assign(gap.range.begin, gap.range.end, true);
+        if (!is_stepped_over && !is_padding(gap, recurs)) missing.add(gap.range.begin, gap.range.end);
     }
     return missing;
 }
@@ -97,11 +95,11 @@ std::optional<Finding> PartialOutputs::read_back(Output& output, const StreamWor
     AddressRange first;
     use.bytes.for_each([&](AddressRange run) {
         read += run.size();
-        output.missing->for_each(run.begin, run.end, [&](uint64_t begin, uint64_t end, bool) {
+        output.missing->for_each(run.begin, run.end, [&](AddressRange gap) {
             // The copy's own length may be what was rounded up.
-            if (end == run.end && is_padding({{begin, end}, begin - run.begin}, /*recurs=*/false)) return;
-            if (missed == 0) first = {begin, end};
-            missed += end - begin;
+            if (gap.end == run.end && is_padding({gap, gap.begin - run.begin}, /*recurs=*/false)) return;
+            if (missed == 0) first = gap;
+            missed += gap.size();
         });
     });
     if (missed == 0) return std::nullopt;

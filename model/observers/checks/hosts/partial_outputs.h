@@ -22,8 +22,8 @@ private:
     struct Output {
         HostBuffer buffer;
         uint64_t launches_before;
-        RangeMap<bool> unwritten = {};
-        std::optional<RangeMap<bool>> missing = std::nullopt;  // the same without padding, once it has been asked for
+        AddressSet unwritten = {};
+        std::optional<AddressSet> missing = std::nullopt;  // the same without padding, once it has been asked for
         std::set<std::pair<uint64_t, uint64_t>> row_pitches = {};
         bool copied_to = false;
         std::shared_ptr<const StreamWork> writer = nullptr;  // the last launch that wrote to it
@@ -31,7 +31,7 @@ private:
     };
 
     static void write(Output& output, const std::shared_ptr<const StreamWork>& work, const BufferUse& use);
-    static RangeMap<bool> without_padding(const Output& output);
+    static AddressSet without_padding(const Output& output);
     std::optional<Finding> read_back(Output& output, const StreamWork& copy, const BufferUse& use) const;
 
     std::map<uint64_t, Output> outputs_;  // by address

@@ -1,8 +1,10 @@
 target_sources(davsim_model PRIVATE
+    access_table.cpp
     barrier_use.cpp
     cached_lines.cpp
     cross_core_use.cpp
     flag_use.cpp
+    histories.cpp
     lock_use.cpp
     ordering.cpp
     race_check.cpp

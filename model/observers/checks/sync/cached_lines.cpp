@@ -6,20 +6,22 @@
 
 namespace davsim::model {
 
-template <typename Visit>
-void CachedLines::for_each_copy(uint64_t address, uint64_t bytes, Visit visit) {
-    for (auto entry = copies_.lower_bound({address / line_bytes_, 0});
-         entry != copies_.end() && entry->first.first * line_bytes_ < address + bytes; ++entry) {
-        const uint32_t core = entry->first.second;
-        if (entry->second.generation == generations_[core]) visit(core, entry->second);
-    }
+const isa::Site* CachedLines::unwritten_store(uint32_t core, uint64_t line) const {
+    const isa::Site* store = nullptr;
+    caches_[core].stores.for_each(line, line + 1, [&](uint64_t, uint64_t, const isa::Site* site) { store = site; });
+    return store;
 }
 
-CachedLines::Copy& CachedLines::bring_in(uint32_t core, uint64_t line) {
-    const Copy fresh{generations_[core]};
-    Copy& copy = copies_.try_emplace({line, core}, fresh).first->second;
-    if (copy.generation != fresh.generation) copy = fresh;
-    return copy;
+void CachedLines::bring_in(uint32_t core, uint64_t line) {
+    const Copy fresh{caches_[core].generation, static_cast<uint16_t>(core)};
+    const Copies::List copies = copies_.at(line);
+    const auto own = std::ranges::lower_bound(copies, fresh.core, {}, &Copy::core);
+    if (own != copies.end() && own->core == core && is_held(*own)) return;
+    copies_.edit(line, line + 1, [&](Copies::Buffer& list) {
+        list.erase(std::remove_if(list.begin(), list.end(), [&](const Copy& copy) { return !is_held(copy); }),
+                   list.end());
+        list.insert(std::ranges::lower_bound(list, fresh.core, {}, &Copy::core), fresh);
+    });
 }
 
 void CachedLines::load(CoreId core, uint64_t address, uint64_t bytes) {
@@ -28,36 +30,51 @@ void CachedLines::load(CoreId core, uint64_t address, uint64_t bytes) {
 }
 
 void CachedLines::store(const Actor& actor, uint64_t address, uint64_t bytes) {
+    const uint32_t own = actor.agent.core_index();
     for (uint64_t line = address / line_bytes_; line * line_bytes_ < address + bytes; ++line) {
         const uint64_t begin = std::max(address, line * line_bytes_);
         shared_.store(actor, begin, std::min(address + bytes, (line + 1) * line_bytes_) - begin,
-                      [this, line](uint32_t core) {
-                          const auto copy = copies_.find({line, core});
-                          return copy != copies_.end() && copy->second.generation == generations_[core] &&
-                                 copy->second.store != nullptr;
-                      });
-        bring_in(actor.agent.core_index(), line).store = actor.site;
+                      [this, line](uint32_t core) { return unwritten_store(core, line) != nullptr; });
+        bring_in(own, line);
+        if (unwritten_store(own, line) != actor.site) caches_[own].stores.assign(line, line + 1, actor.site);
     }
 }
 
-void CachedLines::flush(CoreId core, uint64_t address) { copies_.erase({address / line_bytes_, core.index()}); }
+void CachedLines::flush(CoreId core, uint64_t address) {
+    const uint64_t line = address / line_bytes_;
+    caches_[core.index()].stores.erase(line, line + 1);
+    copies_.edit(line, line + 1, [&](Copies::Buffer& list) {
+        const auto own = std::ranges::find(list, core.index(), &Copy::core);
+        if (own != list.end()) list.erase(own);
+    });
+}
+
+void CachedLines::flush_all(CoreId core) {
+    Cache& cache = caches_[core.index()];
+    cache = {cache.generation + 1};
+}
 
 void CachedLines::discard_all(CoreId core, const isa::Site* site) {
     const PipeId id{core, isa::Pipe::S};
-    for (const auto& [key, copy] : copies_) {
-        if (key.second != core.index() || copy.generation != generations_[key.second] || copy.store == nullptr)
-            continue;
-        warn("discarded store", {id, copy.store}, {id, site}, "empties the cache", [] {
-            return "dci empties the data cache while a scalar store may still be in it, and that store would be lost; "
-                   "put dcci after the store";
-        });
-    }
+    caches_[core.index()].stores.for_each(0, UINT64_MAX, [&](uint64_t first, uint64_t end, const isa::Site* store) {
+        for (uint64_t line = first; line < end; ++line) {
+            warn("discarded store", {id, store}, {id, site}, "empties the cache", [] {
+                return "dci empties the data cache while a scalar store may still be in it, and that store would be "
+                       "lost; put dcci after the store";
+            });
+        }
+    });
     flush_all(core);
 }
 
 void CachedLines::written(PipeId writer, uint64_t address, uint64_t bytes) {
-    for_each_copy(address, bytes, [&](uint32_t core, Copy& copy) {
-        copy.stale |= core != writer.core.index() || writer.pipe != isa::Pipe::S;
+    const auto is_outdated = [&](const Copy& copy) {
+        return !copy.stale && (copy.core != writer.core.index() || writer.pipe != isa::Pipe::S);
+    };
+    const uint64_t first = address / line_bytes_, end = line_after(address + bytes);
+    if (first + 1 == end && std::ranges::none_of(copies_.at(first), is_outdated)) return;
+    copies_.edit(first, end, [&](Copies::Buffer& list) {
+        for (Copy& copy : list) copy.stale |= is_outdated(copy);
     });
 }
 
@@ -66,8 +83,10 @@ void CachedLines::check_read(Party writer, Party reader, bool bypasses_cache, ui
     const auto other = [&](Party party) {
         return writer.id.core.index() == reader.id.core.index() ? name_of(party.id.pipe) : "another core";
     };
-    for_each_copy(address, bytes, [&](uint32_t core, const Copy& copy) {
-        if (core == writer.id.core.index() && writer.id.pipe == isa::Pipe::S && copy.store != nullptr) {
+    const auto check = [&](uint64_t line, const Copy& copy) {
+        const uint32_t core = copy.core;
+        if (core == writer.id.core.index() && writer.id.pipe == isa::Pipe::S &&
+            unwritten_store(core, line) != nullptr) {
             warn("not written back", writer, reader, "reads", [&] {
                 return fmt::format(
                     "{} reads {} that scalar code stored, and they may still be in its data "
@@ -83,7 +102,15 @@ void CachedLines::check_read(Party writer, Party reader, bool bypasses_cache, ui
                     what(), other(writer));
             });
         }
-    });
+    };
+    copies_.for_each(address / line_bytes_, line_after(address + bytes),
+                     [&](uint64_t line, uint64_t end, Copies::List copies) {
+                         for (; line < end; ++line) {
+                             for (const Copy& copy : copies) {
+                                 if (is_held(copy)) check(line, copy);
+                             }
+                         }
+                     });
 }
 
 void CachedLines::warn(const char* tag, Party writer, Party other, const char* verb,

@@ -2,9 +2,11 @@
 // A line may leave the cache by chance, so these are warnings. SharedLines has the one error.
 #pragma once
 
-#include <map>
+#include <vector>
 
 #include "model/base/chip/global_memory.h"
+#include "model/base/containers/list_map.h"
+#include "model/base/containers/range_map.h"
 #include "model/observers/checks/findings.h"
 #include "model/observers/checks/sync/shared_lines.h"
 
@@ -18,31 +20,45 @@ public:
         Epoch epoch = 0;  // if it is known
     };
 
-    CachedLines(uint32_t line_bytes, const GlobalMemory& gm, Findings& findings)
-        : line_bytes_(line_bytes), gm_(gm), findings_(findings), shared_(line_bytes, gm, findings) {}
+    CachedLines(uint32_t cores, uint32_t line_bytes, const GlobalMemory& gm, Findings& findings)
+        : line_bytes_(line_bytes),
+          gm_(gm),
+          findings_(findings),
+          shared_(cores, line_bytes, gm, findings),
+          caches_(cores) {}
 
     void load(CoreId core, uint64_t address, uint64_t bytes);
     void store(const Actor& actor, uint64_t address, uint64_t bytes);
     void flush(CoreId core, uint64_t address);
-    void flush_all(CoreId core) { ++generations_[core.index()]; }
+    void flush_all(CoreId core);
     void discard_all(CoreId core, const isa::Site* site);
     void end_launch() { shared_.end_launch(); }
 
+    // If not, the next two have nothing to do for these bytes.
+    bool any_in(uint64_t begin, uint64_t end) { return copies_.any_in(begin / line_bytes_, line_after(end)); }
     void written(PipeId writer, uint64_t address, uint64_t bytes);
     // The reader meets bytes that another core, or another pipe, wrote.
     void check_read(Party writer, Party reader, bool bypasses_cache, uint64_t address, uint64_t bytes);
 
 private:
     struct Copy {
-        uint64_t generation = 0;  // it is in the cache while this is its core's
+        uint32_t generation = 0;  // it is in the cache while this is its core's
+        uint16_t core = 0;
         bool stale = false;
-        const isa::Site* store = nullptr;  // one that has not been written back
+
+        bool operator==(const Copy&) const = default;
+    };
+    using Copies = ListMap<Copy>;
+
+    struct Cache {
+        uint32_t generation = 1;
+        RangeMap<const isa::Site*> stores = {};  // that have not been written back, by line
     };
 
-    Copy& bring_in(uint32_t core, uint64_t line);
-    // Calls `visit(core, copy)` for each cached copy of the lines that hold these bytes.
-    template <typename Visit>
-    void for_each_copy(uint64_t address, uint64_t bytes, Visit visit);
+    uint64_t line_after(uint64_t end) const { return (end + line_bytes_ - 1) / line_bytes_; }
+    bool is_held(const Copy& copy) const { return copy.generation == caches_[copy.core].generation; }
+    const isa::Site* unwritten_store(uint32_t core, uint64_t line) const;
+    void bring_in(uint32_t core, uint64_t line);
     void warn(const char* tag, Party writer, Party other, const char* verb,
               const std::function<std::string()>& message);
 
@@ -50,8 +66,8 @@ private:
     const GlobalMemory& gm_;
     Findings& findings_;
     SharedLines shared_;
-    std::map<std::pair<uint64_t, uint32_t>, Copy> copies_;  // by line and core
-    std::map<uint32_t, uint64_t> generations_;
+    Copies copies_;              // by line, in the order of their cores
+    std::vector<Cache> caches_;  // by core
 };
 
 }  // namespace davsim::model

@@ -19,7 +19,7 @@ bool holds_back_next_mmad(const isa::Work& work) {
 void Ordering::start_block(CoreId core, uint32_t block) {
     cores_.resize(std::max<size_t>(cores_.size(), core.index() + 1));
     agents_.resize(cores_.size() * Agent::kPerCore);
-    cores_[core.index()] = {block};
+    cores_[core.index()] = {block, cores_[core.index()].epochs};
     for (uint32_t slot = 0; slot < Agent::kPerCore; ++slot) {
         State& state = agents_[agent_in(core, slot).index];
         state.known = VectorClock(block);
@@ -45,11 +45,11 @@ void Ordering::finish_stores(CoreId core) {
 
 Epoch Ordering::mark(CoreId core) {
     cores_[core.index()].scalar_epoch = 0;
-    return ++epochs_;
+    return new_epoch(core);
 }
 
 void Ordering::issue(PipeId id, bool polls) {
-    state_of(id).queue.push_back({++epochs_, polls, state_of({id.core, Pipe::S}).known});
+    state_of(id).queue.push_back({new_epoch(id.core), polls, state_of({id.core, Pipe::S}).known});
     cores_[id.core.index()].scalar_epoch = 0;
 }
 
@@ -121,7 +121,7 @@ Actor Ordering::operation(PipeId id, const isa::Site* site, const isa::Operation
 void Ordering::operation_checked(const Actor& actor, const isa::Operation& operation) {
     if (holds_back_next_mmad(operation.work)) actor.known.learn(actor.agent, actor.epoch);
     if (operation.unit_flag != isa::UnitFlag::CheckAndFlip) return;
-    const std::shared_ptr<const VectorClock> flip = release(actor);
+    const auto flip = std::make_shared<const VectorClock>(release(actor));
     for_each_run(operation.unit_flag_region, [&](uint64_t address, uint64_t bytes) {
         cores_[actor.agent.core_index()].unit_flags.assign(address, address + bytes, flip);
     });
@@ -129,7 +129,7 @@ void Ordering::operation_checked(const Actor& actor, const isa::Operation& opera
 
 Actor Ordering::scalar_access(CoreId core, const isa::Site* site, bool posted) {
     Epoch& epoch = cores_[core.index()].scalar_epoch;
-    if (epoch == 0) epoch = ++epochs_;
+    if (epoch == 0) epoch = new_epoch(core);
     const Agent agent = posted ? scalar_stores(core) : agent_of({core, Pipe::S});
     agents_[agent.index].latest = epoch;
     VectorClock& known = state_of({core, Pipe::S}).known;
@@ -142,13 +142,14 @@ void Ordering::synchronise_automatically(const Actor& scalar, Agent agent, Epoch
     scalar.known.learn(agent, epoch);
 }
 
-std::shared_ptr<const VectorClock> Ordering::release(const Actor& actor) {
-    const auto known = std::make_shared<VectorClock>(actor.known);
-    known->learn(actor.agent, actor.epoch);
-    if (actor.agent.pipe_id().pipe == Pipe::S) {
-        const Agent stores = scalar_stores(actor.agent.pipe_id().core);
-        known->learn(stores, agents_[stores.index].latest);
-        cores_[actor.agent.core_index()].scalar_epoch = 0;
+VectorClock Ordering::release(const Actor& actor) {
+    VectorClock known = actor.known;
+    known.learn(actor.agent, actor.epoch);
+    if (const PipeId id = actor.agent.pipe_id(); id.pipe == Pipe::S) {
+        // It hands on all the loads and stores of S so far, and those to come get a new epoch.
+        known.learn(agent_of(id), actor.epoch);
+        known.learn(scalar_stores(id.core), actor.epoch);
+        cores_[id.core.index()].scalar_epoch = 0;
     }
     return known;
 }

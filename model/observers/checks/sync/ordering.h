@@ -53,7 +53,7 @@ public:
     // S stands behind a flag that the compiler has put after the agent's access.
     void synchronise_automatically(const Actor& scalar, Agent agent, Epoch epoch);
     // What the access hands to whoever sees its result by polling.
-    std::shared_ptr<const VectorClock> release(const Actor& actor);
+    VectorClock release(const Actor& actor);
 
 private:
     struct Queued {
@@ -70,6 +70,7 @@ private:
 
     struct CoreState {
         uint32_t block = 0;
+        Epoch epochs = 0;        // so far, of all its blocks
         Epoch scalar_epoch = 0;  // scalar accesses share one until another pipe could tell them apart
         RangeMap<std::shared_ptr<const VectorClock>> unit_flags = {};
     };
@@ -85,10 +86,10 @@ private:
     Agent agent_of(PipeId id) const { return {cores_[id.core.index()].block, id.index()}; }
     Agent scalar_stores(CoreId core) const { return agent_in(core, Agent::kScalarStores); }
     State& state_of(PipeId id) { return agents_[id.index()]; }
+    Epoch new_epoch(CoreId core) { return ++cores_[core.index()].epochs; }
     Epoch take(PipeId id);
     Actor act(PipeId id, const isa::Site* site);
 
-    Epoch epochs_ = 0;
     std::vector<State> agents_;
     std::vector<CoreState> cores_;
     BySignal<Sent> sent_;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/base/chip/runs.h"
+#include "model/observers/checks/run_shape.h"
 
 namespace davsim::model {
 namespace {
@@ -14,7 +15,9 @@ using enum AccessKind;
 
 // A longer write is data. Whoever polls it is ordered after that write, and learns nothing else from it.
 constexpr uint64_t kLongestFlagBytes = 4096;
-constexpr size_t kMostShelvedReads = 1 << 18;  // about 30 MB
+constexpr uint64_t kLeastRunsToShelve = 16;
+// The histories of a column lie too far apart for the host to foresee them.
+constexpr uint64_t kRunsToPrefetch = 8;
 
 // Whether hardware keeps two conflicting accesses of one pipe in order. See also Ordering::operation_checked.
 bool pipe_keeps_order(Pipe pipe, AccessKind earlier, isa::Space space) {
@@ -45,10 +48,11 @@ Races::Races(const CheckContext& context, Ordering& ordering)
       ordering_(ordering),
       findings_(context.findings),
       has_values_(context.launch.effects == Effects::All),
+      ub_bytes_(context.settings.memory_bytes.at(isa::Space::UB)),
       reports_(gm_, findings_),
       comparison_(context.cores(), reports_),
-      lines_(context.settings.scalar.cache_line_bytes, gm_, findings_),
-      memories_(size_t{context.settings.clusters} * MemoryId::kPerCluster) {}
+      lines_(context.cores(), context.settings.scalar.cache_line_bytes, gm_, findings_),
+      histories_(context.settings.clusters) {}
 
 void Races::operation(const Actor& actor, const isa::Operation& operation, bool polls) {
     in_hand_ = {.compares_writes = has_values_};
@@ -77,8 +81,8 @@ void Races::before_vector_function(const Actor& actor, const VectorFunction& fun
             comparison_.keep_ub(core, begin, end - begin);
     };
     for (const isa::Region& region : function.reach.writes) {
-        memories_[MemoryId(core, {isa::Space::UB}).index].for_each(region.address, region.address + region.extent(),
-                                                                   keep_if_contested);
+        histories_.for_each({core, {isa::Space::UB}}, region.address,
+                            std::min(region.address + region.extent(), ub_bytes_), keep_if_contested);
     }
 }
 
@@ -87,7 +91,7 @@ void Races::vector_function(const Actor& actor, const VectorAccesses& accesses) 
     const PipeId id = actor.agent.pipe_id();
     for (const auto& [runs, kind] : {std::pair(&accesses.reads, Read), std::pair(&accesses.writes, Write)}) {
         for (const VectorAccesses::Run& run : *runs) {
-            record({actor.agent, actor.epoch, run.site, actor.known}, {isa::Space::UB}, run.address, run.bytes, kind);
+            access({actor.agent, actor.epoch, run.site, actor.known}, run.region(), kind);
         }
     }
     comparison_.vector_function_finished();
@@ -122,105 +126,112 @@ void Races::scalar(const Actor& actor, const ScalarAccess& scalar, std::span<con
     report_conflicts();
 }
 
-// Of the blocks that take turns on a core, the first and the latest stand for all, so whichever block writes finds
-// another's access.
-void Races::History::add(const Access& access) {
-    bool has_first = false;
-    const auto own = std::ranges::find_if(since, [&](const Access& other) {
-        if (other.agent.index != access.agent.index || other.kind != access.kind) return false;
-        return other.agent.block == access.agent.block || std::exchange(has_first, true);
-    });
-    (own == since.end() ? since.emplace_back() : *own) = access;
-}
-
-// True if that is all there is to do for this access to GM.
-bool Races::shelve(const Actor& actor, const isa::Region& region, AccessKind kind) {
-    ShelvedReads& shelf = shelves_[gm_.find(region.address)];
-    if (shelf.allocation_written || kind == Poll) return false;
-    if (kind != Read) {
-        shelf.allocation_written = true;
-        unshelve(shelf);
-        return false;
-    }
-    // One run is as quickly recorded, but must not overtake those on the shelf.
-    if (shelf.reads.empty() && region.extent() == region.bytes) return false;
-    shelf.reads.emplace_back(Access{actor.site, actor.epoch, actor.agent, Read}, region);
-    if (++shelved_ == kMostShelvedReads) {
-        for (auto& [allocation, each] : shelves_) unshelve(each);
-    }
-    return true;
-}
-
-void Races::unshelve(ShelvedReads& shelf) {
-    shelved_ -= shelf.reads.size();
-    for (const auto& read : std::exchange(shelf.reads, {})) {
-        for_each_run(read.second, [&](uint64_t address, uint64_t bytes) {
-            memories_[0].update(address, address + bytes,
-                                [&](uint64_t, uint64_t, History& history) { history.add(read.first); });
-        });
-    }
-}
-
 void Races::access(const Actor& actor, const isa::Region& region, AccessKind kind) {
     const MemoryId memory(actor.agent.pipe_id().core, region.memory);
     if (kind == Poll && !can_be_polled(memory)) kind = Read;
-    if (memory.is_gm() && shelve(actor, region, kind)) return;
-    for_each_run(region, [&](uint64_t address, uint64_t bytes) {
-        // An atomic copy brings nothing back, so its core learns nothing from it.
-        const bool sees_value = kind == Poll || (kind == Atomic && actor.agent.pipe_id().pipe == Pipe::S);
-        if (can_be_polled(memory) && sees_value) acquire(actor, memory, address, bytes);
-        record(actor, region.memory, address, bytes, kind);
-    });
+    const bool shelved =
+        memory.is_gm() ? shelve_in_gm(actor, region, kind) : shelve_on_chip(actor, memory, region, kind);
+    if (!shelved) record(actor, memory, region, kind);
+}
+
+// True if that is all there is to do for this access.
+bool Races::shelve_in_gm(const Actor& actor, const isa::Region& region, AccessKind kind) {
+    const GlobalMemory::Allocation& holder = *gm_.find(region.address);
+    if (kind == Write || kind == Atomic) histories_.note_write(holder);
+    return kind == Read && histories_.shelve_in_gm(holder, {actor.site, actor.epoch, actor.agent, Read}, region);
+}
+
+// The same. Otherwise no read of these bytes is left on the shelf.
+bool Races::shelve_on_chip(const Actor& actor, MemoryId memory, const isa::Region& region, AccessKind kind) {
+    if (kind == Write) histories_.drop_overwritten_reads(memory, region, actor.agent, actor.known);
+    // Threads look at the histories as they are.
+    if (kind == Read && listener_ == nullptr && shape_of(region).count >= kLeastRunsToShelve) {
+        const auto races_with = [&](const Access& other) {
+            return other.kind != Read && unordered(actor, other, memory.space);
+        };
+        bool may_race = false;
+        histories_.for_each(memory, region.address, region.address + region.extent(),
+                            [&](uint64_t, uint64_t, const History& history) {
+                                may_race |= races_with(history.write) || std::ranges::any_of(history.since, races_with);
+                            });
+        if (!may_race) {
+            histories_.shelve_on_chip(memory, {actor.site, actor.epoch, actor.agent, Read}, region);
+            return true;
+        }
+    }
+    if (histories_.has_shelved_reads(memory, region)) histories_.unshelve(memory);
+    return false;
 }
 
 // Only what other cores or blocks wrote: a core's own pipes must still use flags.
 void Races::acquire(const Actor& actor, MemoryId memory, uint64_t address, uint64_t bytes) {
-    memories_[memory.index].for_each(address, address + bytes, [&](uint64_t, uint64_t, const History& history) {
-        const Access& write = history.write;
+    histories_.for_each(memory, address, address + bytes, [&](uint64_t, uint64_t, const History& history) {
+        const KeptAccess& write = history.write;
         const bool by_other = write.epoch != 0 && !write.agent.shares_core_with(actor.agent);
         const bool updated = std::ranges::count(history.since, Atomic, &Access::kind) > 0;
-        if (history.released && (by_other || updated)) actor.known.learn(*history.released);
+        const auto released = by_other || updated ? histories_.accesses().released_by(write) : std::nullopt;
+        if (released) actor.known.learn(*released);
         if (by_other && !actor.known.covers(write.agent, write.epoch)) actor.known.learn(write.agent, write.epoch);
     });
 }
 
-void Races::record(const Actor& actor, isa::Memory seen, uint64_t address, uint64_t bytes, AccessKind kind) {
-    const MemoryId memory(actor.agent.pipe_id().core, seen);
+void Races::record(const Actor& actor, MemoryId memory, const isa::Region& region, AccessKind kind) {
+    const PipeId id = actor.agent.pipe_id();
     const Access mine{actor.site, actor.epoch, actor.agent, kind};
-    if (listener_ != nullptr) listener_->accessed(actor, {{}, mine, seen, address, bytes}, in_hand_.past_cache);
-    const bool may_be_flag = can_be_polled(memory) && (kind == Write || kind == Atomic) && bytes <= kLongestFlagBytes;
-    const auto released = may_be_flag ? ordering_.release(actor) : nullptr;
+    const bool writes = kind == Write || kind == Atomic;
+    // An atomic copy brings nothing back, so its core learns nothing from it.
+    const bool acquires = can_be_polled(memory) && (kind == Poll || (kind == Atomic && id.pipe == Pipe::S));
+    const RunShape runs = shape_of(region);
+    const uint64_t end = region.address + region.extent();
 
-    memories_[memory.index].update(address, address + bytes, [&](uint64_t begin, uint64_t end, History& history) {
-        const Conflict place{{}, mine, seen, begin, end - begin};
-        if (kind == Write) {
-            check_write(actor, place, history);
-            history.write = mine;
-            history.released = released;
-            return;
+    Histories::Update update(histories_, memory);
+    Touch touch{actor, memory.is_gm() && lines_.any_in(region.address, end)};
+    for_each_run(region, [&](uint64_t address, uint64_t bytes) {
+        if (acquires) acquire(actor, memory, address, bytes);
+        if (listener_ != nullptr)
+            listener_->accessed(actor, {{}, mine, region.memory, address, bytes}, in_hand_.past_cache);
+        // Only now, since it hands on what it has just learnt.
+        if (touch.access.series == 0) {
+            if (writes && can_be_polled(memory) && bytes <= kLongestFlagBytes)
+                touch.released = ordering_.release(actor);
+            touch.access =
+                histories_.accesses().keep(mine, kind == Write && touch.released ? &*touch.released : nullptr);
         }
-        check_read_or_update(actor, place, history);
-        const Access& write = history.write;
-        if (memory.is_gm() && write.epoch != 0 && !same_pipe(write.agent, mine.agent)) {
-            lines_.check_read({write.agent.pipe_id(), write.site, write.epoch},
-                              {mine.agent.pipe_id(), mine.site, mine.epoch}, in_hand_.past_cache, begin, end - begin);
-        }
-        if (kind == Poll) return;
-
-        if (released && history.released && actor.agent.pipe_id().pipe != Pipe::S) {
-            // Whoever sees the sum has seen every update in it.
-            const auto all = std::make_shared<VectorClock>(*history.released);
-            all->learn(*released);
-            history.released = all;
-        } else if (released) {
-            history.released = released;
-        }
-        history.add(mine);
+        if (const uint64_t ahead = address + kRunsToPrefetch * runs.stride; runs.count > 1 && ahead < end)
+            update.prefetch(ahead);
+        update.apply(address, bytes, [&](uint64_t from, uint64_t to, History& history) {
+            const Conflict place{{}, mine, region.memory, from, to - from};
+            if (kind != Write) return read_or_update(touch, place, history);
+            const bool is_clear = check_write(actor, place, history);
+            history.write = touch.access;
+            return is_clear;
+        });
+        if (writes && touch.may_be_cached) lines_.written(id, address, bytes);
     });
-    if (memory.is_gm() && (kind == Write || kind == Atomic)) lines_.written(actor.agent.pipe_id(), address, bytes);
 }
 
-void Races::check_read_or_update(const Actor& actor, const Conflict& place, const History& history) {
+bool Races::read_or_update(const Touch& touch, const Conflict& place, History& history) {
+    const Actor& actor = touch.actor;
+    bool is_clear = check_read_or_update(actor, place, history);
+    KeptAccess& write = history.write;
+    if (touch.may_be_cached && write.epoch != 0 && !same_pipe(write.agent, actor.agent)) {
+        lines_.check_read({write.agent.pipe_id(), write.site, write.epoch},
+                          {actor.agent.pipe_id(), actor.site, actor.epoch}, in_hand_.past_cache, place.address,
+                          place.bytes);
+        is_clear = false;
+    }
+    if (touch.released) {
+        // Whoever sees the sum has seen every update in it.
+        AccessTable& accesses = histories_.accesses();
+        auto all = actor.agent.pipe_id().pipe != Pipe::S ? accesses.released_by(write) : std::nullopt;
+        if (all) all->learn(*touch.released);
+        write = accesses.with_release(write, all ? *all : *touch.released);
+    }
+    if (place.later.kind != Poll) history.add(touch.access);
+    return is_clear;
+}
+
+bool Races::check_read_or_update(const Actor& actor, const Conflict& place, const History& history) {
     const AccessKind kind = place.later.kind;
     const auto races_with = [&](const Access& earlier) { return unordered(actor, earlier, place.memory.space); };
     bool overtakes = false;
@@ -230,28 +241,29 @@ void Races::check_read_or_update(const Actor& actor, const Conflict& place, cons
         note(against(earlier, place));
         overtakes = true;
     }
-    if (overtakes || !races_with(history.write)) return;
+    if (overtakes || !races_with(history.write)) return !overtakes;
     // If it follows another core's write of the same values, it gets those in any case.
     const bool follows_rival =
         kind == Read && std::ranges::any_of(history.since, [&](const Access& rival) {
             return rival.kind == Write && !rival.agent.shares_core_with(history.write.agent) && !races_with(rival);
         });
     follows_rival ? comparison_.excuse(against(history.write, place)) : note(against(history.write, place));
+    return false;
 }
 
 // Leaves in `since` what later accesses must still be checked against.
-void Races::check_write(const Actor& actor, const Conflict& place, History& history) {
-    const Access last = history.write;
+bool Races::check_write(const Actor& actor, const Conflict& place, History& history) {
+    const KeptAccess last = history.write;
     auto& since = history.since;
     const bool wrote_them = last.agent == actor.agent && last.epoch == actor.epoch;
-    if (wrote_them && actor.agent.pipe_id().pipe != Pipe::S) return;
+    if (wrote_them && actor.agent.pipe_id().pipe != Pipe::S) return true;
 
     const auto races_with = [&](const Access& earlier) { return unordered(actor, earlier, place.memory.space); };
     const auto drop_if = [&](const auto& test) {
         since.erase(std::remove_if(since.begin(), since.end(), test), since.end());
     };
     drop_if(std::not_fn(races_with));
-    if (since.empty() && !races_with(last)) return;
+    if (since.empty() && !races_with(last)) return true;
 
     // Where another core has written too, this may only repeat its values, and then no read sees a difference.
     const auto is_other_cores = [&](const Access& access) { return !access.agent.shares_core_with(actor.agent); };
@@ -267,7 +279,10 @@ void Races::check_write(const Actor& actor, const Conflict& place, History& hist
         overtakes |= !excused;
     }
     // Ordering it after the read is the cure, and would mostly order it after the write too.
-    if (overtakes) return since.clear();
+    if (overtakes) {
+        since.clear();
+        return false;
+    }
 
     // Where writes have differed, the memory no longer tells what the older ones wrote.
     if (comparison_.found_unequal(place)) since.clear();
@@ -279,6 +294,7 @@ void Races::check_write(const Actor& actor, const Conflict& place, History& hist
         compares ? comparison_.compare(writes, last) : note(writes);
         return !compares || earlier.agent == actor.agent;
     });
+    return false;
 }
 
 bool Races::unordered(const Actor& actor, const Access& earlier, isa::Space space) {

@@ -7,40 +7,61 @@
 
 namespace davsim::model {
 
+template <typename Visit>
+void SharedLines::for_each_stored(uint64_t line, Agent agent, Visit visit) {
+    const uint64_t start = line * line_bytes_;
+    const Storer storer = storer_of(agent);
+    stored_.for_each(start, start + line_bytes_, [&](uint64_t begin, uint64_t end, std::span<const Stored> list) {
+        const auto own = std::ranges::lower_bound(list, storer, {}, &Stored::storer);
+        if (own != list.end() && own->storer == storer) visit(begin - start, end - start, own->epoch);
+    });
+}
+
 void SharedLines::store(const Actor& actor, uint64_t address, uint64_t bytes,
                         const std::function<bool(uint32_t)>& holds) {
-    const Storer own = storer_of(address, actor.agent);
-    const uint64_t offset = address % line_bytes_;
-    std::fill_n(&stored_.try_emplace(own, line_bytes_).first->second[offset], bytes, actor.epoch);
+    const Storer own = storer_of(actor.agent);
+    stored_.edit(address, address + bytes, [&](ListMap<Stored>::Buffer& list) {
+        auto entry = std::ranges::lower_bound(list, own, {}, &Stored::storer);
+        if (entry == list.end() || entry->storer != own) entry = list.insert(entry, {own});
+        entry->epoch = actor.epoch;
+    });
 
+    const uint64_t line = address / line_bytes_;
     const Store mine{actor.agent, actor.epoch, actor.site};
-    const Store last = std::exchange(last_stores_.try_emplace(address / line_bytes_, mine).first->second, mine);
-    if (last.agent.shares_core_with(mine.agent)) return;
+    const Store last = std::exchange(last_stores_[line], mine);
+    if (last.epoch == 0 || last.agent.shares_core_with(mine.agent)) return;
     if (actor.known.covers(last.agent, last.epoch)) {
-        if (holds(last.agent.core_index())) report(Severity::Warning, {last, mine, address, bytes, {}});
+        if (holds(last.agent.core_index())) report(Severity::Warning, {last, mine, address, bytes});
         return;
     }
 
-    const Storer other = storer_of(address, last.agent);
-    const auto [place, is_new] = places_.try_emplace({other, own}, suspects_.size());
-    if (is_new) suspects_.push_back({last, mine, address, bytes, std::vector<bool>(line_bytes_)});
-    std::vector<bool>& unordered = suspects_[place->second].unordered;
-    const std::vector<Epoch>& theirs = stored_.at(other);
-    for (uint64_t byte = 0; byte < line_bytes_; ++byte) {
-        if (!actor.known.covers(last.agent, theirs[byte])) unordered[byte] = true;
+    const auto [place, is_new] = places_.try_emplace({line, storer_of(last.agent), own}, suspects_.size());
+    if (is_new) {
+        suspects_.push_back({last, mine, address, bytes});
+        unordered_.resize(suspects_.size() * line_bytes_);
     }
+    const auto unordered = unordered_.begin() + static_cast<ptrdiff_t>(place->second * line_bytes_);
+    for_each_stored(line, last.agent, [&](ptrdiff_t begin, ptrdiff_t end, Epoch epoch) {
+        if (!actor.known.covers(last.agent, epoch)) std::fill(unordered + begin, unordered + end, true);
+    });
 }
 
 // A byte that one of two cores stores with no order, and that the other never stores, may be lost.
 void SharedLines::end_launch() {
+    std::vector<Epoch> first, second;
+    auto unordered = unordered_.begin();
     for (const Suspects& each : suspects_) {
-        const std::vector<Epoch>& first = stored_.at(storer_of(each.address, each.first.agent));
-        const std::vector<Epoch>& second = stored_.at(storer_of(each.address, each.second.agent));
+        const auto spread = [&](Agent agent, std::vector<Epoch>& epochs) {
+            epochs.assign(line_bytes_, 0);
+            for_each_stored(each.address / line_bytes_, agent, [&](uint64_t begin, uint64_t end, Epoch epoch) {
+                std::fill_n(&epochs[begin], end - begin, epoch);
+            });
+        };
+        spread(each.first.agent, first);
+        spread(each.second.agent, second);
         bool may_be_lost = false;
-        for (uint64_t byte = 0; byte < line_bytes_; ++byte) {
-            may_be_lost |=
-                each.unordered[byte] ? second[byte] == 0 : second[byte] >= each.second.epoch && first[byte] == 0;
-        }
+        for (uint64_t byte = 0; byte < line_bytes_; ++byte)
+            may_be_lost |= *unordered++ ? second[byte] == 0 : second[byte] >= each.second.epoch && first[byte] == 0;
         if (may_be_lost) report(Severity::Error, each);
     }
 }

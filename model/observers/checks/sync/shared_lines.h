@@ -1,10 +1,11 @@
 // Finds scalar stores of two cores to one cache line. Each core writes its whole line back, over the other's bytes.
 #pragma once
 
-#include <map>
-#include <tuple>
+#include <deque>
+#include <unordered_map>
 
 #include "model/base/chip/global_memory.h"
+#include "model/base/containers/list_map.h"
 #include "model/observers/checks/findings.h"
 #include "model/observers/checks/sync/ordering.h"
 
@@ -12,8 +13,8 @@ namespace davsim::model {
 
 class SharedLines {
 public:
-    SharedLines(uint32_t line_bytes, const GlobalMemory& gm, Findings& findings)
-        : line_bytes_(line_bytes), gm_(gm), findings_(findings) {}
+    SharedLines(uint32_t cores, uint32_t line_bytes, const GlobalMemory& gm, Findings& findings)
+        : cores_(cores), line_bytes_(line_bytes), gm_(gm), findings_(findings) {}
 
     // Within one line. `holds(core)` tells whether that core has yet to write its copy back.
     void store(const Actor& actor, uint64_t address, uint64_t bytes, const std::function<bool(uint32_t)>& holds);
@@ -24,31 +25,53 @@ public:
 private:
     struct Store {
         Agent agent;
-        Epoch epoch;
-        const isa::Site* site;
+        Epoch epoch = 0;  // 0 for none
+        const isa::Site* site = nullptr;
     };
 
-    // A line's number, a block and a core.
-    using Storer = std::tuple<uint64_t, uint32_t, uint32_t>;
+    // A block on one of its cores.
+    using Storer = uint32_t;
+
+    // A storer's last store to a byte.
+    struct Stored {
+        Storer storer = 0;
+        Epoch epoch = 0;
+
+        bool operator==(const Stored&) const = default;
+    };
 
     struct Suspects {
         Store first, second;
         uint64_t address, bytes;
-        std::vector<bool> unordered;  // for each byte of the line
     };
 
-    Storer storer_of(uint64_t address, Agent agent) const {
-        return {address / line_bytes_, agent.block, agent.core_index()};
-    }
+    struct Meeting {
+        uint64_t line;
+        Storer first, second;
+
+        bool operator==(const Meeting&) const = default;
+    };
+    struct MeetingHash {
+        size_t operator()(const Meeting& meeting) const noexcept {
+            return (meeting.line * 65'599 + meeting.first) * 257 + meeting.second;
+        }
+    };
+
+    Storer storer_of(Agent agent) const { return agent.block * cores_ + agent.core_index(); }
+    // Calls `visit(begin, end, epoch)` for the bytes that it has stored in the line, as offsets.
+    template <typename Visit>
+    void for_each_stored(uint64_t line, Agent agent, Visit visit);
     void report(Severity severity, const Suspects& suspects);
 
+    uint32_t cores_;
     uint64_t line_bytes_;
     const GlobalMemory& gm_;
     Findings& findings_;
-    std::map<uint64_t, Store> last_stores_;        // by line
-    std::map<Storer, std::vector<Epoch>> stored_;  // for each byte of the line
-    std::vector<Suspects> suspects_;
-    std::map<std::pair<Storer, Storer>, size_t> places_;
+    SparseArray<Store, 256> last_stores_;  // by line
+    ListMap<Stored> stored_;               // by byte, in the order of their storers
+    std::deque<Suspects> suspects_;
+    std::vector<bool> unordered_;  // for each of those, each byte of its line
+    std::unordered_map<Meeting, size_t, MeetingHash> places_;
 };
 
 }  // namespace davsim::model

@@ -3,8 +3,13 @@
 
 namespace davsim::model {
 
-bool Races::has_accesses(MemoryId memory, uint64_t address, uint64_t bytes) const {
-    return memories_[memory.index].any_in(address, address + bytes);
+void Races::tell(Listener& listener) {
+    listener_ = &listener;
+    histories_.unshelve_all_on_chip();
+}
+
+bool Races::has_accesses(MemoryId memory, uint64_t address, uint64_t bytes) {
+    return histories_.any_in(memory, address, address + bytes);
 }
 
 bool Races::concern_threads(const Actor& call, MemoryId memory, uint64_t address, uint64_t bytes) {
@@ -14,16 +19,10 @@ bool Races::concern_threads(const Actor& call, MemoryId memory, uint64_t address
         return may_be_cached || unordered(call, access, memory.space);
     };
     bool found = false;
-    memories_[memory.index].for_each(address, address + bytes, [&](uint64_t, uint64_t, const History& history) {
+    histories_.for_each(memory, address, address + bytes, [&](uint64_t, uint64_t, const History& history) {
         found = found || concerns(history.write) || std::ranges::any_of(history.since, concerns);
     });
     return found;
-}
-
-void Races::threads_write_to(uint64_t address) {
-    ShelvedReads& shelf = shelves_[gm_.find(address)];
-    shelf.allocation_written = true;
-    unshelve(shelf);
 }
 
 Races::Accesses Races::thread_access(const Actor& thread, const isa::Region& region, AccessKind kind) {
@@ -46,7 +45,7 @@ Races::Accesses Races::thread_access(const Actor& thread, const isa::Region& reg
             lines_.check_read({write.agent.pipe_id(), write.site, write.epoch}, {id, thread.site, thread.epoch}, true,
                               begin, end - begin);
     };
-    memories_[memory.index].for_each(region.address, region.address + region.bytes, check_all);
+    histories_.for_each(memory, region.address, region.address + region.bytes, check_all);
     if (!memory.is_gm()) return unordered_ones;
     // Most updates ignore what they find, so it does not order the update itself.
     if (kind == AccessKind::Atomic && unordered_ones.empty()) acquire(thread, memory, region.address, region.bytes);

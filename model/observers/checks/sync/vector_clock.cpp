@@ -1,6 +1,7 @@
 #include "model/observers/checks/sync/vector_clock.h"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 
 namespace davsim::model {
@@ -79,6 +80,20 @@ void VectorClock::learn(const VectorClock& other) {
     const Node* heard = Node::find(far_.get(), other.home_);
     if (heard == nullptr || !heard->knows(other.near_)) far_ = Node::merged(Node::only(other.home_, other.near_), far_);
     if (const Node* own = Node::find(other.far_.get(), home_)) Node::raise(near_, own->epochs);
+}
+
+VectorClock::Slots VectorClock::slots_ahead_in(const VectorClock& later, Epoch step) const {
+    static_assert(Agent::kPerCluster <= 8 * sizeof(Slots));
+    Slots slots = 0;
+    for (uint32_t slot = 0; slot < near_.size(); ++slot)
+        slots |= Slots{later.near_[slot] == near_[slot] + step} << slot;
+    return slots;
+}
+
+VectorClock VectorClock::advanced(Slots slots, Epoch step) const {
+    VectorClock later = *this;
+    for (; slots != 0; slots &= slots - 1) later.near_[std::countr_zero(slots)] += step;
+    return later;
 }
 
 }  // namespace davsim::model

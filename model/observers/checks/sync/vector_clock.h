@@ -9,7 +9,7 @@
 
 namespace davsim::model {
 
-// Numbers a launch's accesses as they are issued, so on one core it follows program order. 0 is before them all.
+// Numbers a core's accesses as they are issued, so it follows program order. 0 is before them all.
 using Epoch = uint32_t;
 
 // A stream of one block's accesses that finish in order. Each pipe is one, and S is two: a load is done before S goes
@@ -45,6 +45,14 @@ public:
 
     void learn(Agent agent, Epoch epoch);
     void learn(const VectorClock& other);
+
+    // A bit for each agent of the home block. In a loop, the clock of one round is that of another with some advanced.
+    using Slots = uint32_t;
+    Slots slots_ahead_in(const VectorClock& later, Epoch step) const;
+    VectorClock advanced(Slots slots, Epoch step) const;
+
+    // Equal knowledge of other blocks counts only if it is shared.
+    bool operator==(const VectorClock&) const = default;
 
 private:
     struct Node;
