@@ -38,6 +38,7 @@ add_library(davsim_isa STATIC
     vector/semantics/streams.cpp
     vector/semantics/ub_access.cpp
     vector/semantics/wide_conversions.cpp
+    vector/streamlining.cpp
     vector/table/table.cpp)
 target_link_libraries(davsim_isa PUBLIC fmt::fmt hwy::hwy)
 # Registers and UB are read as whichever type an instruction names.

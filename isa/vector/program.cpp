@@ -4,11 +4,14 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <atomic>
+#include <mutex>
 #include <ranges>
 #include <utility>
 
 #include "isa/base/fault.h"
 #include "isa/formats/float_environment.h"
+#include "isa/vector/streamlining.h"
 
 namespace davsim::isa {
 namespace {
@@ -106,6 +109,50 @@ private:
     uint32_t count_ = Slots::kZero + 1;
 };
 
+// Their slots hold values.
+std::vector<VectorStep> steps_of(std::span<const VectorInstruction> instructions) {
+    std::vector<RegisterKind> kinds(result_of(instructions.size()), RegisterKind::None);
+    std::vector<VectorStep> steps;
+    steps.reserve(instructions.size());
+    for (uint32_t index = 0; index < instructions.size(); ++index) {
+        const VectorInstruction& instruction = instructions[index];
+        try {
+            const Semantics semantics = checked_semantics(instruction);
+            if (semantics == nullptr) continue;
+            const auto [a, b, c, mask] = checked_operands(instruction, std::span(kinds).first(result_of(index)));
+            const VectorOpInfo& row = info(instruction.op);
+            const auto define = [&](uint32_t which, RegisterKind kind) {
+                kinds[result_of(index, which)] = kind;
+                return kind == RegisterKind::None ? kUnwritten : result_of(index, which);
+            };
+            steps.push_back(
+                {semantics, index, {define(0, row.first_result), define(1, row.second_result), a, b, c, mask}});
+        } catch (Fault& fault) {
+            fault.instruction = index;
+            throw;
+        }
+    }
+    return steps;
+}
+
+// Walking backwards, a value takes a slot at its last use and gives it back where it is produced. Returns their number.
+uint32_t assign_slots(std::span<VectorStep> steps, size_t instructions) {
+    SlotPool pool;
+    std::vector<uint32_t> slots(result_of(instructions), Slots::kZero);
+    for (VectorStep& step : std::views::reverse(steps)) {
+        auto& [result, second_result, a, b, c, mask] = step.slots;
+        for (uint32_t* field : {&result, &second_result, &a, &b, &c, &mask}) {
+            if ((*field & kInUb) != 0) continue;
+            if (*field != kUnwritten && slots[*field] == Slots::kZero) slots[*field] = pool.take();
+            *field = slots[*field];
+        }
+        for (const uint32_t slot : {result, second_result}) {
+            if (slot != Slots::kZero && (slot & kInUb) == 0) pool.give_back(slot);
+        }
+    }
+    return pool.count();
+}
+
 }  // namespace
 
 Semantics semantics_of(const VectorInstruction& instruction) {
@@ -129,51 +176,76 @@ Semantics semantics_of(const VectorInstruction& instruction) {
     return nullptr;
 }
 
-VectorProgram::VectorProgram(std::vector<VectorInstruction> instructions) : instructions_(std::move(instructions)) {
-    // Until slots are assigned below, the steps hold values.
-    std::vector<RegisterKind> kinds(result_of(instructions_.size()), RegisterKind::None);
-    steps_.reserve(instructions_.size());
-    for (uint32_t index = 0; index < instructions_.size(); ++index) {
-        const VectorInstruction& instruction = instructions_[index];
-        try {
-            const Semantics semantics = checked_semantics(instruction);
-            if (semantics == nullptr) continue;
-            const auto [a, b, c, mask] = checked_operands(instruction, std::span(kinds).first(result_of(index)));
-            const VectorOpInfo& row = info(instruction.op);
-            const auto define = [&](uint32_t which, RegisterKind kind) {
-                kinds[result_of(index, which)] = kind;
-                return kind == RegisterKind::None ? kUnwritten : result_of(index, which);
-            };
-            steps_.push_back(
-                {semantics, index, {define(0, row.first_result), define(1, row.second_result), a, b, c, mask}});
-        } catch (Fault& fault) {
-            fault.instruction = index;
-            throw;
+struct VectorProgram::Streamlined {
+    void run(std::span<const VectorInstruction> instructions, Call call, Register* registers) const {
+        const std::array<std::byte*, 2> bases = {reinterpret_cast<std::byte*>(registers), call.ub.data()};
+        const auto at = [&](uint32_t place) {
+            return reinterpret_cast<Register*>(bases[place / kInUb] + place % kInUb);
+        };
+        for (const auto& [semantics, index, places] : steps) {
+            call.instruction = &instructions[index];
+            call.result = at(places.result);
+            call.second_result = at(places.second_result);
+            call.a = at(places.a);
+            call.b = at(places.b);
+            call.c = at(places.c);
+            call.mask = at(places.mask);
+            try {
+                semantics(call);
+            } catch (Fault& fault) {
+                fault.instruction = index;
+                throw;
+            }
         }
     }
 
-    // Walking backwards, a value takes a slot at its last use and gives it back where it is produced.
-    SlotPool pool;
-    std::vector<uint32_t> slots(kinds.size(), Slots::kZero);
-    for (Step& step : std::views::reverse(steps_)) {
-        auto& [result, second_result, a, b, c, mask] = step.slots;
-        for (uint32_t* field : {&result, &second_result, &a, &b, &c, &mask}) {
-            if (*field != kUnwritten && slots[*field] == Slots::kZero) slots[*field] = pool.take();
-            *field = slots[*field];
-        }
-        for (const uint32_t slot : {result, second_result}) {
-            if (slot != Slots::kZero) pool.give_back(slot);
-        }
+    std::atomic<uint32_t> runs = 0;
+    std::once_flag made;
+    size_t ub_bytes = 0;
+    std::vector<VectorStep> steps;  // whose slots are offsets in bytes
+    uint32_t slot_count = 0;
+};
+
+VectorProgram::VectorProgram(std::vector<VectorInstruction> instructions)
+    : instructions_(std::move(instructions)),
+      steps_(steps_of(instructions_)),
+      slot_count_(assign_slots(steps_, instructions_.size())),
+      streamlined_(std::make_shared<Streamlined>()) {}
+
+const VectorProgram::Streamlined* VectorProgram::streamlined_for(std::span<std::byte> ub) const {
+    // It costs about as much as this many runs save.
+    constexpr uint32_t kPlainRuns = 8;
+    Streamlined& form = *streamlined_;
+    if (form.runs.load(std::memory_order_relaxed) < kPlainRuns) {
+        ++form.runs;
+        return nullptr;
     }
-    slot_count_ = pool.count();
+    std::call_once(form.made, [&] {
+        form.ub_bytes = ub.size();
+        form.steps = steps_of(instructions_);
+        streamline(instructions_, std::min<size_t>(ub.size(), kInUb), form.steps);
+        form.slot_count = assign_slots(form.steps, instructions_.size());
+        for (auto& [result, second_result, a, b, c, mask] : std::views::transform(form.steps, &VectorStep::slots)) {
+            for (uint32_t* field : {&result, &second_result, &a, &b, &c, &mask})
+                *field *= (*field & kInUb) != 0 ? 1 : sizeof(Register);
+        }
+    });
+    const bool fits = form.ub_bytes == ub.size() && reinterpret_cast<uintptr_t>(ub.data()) % alignof(Register) == 0;
+    return fits ? &form : nullptr;
 }
 
 void VectorProgram::run(std::span<std::byte> ub, Ctrl ctrl, RegisterFile& file, VectorWatcher* watcher) const {
-    if (file.registers_.size() < slot_count_) file.registers_.resize(slot_count_);
+    const Streamlined* const quick = watcher == nullptr && !steps_.empty() ? streamlined_for(ub) : nullptr;
+    const uint32_t slot_count = quick != nullptr ? quick->slot_count : slot_count_;
+    if (file.registers_.size() < slot_count) file.registers_.resize(slot_count);
     Register* const registers = file.registers_.data();
     const DefaultFloatEnvironment environment;
+    if (quick != nullptr)
+        return quick->run(instructions_, call_of(instructions_.front(), {}, registers, ub, ctrl, file.squeeze),
+                          registers);
+
     uint32_t unreported = 0;
-    for (const Step& step : steps_) {
+    for (const VectorStep& step : steps_) {
         const Call call = call_of(instructions_[step.instruction], step.slots, registers, ub, ctrl, file.squeeze);
         try {
             step.semantics(call);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,12 @@ struct Slots {
     static constexpr uint32_t kZero = 0;
 
     uint32_t result, second_result, a, b, c, mask;
+};
+
+struct VectorStep {
+    Semantics semantics;
+    uint32_t instruction;
+    Slots slots;
 };
 
 // Sees the instructions of one run of one function, in order, apart from the markers.
@@ -53,18 +60,19 @@ public:
     std::span<const VectorInstruction> instructions() const { return instructions_; }
 
     // Throws Fault for an access that is misaligned or outside `ub`. Earlier instructions have then taken effect.
+    // Several threads may run one program at once.
     void run(std::span<std::byte> ub, Ctrl ctrl, RegisterFile& file, VectorWatcher* watcher = nullptr) const;
 
 private:
-    struct Step {
-        Semantics semantics;
-        uint32_t instruction;
-        Slots slots;
-    };
+    struct Streamlined;
+
+    // Null unless the program has run often enough to be worth it, and on a UB like this one.
+    const Streamlined* streamlined_for(std::span<std::byte> ub) const;
 
     std::vector<VectorInstruction> instructions_;
-    std::vector<Step> steps_;
+    std::vector<VectorStep> steps_;
     uint32_t slot_count_ = 0;
+    std::shared_ptr<Streamlined> streamlined_;
 };
 
 // Executes one vector function whose end is not known yet, so it keeps every value.

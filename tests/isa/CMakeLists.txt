@@ -19,6 +19,7 @@ davsim_test(isa_tests
         reference.cpp
         reshape_test.cpp
         sort_test.cpp
+        streamlining_test.cpp
         thread_math_test.cpp
         vector_program_test.cpp
     LIBRARIES davsim_isa_threads)

@@ -8,6 +8,7 @@
 
 #include "davsim/encoding.h"
 #include "isa/base/fault.h"
+#include "model/base/chip/large_pages.h"
 
 namespace davsim::model {
 namespace {
@@ -52,8 +53,7 @@ void* GlobalMemory::allocate(uint64_t bytes) {
     const uint64_t size = (bytes + isa::kBlockBytes - 1) / isa::kBlockBytes * isa::kBlockBytes;
     const uint64_t closed = host_access_ == HostAccess::Denied ? take_closed_addresses(span_of(size)) : 0;
     std::byte* const data = map_pages(span_of(size), PROT_READ | PROT_WRITE) + kMargin;
-    // Kernels stream through large buffers, so large pages spare the host most of its faults. It is only a hint.
-    if (size >= kLeastForLargePages) madvise(data - kMargin, span_of(size), MADV_HUGEPAGE);
+    if (size >= kLeastForLargePages) prefer_large_pages(data - kMargin, span_of(size));
     const uint64_t address = closed != 0 ? closed + kMargin : reinterpret_cast<uint64_t>(data);
     allocations_[address] = {address, bytes, size, data};
     used_ += bytes;

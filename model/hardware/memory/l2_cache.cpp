@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "model/base/chip/large_pages.h"
+
 namespace davsim::model {
 
 void L2Cache::reset(const GmSettings& settings, Leftovers leftovers) {
@@ -12,6 +14,7 @@ void L2Cache::reset(const GmSettings& settings, Leftovers leftovers) {
     capacity_ = settings.l2_bytes / settings.sector_bytes / settings.sectors_per_line;
     lines_.clear();
     lines_.reserve(capacity_);
+    prefer_large_pages(lines_.data(), capacity_ * sizeof(Line));
     held_ = fills_ = 0;
     hash_.seed();
     for (size_t turn = 0; turn < draws_.size(); ++turn) draw();

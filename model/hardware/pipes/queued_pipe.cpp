@@ -62,7 +62,7 @@ void QueuedPipe::advance() {
     if (!state.under_way.empty()) wake_at(state.under_way.front().cycle);
     if (!state.sets.empty()) wake_at(state.sets.front().signal->cycle);
     if (!state.queue.empty() && state.next_start > now) wake_at(state.next_start);
-    state.progress.notify();
+    if (std::exchange(state.is_watched, false)) state.progress.notify();
 }
 
 bool QueuedPipe::try_take(Timed& queued, Cycles now) {

@@ -14,7 +14,7 @@ public:
     virtual isa::Pipe pipe() const = 0;
     virtual bool full() const = 0;
     virtual bool idle() const = 0;
-    // Fires when full() or idle() may have changed.
+    // Fires the next time that full() or idle() may have changed.
     virtual sc_core::sc_event& progress() = 0;
 
     virtual void push(Command command) = 0;
@@ -38,7 +38,10 @@ public:
     isa::Pipe pipe() const final { return id_.pipe; }
     bool full() const final { return state_->queue.size() >= depth_; }
     bool idle() const final { return state_->queue.empty() && drained(); }
-    sc_core::sc_event& progress() final { return state_->progress; }
+    sc_core::sc_event& progress() final {
+        state_->is_watched = true;
+        return state_->progress;
+    }
     void push(Command command) final;
     bool conflicts_with(isa::Space space, uint64_t address, uint64_t bytes, bool write) const final;
 
@@ -78,6 +81,7 @@ private:
         Cycles next_start = 0;
         Cycles work_done = 0;  // when all the work started so far will have finished
         const isa::Site* site = nullptr;
+        bool is_watched = false;
         sc_core::sc_event wake;
         sc_core::sc_event progress;
     };
