@@ -58,6 +58,8 @@ public:
     explicit VectorProgram(std::vector<VectorInstruction> instructions);
 
     std::span<const VectorInstruction> instructions() const { return instructions_; }
+    std::span<const VectorStep> steps() const { return steps_; }
+    uint32_t slot_count() const { return slot_count_; }
 
     // Throws Fault for an access that is misaligned or outside `ub`. Earlier instructions have then taken effect.
     // Several threads may run one program at once.
