@@ -166,10 +166,11 @@ private:
             twice.items = {values, values};
             pattern = tensor_of(twice, type());
         }
-        for (size_t at = 0; at < tensor.bytes.size(); at += pattern.bytes.size()) {
-            std::copy_n(pattern.bytes.data(), std::min(pattern.bytes.size(), tensor.bytes.size() - at),
-                        &tensor.bytes[at]);
-        }
+        // Each copy doubles what is there.
+        size_t done = std::min(pattern.bytes.size(), tensor.bytes.size());
+        std::copy_n(pattern.bytes.data(), done, tensor.bytes.data());
+        for (; done < tensor.bytes.size(); done *= 2)
+            std::copy_n(tensor.bytes.data(), std::min(done, tensor.bytes.size() - done), &tensor.bytes[done]);
         return tensor;
     }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <stdexcept>
 
 #include "isa/formats/types.h"
@@ -89,7 +90,7 @@ Comparison compare(std::span<const std::byte> got, const Tensor& expected, const
     if (got.size() != expected.bytes.size()) throw std::invalid_argument("cannot compare tensors of different sizes");
     Comparison result;
     result.elements = elements_of(expected.shape);
-    if (std::ranges::equal(got, expected.bytes)) return result;
+    if (got.empty() || std::memcmp(got.data(), expected.bytes.data(), got.size()) == 0) return result;
 
     Pattern pattern(expected.type, expected.shape);
     MismatchMap map(expected.shape);
