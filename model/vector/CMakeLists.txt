@@ -9,11 +9,15 @@ add_library(davsim_vector_timing STATIC
     compiler/unrolling.cpp
     core/banks.cpp
     core/dataflow.cpp
+    core/decoded.cpp
     core/execution_units.cpp
+    core/known_schedules.cpp
     core/memory_ports.cpp
+    core/period_finder.cpp
     core/schedule.cpp
     recording/fused_functions.cpp
     recording/recorder.cpp
+    recording/rehearsal.cpp
     recording/vector_functions.cpp
     rewriting/loop_form.cpp
     rewriting/rewriting.cpp

@@ -125,8 +125,12 @@ Listing with_spills(VectorCode code) {
         const uint32_t first_reload = listing.instructions.size();
         for (const auto field : kOperandFields) {
             const Value value = copy.*field;
-            if (spills.remade.erase({at, value}) > 0)
-                names[value] = listing.append(code[isa::producer_of(value)], {isa::producer_of(value)});
+            if (spills.remade.erase({at, value}) > 0) {
+                const isa::VectorInstruction& pset = code[isa::producer_of(value)];
+                names[value] = listing.append(
+                    {.op = pset.op, .type = pset.type, .source_type = pset.source_type, .variant = pset.variant},
+                    {isa::producer_of(value)});
+            }
             if (spilled[value] && isa::producer_of(names[value]) < first_reload)
                 names[value] = access({isa::kVectorStore, isa::kVectorLoad}, VectorOp::Vlds, value, isa::kUnwritten);
             copy.*field = names[value];

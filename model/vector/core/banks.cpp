@@ -21,12 +21,15 @@ BankUse bank_use(const isa::VectorFootprint& footprint, bool write, const BankGe
     const uint32_t rows = (offset + footprint.bytes + geometry.row_bytes - 1) >> row_shift;
     // Accesses to one address merge.
     const uint32_t runs = footprint.stride == 0 ? std::min(footprint.count, 1U) : footprint.count;
+    const uint32_t group_limit = write ? geometry.group_writes : geometry.group_reads;
 
-    // Most accesses are one run that meets each group at most once.
-    if (runs == 1 && rows <= geometry.groups) {
+    // Most accesses are one run that meets each bank at most once.
+    if (runs == 1 && rows <= banks) {
         const uint32_t first = (footprint.address >> row_shift) & (banks - 1);
         const uint64_t wrapped = first == 0 ? 0 : low_bits(rows) >> (banks - first);
-        return {(low_bits(rows) << first | wrapped) & low_bits(banks), 1};
+        const uint32_t rows_a_cycle = geometry.groups * group_limit;
+        return {(low_bits(rows) << first | wrapped) & low_bits(banks),
+                rows <= rows_a_cycle ? 1 : divide_up(rows, rows_a_cycle)};
     }
 
     BankUse use;
@@ -42,7 +45,7 @@ BankUse bank_use(const isa::VectorFootprint& footprint, bool write, const BankGe
             busiest_group = std::max<uint32_t>(busiest_group, ++per_group[bank & (geometry.groups - 1)]);
         }
     }
-    use.cycles = std::max(use.cycles, divide_up(busiest_group, write ? geometry.group_writes : geometry.group_reads));
+    use.cycles = std::max(use.cycles, divide_up(busiest_group, group_limit));
     return use;
 }
 

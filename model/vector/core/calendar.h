@@ -6,6 +6,7 @@
 
 #include "model/base/chip/cycles.h"
 #include "model/base/settings/instruction_timings.h"
+#include "model/vector/core/snapshot.h"
 
 namespace davsim::model {
 
@@ -17,6 +18,10 @@ struct Resources {
     int32_t predicates = 0;
     int32_t shared_entries = 0;
     int32_t load_entries = 0;
+
+    void add_to(Snapshot& snapshot) const {
+        for (const int32_t count : {vectors, predicates, shared_entries, load_entries}) snapshot.add(count);
+    }
 };
 
 class Calendar {
@@ -43,6 +48,15 @@ public:
         days_[cycle % kDays] = {};
         --used_days_;
         return day;
+    }
+
+    // Calls `visit(cycle, day)` for the days that are used. None may be earlier than `now`.
+    template <typename Visit>
+    void for_each_day(Cycles now, Visit visit) const {
+        for (uint32_t seen = 0; seen < used_days_; ++seen, ++now) {
+            while (!has(now)) ++now;
+            visit(now, days_[now % kDays]);
+        }
     }
 
 private:

@@ -4,12 +4,11 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "isa/vector/table/table.h"
 #include "model/base/settings/vector_settings.h"
 #include "model/vector/core/calendar.h"
+#include "model/vector/core/decoded.h"
 
 namespace davsim::model {
 
@@ -20,15 +19,18 @@ public:
         uint32_t first_waiter = kNobody;
         uint32_t unissued_producers = 0;
         uint32_t next_woken = kNobody;
-        std::array<uint32_t, 2> readers{};  // of each result, and not yet issued
+        // Of each result: those that have not issued, where all that are not yet dispatched count as one.
+        std::array<uint32_t, 2> readers{};
+        std::array<isa::Value, 4> operands{};
+        Decoded::Kind kind{};
         uint8_t timing_class = 0;
+        uint8_t variant = 0;
         uint8_t conflict_cycles = 0;
-        isa::VectorClass op_class{};
         bool issued = false;
     };
 
-    // Throws isa::Fault for an instruction that has no timing.
-    Dataflow(std::span<const isa::VectorInstruction> recording, const VectorSettings& settings, Calendar& calendar);
+    // It looks up only instructions that have not issued.
+    Dataflow(const DecodedCode& code, const VectorSettings& settings, Calendar& calendar);
 
     // Instructions are dispatched in program order. Each is then woken through the calendar.
     void dispatch(uint32_t instruction, Cycles now);
@@ -37,12 +39,12 @@ public:
     Cycles issue(uint32_t instruction, Cycles now, uint32_t conflict_cycles);
 
     const Node& node(uint32_t instruction) const { return nodes_[instruction]; }
-    const isa::VectorOpInfo& info(uint32_t instruction) const {
-        return table_[static_cast<size_t>(recording_[instruction].op)];
-    }
     const InstructionTiming& timing(uint32_t instruction) const {
         return settings_.instructions[nodes_[instruction].timing_class];
     }
+
+    // Also of the calendar.
+    void add_to(Snapshot& snapshot);
 
 private:
     struct Waiter {
@@ -58,21 +60,23 @@ private:
         std::vector<uint32_t> unfenced;  // since the last barrier that named it as the earlier class
     };
 
-    void decode(uint32_t instruction);
-    isa::RegisterKind kind_of(isa::Value value) const;
-    uint32_t forwarding(isa::Value value, uint32_t consumer) const;
+    void rename(uint32_t instruction);
+    uint32_t forwarding(isa::RegisterKind kind, uint32_t producer, uint32_t consumer) const;
     const BarrierSettings& barrier_figures(uint32_t barrier) const;
     void order_access(uint32_t access);
     void order_barrier(uint32_t barrier);
     void wait_for(uint32_t producer, uint32_t consumer, uint32_t delay);
     void wake(uint32_t instruction, Cycles now);
     void free_register(isa::RegisterKind kind, Cycles cycle);
+    void add_producer_to(Snapshot& snapshot, uint32_t producer, uint32_t longest_delay) const;
+    void add_accesses_to(Snapshot& snapshot, std::vector<uint32_t>& accesses) const;
 
-    std::span<const isa::VectorInstruction> recording_;
-    std::span<const isa::VectorOpInfo> table_;
+    const DecodedCode& code_;
     const VectorSettings& settings_;
     Calendar& calendar_;
-    std::vector<Node> nodes_;
+    std::vector<Node> nodes_;         // of the instructions that have been dispatched
+    uint32_t all_issued_before_ = 0;  // it may lag behind
+    std::vector<isa::Value> named_;   // by the register's number
     std::vector<Waiter> waiters_;
     uint32_t first_spare_waiter_ = kNobody;
     std::array<AccessClass, 3> access_classes_;

@@ -5,23 +5,31 @@
 #include <limits>
 
 namespace davsim::model {
+namespace {
+
+// Keeps them in order.
+void replace_first(std::vector<Cycles>& cycles, Cycles cycle) {
+    size_t place = 0;
+    for (; place + 1 < cycles.size() && cycles[place + 1] < cycle; ++place) cycles[place] = cycles[place + 1];
+    cycles[place] = cycle;
+}
+
+}  // namespace
 
 ExecutionUnits::ExecutionUnits(const UnitSettings& settings) : settings_(settings), units_(settings.count) {
     for (Unit& unit : units_) unit.in_flight_until.resize(settings.in_flight);
 }
 
-void ExecutionUnits::add(uint32_t instruction, const isa::VectorOpInfo& info, const InstructionTiming& timing) {
-    const uint8_t results = info.second_result == isa::RegisterKind::None ? 1 : 2;
+void ExecutionUnits::add(uint32_t instruction, const Decoded& computation, const InstructionTiming& timing) {
+    const uint8_t results = computation.results[1].kind() == isa::RegisterKind::None ? 1 : 2;
     ReadyList<Work>& list = timing.first_unit_only ? for_first_unit_ : for_any_unit_;
-    list.add({instruction, results, info.first_result == isa::RegisterKind::Predicate, &timing});
+    list.add({instruction, results, computation.results[0].kind() == isa::RegisterKind::Predicate, &timing});
     ++held_;
 }
 
 void ExecutionUnits::issue(Cycles now, std::vector<uint32_t>& issued) {
     for (Unit& unit : units_) {
-        if (unit.queue.empty()) continue;
-        const auto place = std::ranges::min_element(unit.in_flight_until);
-        if (*place > now) continue;
+        if (unit.queue.empty() || unit.in_flight_until.front() > now) continue;
         // Each sub-unit takes its instructions in order, but one that is busy holds up no other.
         uint32_t blocked_sub_units = 0;
         for (auto work = unit.queue.begin(); work != unit.queue.end(); ++work) {
@@ -30,7 +38,7 @@ void ExecutionUnits::issue(Cycles now, std::vector<uint32_t>& issued) {
                 blocked_sub_units |= sub_unit;
                 continue;
             }
-            *place = now + work->timing->latency;
+            replace_first(unit.in_flight_until, now + work->timing->latency);
             issued.push_back(work->instruction);
             unit.queue.erase(work);
             --held_;
@@ -93,6 +101,27 @@ bool ExecutionUnits::try_assign(const Work& work, Cycles now, uint32_t& open_uni
     units_[best].sub_units[timing.sub_unit].booked_until = earliest + timing.interval;
     open_units &= ~(1U << best);
     return true;
+}
+
+void ExecutionUnits::add_to(Snapshot& snapshot) const {
+    for_any_unit_.add_to(snapshot);
+    for_first_unit_.add_to(snapshot);
+    for (const Unit& unit : units_) {
+        for (const Work& work : unit.queue) snapshot.add_instruction(work.instruction);
+        snapshot.end_list();
+        for (const SubUnit& sub_unit : unit.sub_units) {
+            snapshot.add_cycle(sub_unit.free_at);
+            snapshot.add_cycle(sub_unit.booked_until);
+        }
+        for (const Cycles cycle : unit.in_flight_until) snapshot.add_cycle(cycle);
+        for (const WriteBacks* writes : {&unit.vector_writes, &unit.predicate_writes}) {
+            // A second result is written a cycle after the first.
+            for (Cycles cycle = snapshot.now(); cycle <= unit.in_flight_until.back() + 1; ++cycle) {
+                if ((*writes)[cycle % kHorizon] == cycle) snapshot.add_cycle(cycle);
+            }
+            snapshot.end_list();
+        }
+    }
 }
 
 }  // namespace davsim::model

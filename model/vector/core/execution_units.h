@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "isa/vector/table/table.h"
 #include "model/base/chip/cycles.h"
 #include "model/base/settings/vector_settings.h"
+#include "model/vector/core/decoded.h"
 #include "model/vector/core/ready_list.h"
 
 namespace davsim::model {
@@ -17,7 +17,7 @@ public:
     explicit ExecutionUnits(const UnitSettings& settings);
 
     // Takes an instruction whose operands will be ready in the next cycle.
-    void add(uint32_t instruction, const isa::VectorOpInfo& info, const InstructionTiming& timing);
+    void add(uint32_t instruction, const Decoded& computation, const InstructionTiming& timing);
 
     // Starts at most one queued instruction on each unit, and appends it to `issued`.
     void issue(Cycles now, std::vector<uint32_t>& issued);
@@ -26,6 +26,8 @@ public:
     uint32_t assign(Cycles now);
 
     bool idle() const { return held_ == 0; }
+
+    void add_to(Snapshot& snapshot) const;
 
 private:
     static constexpr uint32_t kHorizon = 128;
@@ -49,7 +51,7 @@ private:
     struct Unit {
         std::vector<Work> queue;
         std::array<SubUnit, kMostSubUnits> sub_units{};
-        std::vector<Cycles> in_flight_until;
+        std::vector<Cycles> in_flight_until;  // in order, so the first place is the next to be free
         WriteBacks vector_writes{};
         WriteBacks predicate_writes{};
     };

@@ -6,27 +6,22 @@
 
 namespace davsim::model {
 
-MemoryPorts::MemoryPorts(const VectorSettings& settings, Banks banks, std::vector<BankClash>* clashes)
-    : settings_(settings), banks_(banks), clashes_(clashes) {
+MemoryPorts::MemoryPorts(const DecodedCode& code, const VectorSettings& settings, std::vector<BankClash>* clashes)
+    : code_(code), settings_(settings), clashes_(clashes) {
     loads_.ports.resize(settings.ports.loads);
     stores_.ports.resize(settings.ports.stores);
 }
 
-void MemoryPorts::add(uint32_t instruction, const isa::VectorInstruction& access, const isa::VectorOpInfo& info,
-                      const InstructionTiming& timing) {
-    const bool store = info.op_class == isa::VectorClass::Store;
-    isa::VectorFootprint footprint = isa::footprint(access);
-    // The bytes of a block that an unaligned store does not complete stay in its align register.
-    if (store && info.first_result == isa::RegisterKind::Align) footprint.bytes -= footprint.bytes % isa::kBlockBytes;
-    const BankUse use = banks_ == Banks::Ideal ? BankUse{} : bank_use(footprint, store, settings_.banks);
-    const uint32_t registers_filled = info.second_result == isa::RegisterKind::Vector ? 2 : 1;
-    Side& side = store ? stores_ : loads_;
+void MemoryPorts::add(uint32_t instruction, const InstructionTiming& timing) {
+    const Decoded& access = code_[instruction];
+    const BankUse use{access.banks, access.bank_cycles};
+    const uint32_t registers_filled = access.results[1].kind() == isa::RegisterKind::Vector ? 2 : 1;
+    Side& side = access.is_store() ? stores_ : loads_;
     side.ready.add({.instruction = instruction,
                     .slots = std::min(registers_filled, settings_.ports.ub_slots),
                     .interval = timing.interval,
                     .port_cycles = std::max(timing.interval, use.cycles),
                     .first_port_only = timing.first_unit_only,
-                    .address = access.address,
                     .use = use});
 }
 
@@ -95,8 +90,8 @@ bool MemoryPorts::fits(const Access& access, const Side& side, Cycles now) const
     for (const Port& port : side.ports) {
         if (port.free_at <= now) continue;
         slots += port.access.slots;
-        const bool merges =
-            !store && port.access.address == access.address && port.access.use.banks == access.use.banks;
+        const bool merges = !store && port.access.use.banks == access.use.banks &&
+                            have_one_address(code_, port.access.instruction, access.instruction);
         if (merges) continue;
         if (clashes(port.access)) return false;
         same_side_banks |= port.access.use.banks;
@@ -104,6 +99,16 @@ bool MemoryPorts::fits(const Access& access, const Side& side, Cycles now) const
     if (slots > settings_.ports.ub_slots) return false;
     return same_side_banks == 0 || !overloads_a_group(same_side_banks | access.use.banks,
                                                       store ? banks.group_writes : banks.group_reads, banks);
+}
+
+void MemoryPorts::add_to(Snapshot& snapshot) const {
+    for (const Side* side : {&loads_, &stores_}) {
+        side->ready.add_to(snapshot);
+        for (const Port& port : side->ports) {
+            snapshot.add_cycle(port.free_at);
+            if (port.free_at > snapshot.now()) snapshot.add_instruction(port.access.instruction);
+        }
+    }
 }
 
 }  // namespace davsim::model

@@ -7,6 +7,7 @@
 #include "model/base/chip/cycles.h"
 #include "model/base/settings/vector_settings.h"
 #include "model/vector/core/banks.h"
+#include "model/vector/core/decoded.h"
 #include "model/vector/core/ready_list.h"
 
 namespace davsim::model {
@@ -14,11 +15,10 @@ namespace davsim::model {
 class MemoryPorts {
 public:
     // Appends to `clashes` if there is such a list.
-    MemoryPorts(const VectorSettings& settings, Banks banks, std::vector<BankClash>* clashes);
+    MemoryPorts(const DecodedCode& code, const VectorSettings& settings, std::vector<BankClash>* clashes);
 
     // Takes a load or store whose operands are ready.
-    void add(uint32_t instruction, const isa::VectorInstruction& access, const isa::VectorOpInfo& info,
-             const InstructionTiming& timing);
+    void add(uint32_t instruction, const InstructionTiming& timing);
 
     struct Issued {
         uint32_t instruction;
@@ -30,6 +30,8 @@ public:
 
     bool idle() const { return loads_.ready.empty() && stores_.ready.empty(); }
 
+    void add_to(Snapshot& snapshot) const;
+
 private:
     struct Access {
         uint32_t instruction;
@@ -37,7 +39,6 @@ private:
         uint32_t interval;
         uint32_t port_cycles;  // the interval, or more with bank conflicts
         bool first_port_only;
-        uint64_t address;
         BankUse use;
     };
 
@@ -55,8 +56,8 @@ private:
     bool fits(const Access& access, const Side& side, Cycles now) const;
     void note_clash(const Access& access, Cycles now);
 
+    const DecodedCode& code_;
     const VectorSettings& settings_;
-    Banks banks_;
     std::vector<BankClash>* clashes_;
     Side loads_;
     Side stores_;

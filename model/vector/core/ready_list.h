@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "model/vector/core/snapshot.h"
+
 namespace davsim::model {
 
 // A sorted array beats a heap here: instructions mostly become ready in program order, and leave from the front.
@@ -28,6 +30,11 @@ public:
         if (first_ < kSlack || 2 * first_ < items_.size()) return;
         items_.erase(items_.begin(), items_.begin() + first_);
         first_ = 0;
+    }
+
+    void add_to(Snapshot& snapshot) const {
+        for (size_t place = first_; place < items_.size(); ++place) snapshot.add_instruction(items_[place].instruction);
+        snapshot.end_list();
     }
 
 private:

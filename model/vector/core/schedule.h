@@ -8,16 +8,23 @@
 #include "model/base/chip/cycles.h"
 #include "model/base/settings/vector_settings.h"
 #include "model/vector/core/banks.h"
+#include "model/vector/core/decoded.h"
 
 namespace davsim::model {
 
 struct VectorTiming {
-    Cycles cycles = 0;  // with start-up and drain
+    Cycles cycles = 0;              // with start-up and drain
+    uint32_t instructions_run = 0;  // the rest lie in iterations whose schedule repeats that of earlier ones
 };
 
 // Compiles the recording as the vendor's compiler would, and times the result. Throws isa::Fault, with `instruction`
 // set, for an instruction that the config has no figures for, or an operand that no earlier instruction gave.
 VectorTiming time_vector_function(std::span<const isa::VectorInstruction> recording, const VectorSettings& settings);
+
+// Its two halves, of which only the first throws.
+std::vector<Decoded> compiled_and_decoded(std::span<const isa::VectorInstruction> recording,
+                                          const VectorSettings& settings);
+VectorTiming timing_of(DecodedCode code, const VectorSettings& settings);
 
 // Cycles count from the start of the function.
 struct Schedule {

@@ -5,7 +5,6 @@
 #include "isa/vector/table/table.h"
 #include "model/vector/compiler/compiled_function.h"
 #include "model/vector/compiler/fusing.h"
-#include "model/vector/core/schedule.h"
 
 namespace davsim::model {
 namespace {
@@ -63,7 +62,7 @@ FusedFunctions::Step FusedFunctions::join(const Tail& tail, const std::shared_pt
     auto code = functions < kMostFunctionsInALoop ? with_loops_fused(first, second) : std::nullopt;
     if (code) {
         const CompiledFunction compiled(*code, CompiledFunction::Registers::Unlimited);
-        const Cycles cycles = added(cycles_of(compiled.code(), settings_));
+        const Cycles cycles = added(schedules_.cycles_of_compiled(compiled.code()));
         // The vendor's cost model declines a fusion that spills, or that gains nothing.
         if (!compiled.pressure().spills() && cycles < next->cycles) {
             using enum isa::VectorClass;
@@ -80,8 +79,8 @@ FusedFunctions::Step FusedFunctions::join(const Tail& tail, const std::shared_pt
 
     // The vendor calls its synchronisation between them conservative, and on silicon it costs about a drain.
     const std::optional<isa::Barrier> barrier = barrier_between(reach, next->reach);
-    const Cycles cycles = added(time_vector_function(in_sequence(first, barrier, second), settings_).cycles) +
-                          (barrier ? settings_.drain_cycles : 0);
+    const Cycles cycles = added(schedules_.cycles_of_recording(in_sequence(first, barrier, second))) +
+                          (barrier ? schedules_.settings().drain_cycles : 0);
     if (cycles < next->cycles) {
         step.share.fusion = Fusion::Functions;
         step.share.cycles = cycles;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "model/base/events/vector_function.h"
-#include "model/base/settings/vector_settings.h"
+#include "model/vector/core/known_schedules.h"
 
 namespace davsim::model {
 
@@ -22,7 +22,7 @@ public:
         std::shared_ptr<const FusedLoop> loop = nullptr;  // null if the function's loops are still its own
     };
 
-    explicit FusedFunctions(const VectorSettings& settings) : settings_(settings) {}
+    explicit FusedFunctions(KnownSchedules& schedules) : schedules_(schedules) {}
 
     // Adds `next` to the row, and gives its share. One that cannot be fused starts a new row.
     VectorShare append(Tail& tail, const std::shared_ptr<const VectorFunction>& next);
@@ -36,7 +36,7 @@ private:
 
     Step join(const Tail& tail, const std::shared_ptr<const VectorFunction>& next) const;
 
-    const VectorSettings& settings_;
+    KnownSchedules& schedules_;
     std::map<std::pair<const void*, const VectorFunction*>, Step> known_;
     size_t known_instructions_ = 0;
 };

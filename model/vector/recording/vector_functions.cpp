@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "isa/formats/types.h"
-#include "model/vector/core/schedule.h"
 
 namespace davsim::model {
 namespace {
@@ -92,7 +91,7 @@ std::shared_ptr<const VectorFunction> VectorFunctions::find_or_make(const Record
 
     const std::span<const isa::VectorInstruction> code = recording.instructions();
     isa::VectorProgram program({code.begin(), code.end()});
-    const Cycles cycles = timed_ ? time_vector_function(code, settings_).cycles : code.size() + 1;
+    const Cycles cycles = timed_ ? schedules_.cycles_of_recording(code) : code.size() + 1;
     const uint64_t instructions = std::ranges::count_if(
         code, [](const auto& instruction) { return isa::info(instruction.op).op_class != isa::VectorClass::Marker; });
     auto function = std::make_shared<const VectorFunction>(

@@ -17,7 +17,7 @@ class VectorFunctions {
 public:
     // Without timing, each instruction counts as one cycle.
     VectorFunctions(const VectorSettings& settings, bool timed)
-        : settings_(settings), timed_(timed), fused_(settings) {}
+        : timed_(timed), schedules_(settings), fused_(schedules_) {}
 
     // Throws isa::Fault, with `instruction` set.
     std::shared_ptr<const VectorFunction> prepare(const Recording& recording);
@@ -36,8 +36,8 @@ public:
 private:
     std::shared_ptr<const VectorFunction> find_or_make(const Recording& recording);
 
-    const VectorSettings& settings_;
     bool timed_;
+    KnownSchedules schedules_;
     FusedFunctions fused_;
     std::unordered_multimap<uint64_t, std::shared_ptr<const VectorFunction>> known_;
     size_t known_instructions_ = 0;
