@@ -1,7 +1,9 @@
 add_library(davsim_tracing STATIC
     tracing/access_tracer.cpp
+    tracing/dry_run.cpp
     tracing/flow_shapes.cpp
     tracing/mark_carrier.cpp
+    tracing/needs.cpp
     tracing/ub_events.cpp
     tracing/vector_trace.cpp)
 target_link_libraries(davsim_tracing PUBLIC davsim_model_base)

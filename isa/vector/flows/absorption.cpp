@@ -1,16 +1,18 @@
 #include "isa/vector/flows/absorption.h"
 
-#include <algorithm>
-#include <span>
-
 #include "isa/formats/types.h"
 
 namespace davsim::isa {
+namespace {
 
-bool Absorption::absorbs(const Register& operand, uint32_t offset) const {
-    const std::span element(operand.bytes + offset / bytes * bytes, bytes);
-    return std::ranges::all_of(element, [&](std::byte byte) { return byte == fill; });
+// For an integer product, minimum or maximum.
+bool scalar_absorbs(const VectorInstruction& instruction) {
+    const uint64_t ones = UINT64_MAX >> (64 - 8 * bytes_of(instruction.type)), scalar = instruction.scalar & ones;
+    if (instruction.op == VectorOp::Vmuls || instruction.op == VectorOp::Vaxpy) return scalar == 0;
+    return !is_signed_integer(instruction.type) && scalar == (instruction.op == VectorOp::Vmins ? 0 : ones);
 }
+
+}  // namespace
 
 std::optional<Absorption> absorption_of(const VectorInstruction& instruction) {
     const auto of_lanes = [&](bool applies, Port second, std::byte fill) {
@@ -32,15 +34,17 @@ std::optional<Absorption> absorption_of(const VectorInstruction& instruction) {
     }
 }
 
-bool scalar_absorbs(const VectorInstruction& instruction) {
-    if (!is_integer(instruction.type)) return false;
-    const uint64_t ones = UINT64_MAX >> (64 - 8 * bytes_of(instruction.type)), scalar = instruction.scalar & ones;
-    const bool is_signed = is_signed_integer(instruction.type);
+bool cancels(const Call& call) {
+    using enum VectorOp;
+    const VectorInstruction& instruction = *call.instruction;
     switch (instruction.op) {
-        case VectorOp::Vmuls:
-        case VectorOp::Vaxpy: return scalar == 0;
-        case VectorOp::Vmins: return !is_signed && scalar == 0;
-        case VectorOp::Vmaxs: return !is_signed && scalar == ones;
+        case Vxor:
+        case Pxor: return call.a == call.b;
+        case Vsub: return call.a == call.b && is_integer(instruction.type);
+        case Vmuls:
+        case Vaxpy:
+        case Vmins:
+        case Vmaxs: return is_integer(instruction.type) && scalar_absorbs(instruction);
         default: return false;
     }
 }

@@ -12,15 +12,12 @@ struct Absorption {
     Port first, second;
     uint32_t bytes;  // of an element
     std::byte fill;  // each byte of the absorbing value
-
-    // For the element that the byte at `offset` lies in.
-    bool absorbs(const Register& operand, uint32_t offset) const;
 };
 
 // Floats have none, since zero times NaN is NaN.
 std::optional<Absorption> absorption_of(const VectorInstruction& instruction);
 
-// Whether its scalar is such a value, so that operand a makes no difference.
-bool scalar_absorbs(const VectorInstruction& instruction);
+// Whether operands a and b make no difference, as in x ^ x, and in an integer x - x or x * 0. A float may be NaN.
+bool cancels(const Call& call);
 
 }  // namespace davsim::isa

@@ -35,7 +35,7 @@ public:
     void find() {
         flows_.list.clear();
         flows_.steering = 0;
-        flows_.base = std::min<uint64_t>(instruction_.address - skew_, call_.ub.size());
+        flows_.base = base_of_flows(call_);
         switch (row_.family) {
             case VectorFamily::Indexed:
             case VectorFamily::PredicateMoves:
@@ -64,12 +64,6 @@ private:
         const VectorOp op = instruction_.op;
         return op == Vand || op == Vor || op == Vxor || op == Vnot;
     }
-    // x ^ x, and an integer x - x or x * 0, are zero whatever x holds. A float may be NaN.
-    bool cancels() const {
-        const VectorOp op = instruction_.op;
-        if (scalar_absorbs(instruction_)) return true;
-        return call_.a == call_.b && (op == Vxor || op == Pxor || (op == Vsub && is_integer(instruction_.type)));
-    }
     bool converts() const {
         const VectorOp op = instruction_.op;
         return op == Vcvt || op == Vexpdif || op == Vmulscvt;
@@ -91,7 +85,7 @@ private:
             if (present == RegisterKind::None) return;
             has_mask ? add_where(wanted, bits, to, from, lanes, how) : add(to, from, lanes, how);
         };
-        if (!cancels()) {
+        if (!cancels(call_)) {
             operand(row_.operands.a, true, a, kind);
             operand(row_.operands.b, instruction_.op != Vsel && instruction_.op != Psel, packed(B, width), kind);
         }

@@ -1,6 +1,7 @@
 // Which bytes of a vector instruction's results depend on which bytes of its operands.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -48,6 +49,11 @@ struct Flows {
     uint32_t base = 0;   // where offsets in UB count from, so that the iterations of a loop have equal flows
     Ports steering = 0;  // the operands whose values, as masks or indices, chose these flows
 };
+
+// AR moves that of a vstur or a vstar on.
+inline uint32_t base_of_flows(const Call& call) {
+    return std::min<uint64_t>(call.instruction->address / kBlockBytes * kBlockBytes, call.ub.size());
+}
 
 // With Any, the flows of an instruction that does not access UB cover all that it could do under any mask.
 enum class MaskValue { Actual, Any };

@@ -1,5 +1,7 @@
 #include "model/hardware/pipes/vector_unit.h"
 
+#include "model/vector/recording/rehearsal.h"
+
 namespace davsim::model {
 namespace {
 
@@ -52,17 +54,11 @@ void VectorUnit::execute(const VectorCall& call) {
     AllWatchers watchers;
     VectorFollowers followers;
     task_->tell(VectorFunctionExecutes{core_, function, call.ctrl, watchers.list, followers});
+    if (!function.cannot_fault) function.cannot_fault = never_faults(function, ub->size());
     if (watchers.list.empty() && followers.size() <= 1 && function.cannot_fault)
         return data_.defer(state(), call, followers.empty() ? nullptr : std::move(followers.front()));
     for (const auto& follower : followers) watchers.list.push_back(follower.get());
     data_.run(state(), call, watchers.as_one());
-
-    // Masks and indices decide whether an access that may leave UB does. Any other fault would have shown by now.
-    const auto stays_in_ub = [size = ub->size()](const isa::Region& region) {
-        return region.address <= size && region.bytes <= size - region.address;
-    };
-    function.cannot_fault = std::ranges::all_of(function.reach.reads, stays_in_ub) &&
-                            std::ranges::all_of(function.reach.writes, stays_in_ub);
 }
 
 void VectorUnit::execute_so_far(VectorRecorder& recorder, isa::Ctrl ctrl) {

@@ -2,10 +2,12 @@
 
 #include <utility>
 
+#include "model/observers/tracing/dry_run.h"
+#include "model/observers/tracing/known_flows.h"
+
 namespace davsim::model {
 namespace {
 
-// For a call that is timed and not executed.
 VectorAccesses all_within_reach(const VectorFunction& function) {
     VectorAccesses accesses;
     for (const auto& [regions, runs] :
@@ -36,15 +38,42 @@ const std::vector<Stray>& AccessTracer::strays_of(CoreId core, Call& call, const
     return *call.strays;
 }
 
+const std::shared_ptr<KnownFlows>& AccessTracer::known_flows() {
+    // Indices that come from data make new flows without end. Forgetting them costs time and changes no result.
+    constexpr size_t kMostKnown = 1 << 13;
+    if (!flows_ || flows_->size() > kMostKnown) flows_ = std::make_shared<KnownFlows>();
+    return flows_;
+}
+
+// If the call's accesses do not depend on data, this notes them, and gives all that it may read, used or not.
+std::optional<VectorAccesses> AccessTracer::foresee(const VectorFunctionExecutes& event, Call& call) {
+    const VectorFunction& function = event.function;
+    if (steered_by_data_.contains(function.site)) return std::nullopt;
+    VectorTrace trace(nullptr, known_flows());
+    trace.reserve(function.instructions);
+    if (!trace_without_data(function.program, event.ctrl, ub_bytes_, trace)) {
+        steered_by_data_.insert(function.site);
+        return std::nullopt;
+    }
+    call.foreseen = trace.accesses(function.sites);
+    VectorAccesses widest = all_within_reach(function);
+    widest.uses_unwritten_register = trace.reads_unwritten_register();
+    return widest;
+}
+
 void AccessTracer::on(const VectorFunctionExecutes& event) {
     if (!enabled_) return;
     const VectorFunction& function = event.function;
-    const VectorAccesses* known = known_.of(function);
-    const VectorMarks* marks =
-        keeper_ != nullptr ? keeper_->marks_for(event.core, function.sites, function.reach.reads, known) : nullptr;
     Call& call = calls_[event.core.index()];
+    const VectorAccesses* known = known_.of(function);
+    // A finding names where a line first loaded unwritten bytes, so in a first call those that go unused count too.
+    const std::optional<VectorAccesses> widest = known == nullptr ? foresee(event, call) : std::nullopt;
+    const VectorMarks* marks = keeper_ != nullptr ? keeper_->marks_for(event.core, function.sites, function.reach.reads,
+                                                                       widest ? &*widest : known)
+                                                  : nullptr;
+    if (call.foreseen) known = &*call.foreseen;
     if (known != nullptr && marks == nullptr && strays_of(event.core, call, *known).empty()) return;
-    call.trace = std::make_unique<VectorTrace>(marks);
+    call.trace = std::make_unique<VectorTrace>(marks, known_flows());
     event.watchers.push_back(call.trace.get());
 }
 
@@ -54,7 +83,8 @@ void AccessTracer::on(const RecordingExecutes& event) {
     if (!std::exchange(call.while_recorded, true)) {
         const isa::Region all{{isa::Space::UB}, 0, ub_bytes_};
         call.trace = std::make_unique<VectorTrace>(
-            keeper_ != nullptr ? keeper_->marks_for(event.core, event.recording.sites, {&all, 1}, nullptr) : nullptr);
+            keeper_ != nullptr ? keeper_->marks_for(event.core, event.recording.sites, {&all, 1}, nullptr) : nullptr,
+            known_flows());
     }
     event.watchers.push_back(call.trace.get());
 }
@@ -78,6 +108,8 @@ void AccessTracer::on(const WorkFinished& event) {
     };
     if (const VectorAccesses* known = known_.of(function); known != nullptr && !call.while_recorded)
         return tell(*known);
+    if (call.foreseen) return tell(known_.add(finished->function, std::move(*call.foreseen)));
+    // It has been timed and not executed.
     if (!call.trace) return tell(all_within_reach(function));
 
     VectorAccesses traced = call.trace->accesses(function.sites);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <unordered_set>
 
 #include "model/base/events/observer.h"
 #include "model/observers/tracing/known_accesses.h"
@@ -12,8 +13,8 @@ namespace davsim::model {
 // An observer whose marks are to be carried through vector functions.
 class MarkKeeper {
 public:
-    // The marks of what a call may read, or null if it cannot meet one. `known` is null for a call whose accesses are
-    // not. The marks must last until the call's VectorAccessed.
+    // The marks of what a call may read, or null if it cannot meet one. `known` has the reads that count, or is null if
+    // data decides them. The marks must last until the call's VectorAccessed.
     virtual const VectorMarks* marks_for(CoreId core, const std::vector<const isa::Site*>& sites,
                                          std::span<const isa::Region> reach, const VectorAccesses* known) = 0;
     // After the VectorAccessed of a call that has loaded strays.
@@ -55,9 +56,12 @@ private:
     struct Call {
         std::unique_ptr<VectorTrace> trace;
         bool while_recorded = false;
+        std::optional<VectorAccesses> foreseen;    // by a dry run, for the first call of a function
         std::optional<std::vector<Stray>> strays;  // once the finder has been asked
     };
 
+    const std::shared_ptr<KnownFlows>& known_flows();
+    std::optional<VectorAccesses> foresee(const VectorFunctionExecutes& event, Call& call);
     const std::vector<Stray>& strays_of(CoreId core, Call& call, const VectorAccesses& accesses);
 
     uint32_t ub_bytes_;
@@ -67,6 +71,8 @@ private:
     MarkKeeper* keeper_ = nullptr;
     StrayFinder* finder_ = nullptr;
     std::vector<Call> calls_;
+    std::shared_ptr<KnownFlows> flows_;
+    std::unordered_set<const isa::Site*> steered_by_data_;  // functions for which a dry run has been in vain
 };
 
 }  // namespace davsim::model

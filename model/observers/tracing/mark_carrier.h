@@ -21,6 +21,8 @@ inline uint32_t slot_of(const isa::Slots& slots, isa::Port port) {
 
 inline constexpr std::array kOperandPorts = {isa::Port::A, isa::Port::B, isa::Port::C, isa::Port::Mask};
 
+using RegisterMarks = std::array<uint8_t, isa::kRegisterBytes>;
+
 class MarkCarrier {
 public:
     struct Instruction {
@@ -39,16 +41,14 @@ public:
     void carry(const Instruction& instruction);
 
 private:
-    using Marks = std::array<uint8_t, isa::kRegisterBytes>;
-
-    // The bytes of this operand that make no difference, since another operand, which has no mark there, absorbs them.
-    RegisterBytes absorbed_bytes(isa::Port port, const isa::Call& call, const isa::Slots& slots) const;
+    // Of the bytes of this operand that make no difference, since another, which has no mark there, absorbs them.
+    void clear_absorbed(RegisterMarks& marks, isa::Port port, const isa::Call& call, const isa::Slots& slots) const;
     void check_steering(const Instruction& instruction) const;
 
     const VectorMarks* marks_;
     // By slot. The marks of a register count only while its flag is set, so most are never touched.
     std::vector<uint8_t> is_marked_{1};
-    std::vector<Marks> registers_;
+    std::vector<RegisterMarks> registers_;
 };
 
 }  // namespace davsim::model

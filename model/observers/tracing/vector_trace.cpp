@@ -5,6 +5,7 @@
 #include <ranges>
 #include <utility>
 
+#include "model/observers/tracing/known_flows.h"
 #include "model/observers/tracing/ub_events.h"
 
 namespace davsim::model {
@@ -39,73 +40,106 @@ std::vector<ByteRange> without(std::span<const Stray> strays, const UbEvent& loa
 
 }  // namespace
 
-VectorTrace::VectorTrace(const VectorMarks* marks) {
+VectorTrace::VectorTrace(const VectorMarks* marks, std::shared_ptr<KnownFlows> known)
+    : known_(known ? std::move(known) : std::make_shared<KnownFlows>()) {
     if (marks != nullptr) carrier_.emplace(*marks);
 }
 
-// Two loads of the same bytes in a row give one value, which matters to x - x. Gives the call with that made plain.
-isa::Call VectorTrace::joining_twins(isa::Call call, const isa::Slots& slots) {
-    if (twins_ && twins_ == std::pair(slots.a, slots.b) && call.instruction->op == isa::VectorOp::Vsub) call.b = call.a;
-    if (twins_ && (slots.result == twins_->first || slots.result == twins_->second)) twins_.reset();
-    const isa::VectorInstruction& now = *call.instruction;
-    const bool repeats = now.op == isa::VectorOp::Vlds && previous_.op == now.op && previous_.address == now.address &&
-                         previous_.variant == now.variant;
-    if (repeats) twins_.emplace(steps_.back().slots.result, slots.result);
-    previous_ = now;
-    return call;
+// Two loads of the same bytes in a row give one value, which matters to x - x.
+bool VectorTrace::subtracts_twins(const isa::VectorInstruction& instruction, const isa::Slots& slots) {
+    bool subtracts = false;
+    if (twins_) {
+        subtracts = instruction.op == isa::VectorOp::Vsub && *twins_ == std::pair(slots.a, slots.b);
+        if (slots.result == twins_->first || slots.result == twins_->second) twins_.reset();
+    }
+    if (instruction.op != isa::VectorOp::Vlds) {
+        previous_load_.reset();
+        return subtracts;
+    }
+    const std::pair load(instruction.address, instruction.variant);
+    if (std::exchange(previous_load_, load) == load) twins_.emplace(steps_.back().slots.result, slots.result);
+    return false;
+}
+
+// The most lanes that the mask in this slot could have, or kNoMask if that is all of them.
+uint32_t VectorTrace::widest_mask(const isa::Call& call, uint32_t slot) {
+    Value& mask = values_[slot];
+    if (mask.varies) return mask.compared;
+    if (mask.as_mask == kNoMask) mask.as_mask = known_->masks.number_of(*call.mask);
+    return mask.as_mask;
 }
 
 // The flows must hold for all data, so a mask that varies counts as every lane that it could have.
-void VectorTrace::find_flows(const isa::Call& call, const isa::Slots& slots, bool mask_varies) {
+[[gnu::always_inline]] inline void VectorTrace::find_flows(const isa::Call& call, Step& step) {
     using enum isa::VectorOp;
+    const bool mask_varies = values_[step.slots.mask].varies;
+    const isa::MaskValue mask = mask_varies ? isa::MaskValue::Any : isa::MaskValue::Actual;
+    const std::optional<isa::FlowKey> key = isa::flow_key(call, mask);
     const isa::VectorOp op = call.instruction->op;
-    isa::Call widest = call;
-    if (mask_varies) {
-        const auto found = compared_.find(slots.mask);
-        widest.mask = found != compared_.end() ? &found->second : nullptr;
-    }
-    // A histogram takes nothing from its inactive lanes.
-    if (mask_varies && widest.mask != nullptr && (op == Chistv2 || op == Dhistv2)) {
-        isa::find_flows(widest, isa::MaskValue::Actual, flows_);
-        flows_.steering &= ~isa::bit_of(Port::Mask);
+    KnownFlows::Found found{};
+    if (key && !(key->mask_counts() && mask_varies)) {
+        found = known_->find(call, mask, *key, key->mask_counts() ? widest_mask(call, step.slots.mask) : kNoMask);
+    } else if (const uint32_t compared = values_[step.slots.mask].compared;
+               mask_varies && compared != kNoMask && (op == Chistv2 || op == Dhistv2)) {
+        // A histogram takes nothing from its inactive lanes.
+        isa::Call widest = call;
+        widest.mask = &known_->masks[compared];
+        found = known_->find(widest, isa::MaskValue::Actual);
+        found.steering &= ~isa::bit_of(Port::Mask);
     } else {
-        isa::find_flows(call, mask_varies ? isa::MaskValue::Any : isa::MaskValue::Actual, flows_);
+        found = known_->find(call, mask);
     }
-    if ((op == Vcmp || op == Vcmps) && widest.mask != nullptr && slots.result != isa::Slots::kZero) {
-        compared_[slots.result] = *widest.mask;
-    } else {
-        compared_.erase(slots.result);
-        compared_.erase(slots.second_result);
-    }
+    step.shape = found.shape;
+    step.base = found.base;
+    step.steering = found.steering;
 }
 
-void VectorTrace::executed(uint32_t index, const isa::Call& issued, const isa::Slots& slots) {
-    const isa::Call call = joining_twins(issued, slots);
+void VectorTrace::executed(uint32_t index, const isa::Call& call, const isa::Slots& slots) {
+    if (!subtracts_twins(*call.instruction, slots)) return record(index, call, slots);
+    isa::Call plain = call;
+    plain.b = plain.a;
+    record(index, plain, slots);
+}
+
+void VectorTrace::record(uint32_t index, const isa::Call& call, const isa::Slots& slots) {
+    using enum isa::VectorOp;
+    const isa::VectorOp op = call.instruction->op;
+    Step step{
+        .kind = op == ScalarStore ? Step::Kind::ScalarStore : Step::Kind::Instruction, .index = index, .slots = slots};
+    find_flows(call, step);
+
+    // The slot that stands for unwritten registers is there from the start, and counts as varying.
     isa::Ports varying = isa::bit_of(Port::Ub);
-    for (const Port port : kOperandPorts) {
-        if (varies_[slot_of(slots, port)] != 0) varying |= isa::bit_of(port);
-    }
-    find_flows(call, slots, (varying & isa::bit_of(Port::Mask)) != 0);
-    if ((flows_.steering & varying) != 0) depends_on_data_ = true;
+    for (const Port port : kOperandPorts) varying |= values_[slot_of(slots, port)].varies ? isa::bit_of(port) : 0;
+    step.varying = known_->shapes[step.shape].sources & varying;
+    depends_on_data_ |= (step.steering & varying) != 0;
+    steps_.push_back(step);
 
-    const uint32_t shape_index = shapes_.index_of(flows_.list);
-    const FlowShape& shape = shapes_[shape_index];
+    const uint32_t compared = op == Vcmp || op == Vcmps ? widest_mask(call, slots.mask) : kNoMask;
     for (const uint32_t slot : {slots.result, slots.second_result}) {
-        if (slot >= varies_.size()) varies_.resize(slot + 1);
-        if (slot != isa::Slots::kZero) varies_[slot] = (shape.sources & varying) != 0;
+        if (slot == isa::Slots::kZero) continue;
+        if (slot >= values_.size()) values_.resize(slot + 1);
+        values_[slot] = {.varies = step.varying != 0, .compared = compared};
     }
-    const bool is_scalar = call.instruction->op == isa::VectorOp::ScalarStore;
-    steps_.push_back({is_scalar ? Step::Kind::ScalarStore : Step::Kind::Instruction,
-                      {},
-                      flows_.steering,
-                      index,
-                      shape_index,
-                      flows_.base,
-                      slots});
+    if (carrier_) carry_marks(call, steps_.back());
+}
 
-    if (!carrier_ || !carrier_->clear_results(shape, flows_.base, slots)) return;
-    if ((shape.sources & varying & isa::bit_of(Port::Mask)) != 0) isa::find_flows(call, isa::MaskValue::Actual, flows_);
-    carrier_->carry({index, slots, flows_.list, flows_.base, flows_.steering, &call});
+void VectorTrace::carry_marks(const isa::Call& call, const Step& step) {
+    const FlowShape& shape = known_->shapes[step.shape];
+    if (!carrier_->clear_results(shape, step.base, step.slots)) return;
+    if ((step.varying & isa::bit_of(Port::Mask)) == 0)
+        return carrier_->carry({step.index, step.slots, shape.flows, step.base, step.steering, &call});
+    isa::find_flows(call, isa::MaskValue::Actual, actual_flows_);
+    carrier_->carry({step.index, step.slots, actual_flows_.list, actual_flows_.base, actual_flows_.steering, &call});
+}
+
+bool VectorTrace::reads_unwritten_register() const {
+    return std::ranges::any_of(steps_, [](const Step& step) {
+        isa::Ports unwritten = 0;
+        for (const Port port : kOperandPorts)
+            unwritten |= slot_of(step.slots, port) == isa::Slots::kZero ? isa::bit_of(port) : 0;
+        return (step.varying & unwritten) != 0;
+    });
 }
 
 void VectorTrace::barrier(isa::Barrier barrier) { steps_.push_back({.kind = Step::Kind::Barrier, .barrier = barrier}); }
@@ -118,10 +152,10 @@ void VectorTrace::scalar_read(uint32_t address, uint32_t bytes, const isa::Site*
 }
 
 VectorAccesses VectorTrace::accesses(std::span<const isa::Site* const> sites, std::span<const Stray> strays) const {
-    NeedsCache cache(shapes_);
-    std::vector<RegisterBytes> wanted(varies_.size());  // by slot: the bytes that later instructions need
+    NeedsCache& cache = known_->needs;
+    std::vector<ByteSet> wanted(values_.size(), kNoBytes);  // by slot: the bytes that later instructions need
     const auto take = [&](uint32_t slot) {
-        return slot == isa::Slots::kZero ? RegisterBytes() : std::exchange(wanted[slot], {});
+        return slot == isa::Slots::kZero ? kNoBytes : std::exchange(wanted[slot], kNoBytes);
     };
     std::vector<UbEvent> events;
     for (const Step& step : std::views::reverse(steps_)) {
@@ -134,12 +168,16 @@ VectorAccesses VectorTrace::accesses(std::span<const isa::Site* const> sites, st
             events.push_back({isa::kScalarLoad, {}, 0, {&read.range, 1}, read.site});
             continue;
         }
-        const FlowShape& shape = shapes_[step.shape];
-        const RegisterBytes result = take(step.slots.result), second_result = take(step.slots.second_result);
+        const FlowShape& shape = known_->shapes[step.shape];
+        const ByteSet result = take(step.slots.result), second_result = take(step.slots.second_result);
         if (shape.flows.empty()) continue;
         const Needs& needs = cache.of(step.shape, result, second_result);
-        for (const Port port : kOperandPorts)
-            wanted[slot_of(step.slots, port)] |= needs.operands[static_cast<size_t>(port)];
+        // No way leads back from a constant to a load.
+        for (const Port port : kOperandPorts) {
+            if ((step.varying & isa::bit_of(port)) == 0) continue;
+            ByteSet& bytes = wanted[slot_of(step.slots, port)];
+            bytes = cache.both(bytes, needs.operands[static_cast<size_t>(port)]);
+        }
         if (!shape.stored.empty()) {
             const uint8_t access = step.kind == Step::Kind::ScalarStore ? isa::kScalarStore : isa::kVectorStore;
             events.push_back({access, {}, step.base, shape.stored, sites[step.index]});
@@ -156,7 +194,7 @@ VectorAccesses VectorTrace::accesses(std::span<const isa::Site* const> sites, st
     }
 
     VectorAccesses accesses = accesses_of(events);
-    accesses.uses_unwritten_register = wanted[isa::Slots::kZero].any();
+    accesses.uses_unwritten_register = wanted[isa::Slots::kZero] != kNoBytes;
     accesses.depends_on_data = depends_on_data_;
     return accesses;
 }
@@ -180,7 +218,7 @@ StrayEffects VectorTrace::follow(std::span<const isa::Site* const> sites, std::s
             const uint8_t mark = std::ranges::max(marks.ub.subspan(read.range.offset, read.range.bytes));
             if (mark != 0) effects.read_by_scalar_code.emplace_back(read.site, mark);
         } else if (step.kind != Step::Kind::Barrier) {
-            const FlowShape& shape = shapes_[step.shape];
+            const FlowShape& shape = known_->shapes[step.shape];
             for (const ByteRange range : shape.loaded)
                 for_each_stray(strays, sites[step.index], step.base + range.offset, range.bytes, cover);
             if (carrier.clear_results(shape, step.base, step.slots)) {

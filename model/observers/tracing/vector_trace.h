@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -44,10 +44,20 @@ struct StrayEffects {
     std::vector<std::pair<const isa::Site*, uint8_t>> steering, read_by_scalar_code;
 };
 
-class VectorTrace : public isa::VectorWatcher {
+class KnownFlows;
+
+class VectorTrace final : public isa::VectorWatcher {
 public:
     // With marks, the trace also carries them along, step by step. They must outlive it.
-    explicit VectorTrace(const VectorMarks* marks = nullptr);
+    explicit VectorTrace(const VectorMarks* marks = nullptr, std::shared_ptr<KnownFlows> known = nullptr);
+
+    // Both are about the instructions so far, whether or not their results are used.
+    bool depends_on_data() const { return depends_on_data_; }
+    bool reads_unwritten_register() const;
+    // Whether the results of the last instruction derive from a load or from an unwritten register.
+    bool last_varies() const { return steps_.back().varying != 0; }
+
+    void reserve(size_t instructions) { steps_.reserve(instructions); }
 
     // Scalar code inside the function reads UB, after the instructions that have executed so far.
     void scalar_read(uint32_t address, uint32_t bytes, const isa::Site* site);
@@ -68,7 +78,8 @@ private:
         Kind kind;
         isa::Barrier barrier = {};
         isa::Ports steering = 0;
-        uint32_t index = 0;  // of the instruction, or in scalar_reads_
+        isa::Ports varying = 0;  // among its sources
+        uint32_t index = 0;      // of the instruction, or in scalar_reads_
         uint32_t shape = 0;
         uint32_t base = 0;
         isa::Slots slots = {};
@@ -79,19 +90,29 @@ private:
         const isa::Site* site;
     };
 
-    isa::Call joining_twins(isa::Call call, const isa::Slots& slots);
-    void find_flows(const isa::Call& call, const isa::Slots& slots, bool mask_varies);
+    static constexpr uint32_t kNoMask = UINT32_MAX;
 
+    // What is known of the value in a slot. Masks are by their numbers in KnownFlows.
+    struct Value {
+        bool varies = true;
+        // For a constant that has served as a mask, itself. For the result of a comparison, the lanes that were
+        // compared. No data can set another.
+        uint32_t as_mask = kNoMask, compared = kNoMask;
+    };
+
+    bool subtracts_twins(const isa::VectorInstruction& instruction, const isa::Slots& slots);
+    void record(uint32_t index, const isa::Call& call, const isa::Slots& slots);
+    uint32_t widest_mask(const isa::Call& call, uint32_t slot);
+    void find_flows(const isa::Call& call, Step& step);
+    void carry_marks(const isa::Call& call, const Step& step);
+
+    std::shared_ptr<KnownFlows> known_;
     std::vector<Step> steps_;
     std::vector<ScalarRead> scalar_reads_;
-    FlowShapes shapes_;
-    isa::Flows flows_;  // of the latest instruction
-    // For each slot, whether its value derives from a load or from an unwritten register.
-    std::vector<uint8_t> varies_{1};
-    // For a slot that holds the result of a comparison, the lanes that were compared. No data can set another.
-    std::map<uint32_t, isa::Register> compared_;
-    isa::VectorInstruction previous_;
-    std::optional<std::pair<uint32_t, uint32_t>> twins_;  // slots that hold the same value
+    std::vector<Value> values_{1};                               // by slot
+    isa::Flows actual_flows_;                                    // a member only so that its memory is reused
+    std::optional<std::pair<uint64_t, uint8_t>> previous_load_;  // address and variant, if the last step was a vlds
+    std::optional<std::pair<uint32_t, uint32_t>> twins_;         // slots that hold the same value
     bool depends_on_data_ = false;
     std::optional<MarkCarrier> carrier_;
 };

@@ -8,6 +8,8 @@
 #include "isa/formats/types.h"
 #include "isa/vector/semantics/predicate_moves.h"
 #include "isa/vector/table/distributions.h"
+#include "model/observers/tracing/dry_run.h"
+#include "model/observers/tracing/known_flows.h"
 #include "tests/model/checks/traced.h"
 
 namespace davsim::model::test {
@@ -180,6 +182,45 @@ void check_accesses(Generator& generator) {
     REQUIRE(again.hazards.size() == accesses.hazards.size());
 }
 
+// Holds the flows that a key leads to against those of the call itself.
+class KeyChecker final : public VectorWatcher {
+public:
+    void executed(uint32_t /*index*/, const Call& call, const Slots& /*slots*/) override {
+        for (const MaskValue mask : {MaskValue::Actual, MaskValue::Any}) {
+            const std::optional<FlowKey> key = flow_key(call, mask);
+            if (!key) continue;
+            const KnownFlows::Found own = known_.find(call, mask);
+            const KnownFlows::Found kept =
+                known_.find(call, mask, *key, key->mask_counts() ? known_.masks.number_of(*call.mask) : 0);
+            if (own.shape != kept.shape || own.base != kept.base || own.steering != kept.steering)
+                FAIL("the key of " << describe(*call.instruction) << " misses something");
+        }
+    }
+    void barrier(Barrier /*barrier*/) override {}
+
+private:
+    KnownFlows known_;
+};
+
+// `known` and `keys` have seen all earlier programs.
+void check_shortcuts(Generator& generator, const std::shared_ptr<KnownFlows>& known, KeyChecker& keys) {
+    const Traced& function = generator.function;
+    const VectorProgram program(function.code);
+    Bytes ub = generator.bytes();
+    const VectorAccesses real = function.accesses(ub);
+    RegisterFile registers;
+    program.run(std::as_writable_bytes(std::span(ub)), {}, registers, &keys);
+
+    VectorTrace trace(nullptr, known);
+    REQUIRE(trace_without_data(program, {}, kUbBytes, trace) == !real.depends_on_data);
+    if (real.depends_on_data) return;
+    const VectorAccesses dry = function.accesses(trace);
+    REQUIRE(text_of(dry.reads) == text_of(real.reads));
+    REQUIRE(text_of(dry.writes) == text_of(real.writes));
+    REQUIRE(dry.hazards.size() == real.hazards.size());
+    REQUIRE(dry.uses_unwritten_register == real.uses_unwritten_register);
+}
+
 void check_marks(Generator& generator) {
     Bytes ub = generator.bytes(), other = ub, marked(kUbBytes);
     const uint32_t rarity = 2 << generator.below(7);
@@ -197,6 +238,8 @@ void check_marks(Generator& generator) {
 }
 
 TEST_CASE("the trace misses nothing that an instruction depends on") {
+    const auto known = std::make_shared<KnownFlows>();
+    KeyChecker keys;
     uint32_t seed = 0;
     for (const VectorOpInfo& row : vector_table()) {
         if (row.family == VectorFamily::None) continue;
@@ -212,6 +255,7 @@ TEST_CASE("the trace misses nothing that an instruction depends on") {
             generator.finish();
             check_accesses(generator);
             check_marks(generator);
+            check_shortcuts(generator, known, keys);
         }
     }
 }
