@@ -86,12 +86,13 @@ Json launch_of(const DetailedLaunch& detailed, size_t bytes) {
 // Small launches go first, so that large ones get the room that they leave.
 Json launches_of(const std::vector<DetailedLaunch>& detailed) {
     std::multimap<size_t, const DetailedLaunch*> by_size;
-    for (const DetailedLaunch& launch : detailed) by_size.emplace(launch.detail.dump().size(), &launch);
+    for (const DetailedLaunch& launch : detailed)
+        by_size.emplace(detailed.size() > 1 ? launch.detail.dump().size() : 0, &launch);
     Json launches = Json::array();
     size_t room = kLaunchBytes;
     for (const auto& [size, launch] : by_size) {
+        if (!launches.empty()) room -= std::min(room, script_text(launches.back()).size());
         launches.push_back(launch_of(*launch, room / (detailed.size() - launches.size())));
-        room -= std::min(room, script_text(launches.back()).size());
     }
     return launches;
 }
@@ -190,12 +191,15 @@ void write_page(const RunRecord& record, std::ostream& out) {
     if (data.contains("case")) fit_arguments(data["case"]["arguments"], left_out);
     fit_traces(data["traces"], left_out);
     if (data.contains("operator")) fit(data["operator"]["tiling"], kShortListBytes, "fields of the tiling", left_out);
+    // An object that grows copies its members, so these get their places while it is small.
+    data.update({{"detailed", nullptr}, {"sources", nullptr}, {"left_out", nullptr}});
     data["detailed"] = launches_of(record.detailed);
     data["sources"] = sources_of(data, kSourceBytes, left_out);
     data["left_out"] = std::move(left_out);
-    // By this a reload knows whether the view that it kept is of this run.
-    data["fingerprint"] = std::to_string(std::hash<std::string>{}(script_text(data)));
-    out << kPageBeforeData << script_text(data) << kPageAfterData;
+    // By this last member a reload knows whether the view that it kept is of this run.
+    const std::string text = script_text(data);
+    out << kPageBeforeData << std::string_view(text).substr(0, text.size() - 1) << R"(,"fingerprint":")"
+        << std::hash<std::string>{}(text) << R"("})" << kPageAfterData;
 }
 
 }  // namespace davsim::report

@@ -5,10 +5,12 @@
 namespace davsim::report {
 
 std::string script_text(const Json& json) {
+    const std::string plain = json.dump(-1, ' ', false, Json::error_handler_t::replace);
     std::string text;
-    for (const char letter : json.dump(-1, ' ', false, Json::error_handler_t::replace)) {
-        letter == '<' ? text += "\\u003c" : text += letter;
-    }
+    size_t done = 0;
+    for (size_t next = plain.find('<'); next != plain.npos; next = plain.find('<', done = next + 1))
+        text.append(plain, done, next - done) += "\\u003c";
+    text.append(plain, done);
     return text;
 }
 

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <map>
 
+#include "tools/report/text_stream.h"
+
 namespace davsim::report {
 namespace {
 
@@ -17,6 +19,16 @@ constexpr std::array kColours = {"startup", "rail_idle", "rail_response", "rail_
 std::string literal(const std::string& text) { return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 constexpr std::string_view kOnThread = R"(,"s":"t")";
+
+// Written as microseconds.
+struct Nanoseconds {
+    uint64_t count;
+};
+
+TextStream& operator<<(TextStream& out, Nanoseconds time) {
+    const auto digit = [&](uint64_t worth) { return static_cast<char>('0' + time.count / worth % 10); };
+    return out << time.count / 1000 << '.' << digit(100) << digit(10) << digit(1);
+}
 
 // Perfetto takes the events of one time in the order of the file, and an arrow reaches the next to begin.
 struct Step {
@@ -70,12 +82,16 @@ class TraceWriter {
 public:
     TraceWriter(std::ostream& out, const Timeline& timeline)
         : out_(out), timeline_(timeline), has_tail_(timeline.arrows.size()) {
-        for (const Timeline::Track& track : timeline.tracks)
-            tracks_.push_back(fmt::format(R"("pid":{},"tid":{})", literal(track.core), literal(track.name)));
+        for (const Timeline::Track& track : timeline.tracks) {
+            const std::string core = literal(track.core), pipe = literal(track.name);
+            tracks_.push_back(fmt::format(R"("pid":{},"tid":{})", core, pipe));
+            setters_.push_back(fmt::format(R"("set_core":{},"set_pipe":{})", core, pipe));
+        }
         for (const Timeline::Instruction& instruction : timeline.instructions) {
             names_.push_back(literal(instruction.name));
-            arguments_.push_back(fmt::format(R"("code":{},"detail":{},"pc_addr":"NA")", literal(instruction.code),
-                                             literal(instruction.detail)));
+            codes_.push_back(literal(instruction.code));
+            arguments_.push_back(
+                fmt::format(R"("code":{},"detail":{},"pc_addr":"NA")", codes_.back(), literal(instruction.detail)));
             if (!instruction.function.empty()) arguments_.back() += R"(,"function":)" + literal(instruction.function);
         }
         for (size_t index = 0; index < timeline.arrows.size(); ++index) {
@@ -108,50 +124,56 @@ private:
             case Step::Kind::ArrowHead: return write_arrow_head(index);
             case Step::Kind::Span: return write_span('X', track, index);
             case Step::Kind::WaitStart: return write_span('B', track, index);
-            case Step::Kind::Cut: return event('i', R"("later events are left out")", track, cycle, kOnThread);
-            case Step::Kind::Resumption: return event('i', R"("the last events follow")", track, cycle, kOnThread);
+            case Step::Kind::Cut: return write_note(R"("later events are left out")", track, cycle);
+            case Step::Kind::Resumption: return write_note(R"("the last events follow")", track, cycle);
             case Step::Kind::Mark: return write_mark(timeline_.marks[index], cycle);
         }
     }
 
     // Perfetto counts whole nanoseconds, and neighbours that its rounding made overlap would be nested wrongly.
-    double nanoseconds(uint64_t cycle) const { return std::round(1000 * timeline_.microseconds(cycle)); }
+    uint64_t nanoseconds(uint64_t cycle) const { return std::llround(1000 * timeline_.microseconds(cycle)); }
 
-    void event(char phase, std::string_view name, size_t track, uint64_t cycle, std::string_view more) {
-        out_ << std::exchange(separator_, ",\n")
-             << fmt::format(R"({{"ph":"{}","name":{},{},"ts":{:.3f}{}}})", phase, name, tracks_[track],
-                            nanoseconds(cycle) / 1000, more);
+    // The caller adds the other members, and the closing brace.
+    TextStream& open_event(char phase, std::string_view name, size_t track, uint64_t cycle) {
+        return out_ << std::exchange(separator_, ",\n") << R"({"ph":")" << phase << R"(","name":)" << name << ','
+                    << tracks_[track] << R"(,"ts":)" << Nanoseconds{nanoseconds(cycle)};
+    }
+
+    void write_note(std::string_view name, size_t track, uint64_t cycle) {
+        open_event('i', name, track, cycle) << kOnThread << '}';
     }
 
     void sort_index(std::string_view of, size_t track, size_t index) {
-        event('M', fmt::format(R"("{}_sort_index")", of), track, 0,
-              fmt::format(R"(,"args":{{"sort_index":{}}})", index));
+        open_event('M', fmt::format(R"("{}_sort_index")", of), track, 0)
+            << R"(,"args":{"sort_index":)" << index << "}}";
     }
 
     // What became of a set or a wait, as further arguments.
-    std::string outcome_of(size_t number, const Timeline::Span& span) const {
+    void write_outcome(size_t number, const Timeline::Span& span) {
         const Timeline::Track& track = timeline_.tracks[number];
-        if (!span.waits) return track.untaken_sets.contains({span.end, span.instruction}) ? R"(,"taken":false)" : "";
-        if (&span == &track.spans.back() && track.waits_at) return R"(,"passed":false)";
-        const auto found = arriving_.find({number, span.end, span.instruction});
-        return found != arriving_.end() ? set_of(timeline_.arrows[found->second]) : "";
+        if (!span.waits) {
+            if (track.untaken_sets.contains({span.end, span.instruction})) out_ << R"(,"taken":false)";
+        } else if (&span == &track.spans.back() && track.waits_at) {
+            out_ << R"(,"passed":false)";
+        } else if (const auto found = arriving_.find({number, span.end, span.instruction}); found != arriving_.end()) {
+            write_origin(timeline_.arrows[found->second]);
+        }
     }
 
-    std::string set_of(const Timeline::Arrow& arrow) const {
-        const Timeline::Track& from = timeline_.tracks[arrow.from_track];
-        return fmt::format(R"(,"set_code":{},"set_core":{},"set_pipe":{},"set_cycle":{})",
-                           literal(timeline_.instructions[arrow.set].code), literal(from.core), literal(from.name),
-                           arrow.from);
+    void write_origin(const Timeline::Arrow& arrow) {
+        out_ << R"(,"set_code":)" << codes_[arrow.set] << ',' << setters_[arrow.from_track] << R"(,"set_cycle":)"
+             << arrow.from;
     }
 
     void write_span(char phase, size_t track, size_t index) {
         const Timeline::Span& span = timeline_.tracks[track].spans[index];
-        const double duration = (nanoseconds(span.end) - nanoseconds(span.start)) / 1000;
-        event(phase, names_[span.instruction], track, phase == 'E' ? span.end : span.start,
-              fmt::format(R"({},"cname":"{}","args":{{{},"start_cycle":{},"cycles":{}{}}})",
-                          phase == 'X' ? fmt::format(R"(,"dur":{:.3f})", duration) : "",
-                          span.waits ? "grey" : kColours.at(timeline_.tracks[track].rank), arguments_[span.instruction],
-                          span.began, span.end - span.began, outcome_of(track, span)));
+        open_event(phase, names_[span.instruction], track, phase == 'E' ? span.end : span.start);
+        if (phase == 'X') out_ << R"(,"dur":)" << Nanoseconds{nanoseconds(span.end) - nanoseconds(span.start)};
+        out_ << R"(,"cname":")" << (span.waits ? "grey" : kColours.at(timeline_.tracks[track].rank)) << R"(","args":{)"
+             << arguments_[span.instruction] << R"(,"start_cycle":)" << span.began << R"(,"cycles":)"
+             << span.end - span.began;
+        write_outcome(track, span);
+        out_ << "}}";
     }
 
     // An arrow leaves the event that is open.
@@ -174,29 +196,31 @@ private:
         write_arrow_end('f', index, arrow.to_track, arrow.to);
         const std::vector<Timeline::Span>& spans = timeline_.tracks[arrow.to_track].spans;
         if (!spans.empty() && spans.back().start >= arrow.to + (spans.back().is_set() ? 1 : 0)) return;
-        event('i', names_[arrow.wait], arrow.to_track, arrow.to,
-              fmt::format(R"({},"args":{{{}{}}})", kOnThread, arguments_[arrow.wait], set_of(arrow)));
+        open_event('i', names_[arrow.wait], arrow.to_track, arrow.to)
+            << kOnThread << R"(,"args":{)" << arguments_[arrow.wait];
+        write_origin(arrow);
+        out_ << "}}";
     }
 
     void write_arrow_end(char phase, size_t arrow, size_t track, uint64_t cycle) {
-        event(phase, R"("flag")", track, cycle, fmt::format(R"(,"cat":"flag","id":{})", arrow + 1));
+        open_event(phase, R"("flag")", track, cycle) << R"(,"cat":"flag","id":)" << arrow + 1 << '}';
     }
 
     void write_mark(const Timeline::Mark& mark, uint64_t cycle) {
-        event('i', literal(mark.kind), mark.track, cycle,
-              fmt::format(R"(,"s":"t","cat":"finding","cname":"terrible","args":{{"finding":{},"message":{},"note":{},)"
-                          R"("code":{},"start_cycle":{},"cycles":{}}})",
-                          mark.finding, literal(mark.message), literal(mark.note), literal(mark.code), mark.start,
-                          mark.end - mark.start));
+        open_event('i', literal(mark.kind), mark.track, cycle)
+            << kOnThread << R"(,"cat":"finding","cname":"terrible","args":{"finding":)" << mark.finding
+            << R"(,"message":)" << literal(mark.message) << R"(,"note":)" << literal(mark.note) << R"(,"code":)"
+            << literal(mark.code) << R"(,"start_cycle":)" << mark.start << R"(,"cycles":)" << mark.end - mark.start
+            << "}}";
     }
 
-    std::ostream& out_;
+    TextStream out_;
     const Timeline& timeline_;
-    std::vector<std::string> tracks_, names_, arguments_;  // as JSON text
-    std::map<Moment, std::vector<size_t>> leaving_;        // arrows, by their sets
-    std::map<Moment, size_t> arriving_;                    // and by their waits
-    std::vector<bool> has_tail_;                           // the timeline may lack an arrow's set
-    const char* separator_ = "\n";
+    std::vector<std::string> tracks_, setters_, names_, codes_, arguments_;  // as JSON text
+    std::map<Moment, std::vector<size_t>> leaving_;                          // arrows, by their sets
+    std::map<Moment, size_t> arriving_;                                      // and by their waits
+    std::vector<bool> has_tail_;                                             // the timeline may lack an arrow's set
+    std::string_view separator_ = "\n";
 };
 
 }  // namespace

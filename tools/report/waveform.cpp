@@ -3,14 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <boost/container/flat_map.hpp>
+#include <charconv>
 #include <cmath>
 #include <map>
+
+#include "tools/report/text_stream.h"
 
 namespace davsim::report {
 namespace {
 
 // The codes of a track's signals are a letter and the track's number.
-void declare_signals(std::ostream& out, const Timeline& timeline) {
+void declare_signals(TextStream& out, const Timeline& timeline) {
     out << "$timescale 1ps $end\n$scope module chip $end\n";
     for (size_t at = 0; at < timeline.tracks.size(); ++at) {
         const Timeline::Track& track = timeline.tracks[at];
@@ -27,15 +32,22 @@ void declare_signals(std::ostream& out, const Timeline& timeline) {
     out << "$upscope $end\n$upscope $end\n$enddefinitions $end\n";
 }
 
+// Of a track's three signals together, or of the one for its findings.
+struct Value {
+    enum class State : uint8_t { Idle, Busy, Waiting, Unknown, NoFinding, Finding };
+
+    State state = State::Idle;
+    uint32_t line = 0;
+
+    auto operator<=>(const Value&) const = default;
+};
+using enum Value::State;
+
 // By the cycle from which they hold.
-using Values = std::map<uint64_t, std::string>;
+using Values = boost::container::flat_map<uint64_t, Value>;
 
 Values values_of(const Timeline& timeline, size_t number) {
-    const auto state = [&](bool busy, bool waiting, uint32_t line) {
-        return fmt::format("{1:d}u{0}\n{2:d}w{0}\nb{3:b} l{0}\n", number, busy, waiting, line);
-    };
     const Timeline::Track& track = timeline.tracks[number];
-    const std::string idle = state(false, false, 0), unknown = fmt::format("xu{0}\nxw{0}\nbx l{0}\n", number);
 
     // A wait is recorded when it ends, so nothing is known after the last span that began before the cut.
     uint64_t gap_start = track.spans_end ? 0 : UINT64_MAX;
@@ -43,14 +55,16 @@ Values values_of(const Timeline& timeline, size_t number) {
     for (const Timeline::Span& span : track.spans) {
         if (span.start < span.end && span.began < track.spans_end.value_or(0)) gap_start = span.end;
     }
-    const auto between_spans = [&](uint64_t cycle) { return cycle >= gap_start && cycle < gap_end ? unknown : idle; };
+    const auto between_spans = [&](uint64_t cycle) {
+        return Value{cycle >= gap_start && cycle < gap_end ? Unknown : Idle};
+    };
 
     Values values = {{0, between_spans(0)}};
-    if (track.spans_resume) values[gap_end] = idle;
+    if (track.spans_resume) values[gap_end] = {Idle};
     for (const Timeline::Span& span : track.spans) {
         if (span.start == span.end && !span.waits) continue;
         values.erase(values.upper_bound(span.start), values.upper_bound(span.end));
-        values[span.start] = state(!span.waits, span.waits, timeline.instructions[span.instruction].line);
+        values[span.start] = {span.waits ? Waiting : Busy, timeline.instructions[span.instruction].line};
         // A failure leaves each pipe as it is.
         if (timeline.completed || span.end < timeline.cycles) values[span.end] = between_spans(span.end);
     }
@@ -70,27 +84,58 @@ Values findings_of(const Timeline& timeline, size_t number) {
     int open = 0;
     for (const auto& [cycle, step] : steps) {
         open += step;
-        values[cycle] = fmt::format("{:d}f{}\n", open > 0, number);
+        values[cycle] = {open > 0 ? Finding : NoFinding};
     }
     return values;
+}
+
+struct Change {
+    uint64_t cycle;
+    size_t track;
+    std::optional<Value> value;  // none where only the time is to be written
+
+    auto operator<=>(const Change&) const = default;
+};
+
+std::vector<Change> changes_of(const Timeline& timeline) {
+    // Viewers show nothing of a value that comes at the very end, as a failure's do.
+    std::vector<Change> changes = {{timeline.cycles + (timeline.completed ? 0 : 1), 0, std::nullopt}};
+    for (size_t track = 0; track < timeline.tracks.size(); ++track) {
+        for (const Values& signals : {values_of(timeline, track), findings_of(timeline, track)}) {
+            std::optional<Value> last;
+            for (const auto& [cycle, value] : signals) {
+                if (std::exchange(last, value) != value) changes.push_back({cycle, track, value});
+            }
+        }
+    }
+    std::ranges::sort(changes);
+    return changes;
+}
+
+void write_value(TextStream& out, size_t track, Value value) {
+    if (value.state == NoFinding || value.state == Finding) {
+        out << (value.state == Finding ? "1f" : "0f") << track << '\n';
+    } else if (value.state == Unknown) {
+        out << "xu" << track << "\nxw" << track << "\nbx l" << track << '\n';
+    } else {
+        std::array<char, 32> bits{};
+        const char* const end = std::to_chars(bits.begin(), bits.end(), value.line, 2).ptr;
+        out << (value.state == Busy ? "1u" : "0u") << track << (value.state == Waiting ? "\n1w" : "\n0w") << track
+            << "\nb" << std::string_view(bits.data(), end) << " l" << track << '\n';
+    }
 }
 
 }  // namespace
 
 void write_waveform(std::ostream& out, const Timeline& timeline) {
-    declare_signals(out, timeline);
-    // Viewers show nothing of a value that comes at the very end, as a failure's do.
-    Values changes = {{timeline.cycles + (timeline.completed ? 0 : 1), ""}};
-    for (size_t track = 0; track < timeline.tracks.size(); ++track) {
-        for (const Values& signals : {values_of(timeline, track), findings_of(timeline, track)}) {
-            std::string last;
-            for (const auto& [cycle, values] : signals) {
-                if (std::exchange(last, values) != values) changes[cycle] += values;
-            }
-        }
+    TextStream text(out);
+    declare_signals(text, timeline);
+    std::optional<uint64_t> now;
+    for (const auto& [cycle, track, value] : changes_of(timeline)) {
+        if (std::exchange(now, cycle) != cycle)
+            text << '#' << static_cast<uint64_t>(std::llround(1e6 * timeline.microseconds(cycle))) << '\n';
+        if (value) write_value(text, track, *value);
     }
-    for (const auto& [cycle, values] : changes)
-        out << '#' << std::llround(1e6 * timeline.microseconds(cycle)) << '\n' << values;
 }
 
 }  // namespace davsim::report

@@ -12,6 +12,7 @@
 #include "model/base/results/finding.h"
 #include "runtime/host/choices/check_names.h"
 #include "runtime/host/choices/protocol.h"
+#include "runtime/host/journal/packed_numbers.h"
 
 namespace davsim::run {
 namespace {
@@ -169,6 +170,15 @@ void count(const Findings& findings, const Findings& suppressed, Summary& summar
     }
 }
 
+Json with_lists_unpacked(Json detail) {
+    const auto unpack = [](Json& list) { list = host::unpacked(list.get_ref<const std::string&>()); };
+    for (const char* key : {"arrows", "critical"}) unpack(detail.at(key));
+    for (Json& lane : detail.at("lanes")) {
+        for (const char* key : {"spans", "occupancy"}) unpack(lane.at(key));
+    }
+    return detail;
+}
+
 void keep(Json& record, report::RunRecord& kept) {
     // Each process of the program may bring as many.
     constexpr size_t kMostInDetail = 16, kMostWithMistakes = 20;
@@ -179,7 +189,8 @@ void keep(Json& record, report::RunRecord& kept) {
     if (!record.contains("detail")) return;
     if (kept.detailed.size() >= (record["detail"]["marks"].empty() ? kMostInDetail : kMostWithMistakes)) return;
     Json& profiled = record[record.contains("until_failure") ? "until_failure" : "launch"];
-    kept.detailed.push_back({launches.size() - 1, std::move(profiled), std::move(record["detail"])});
+    kept.detailed.push_back(
+        {launches.size() - 1, std::move(profiled), with_lists_unpacked(std::move(record["detail"]))});
 }
 
 // A shell passes on the signal that killed its program as a status.

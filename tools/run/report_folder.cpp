@@ -5,9 +5,10 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/crc.hpp>
 #include <cstdlib>
 #include <fstream>
+
+#include "tools/run/crc32.h"
 
 namespace davsim::run {
 namespace {
@@ -26,13 +27,13 @@ constexpr const char* kFolderMark = "folder";
 std::string fingerprint_of(const fs::path& file) {
     std::ifstream stream(file, std::ios::binary);
     std::array<char, 1 << 16> piece{};
-    boost::crc_32_type crc;
+    Crc32 crc;
     uint64_t bytes = 0;
     while (stream.read(piece.data(), piece.size()).gcount() > 0) {
-        crc.process_bytes(piece.data(), stream.gcount());
+        crc.add({piece.data(), static_cast<size_t>(stream.gcount())});
         bytes += stream.gcount();
     }
-    return fmt::format("{}-{:08x}", bytes, crc.checksum());
+    return fmt::format("{}-{:08x}", bytes, crc.value());
 }
 
 void add_to_list(const fs::path& folder, const std::string& mark, const fs::path& name) {

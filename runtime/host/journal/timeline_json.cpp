@@ -1,9 +1,9 @@
 #include "runtime/host/journal/timeline_json.h"
 
+#include "runtime/host/journal/packed_numbers.h"
+
 namespace davsim::host {
 namespace {
-
-using Numbers = std::vector<uint64_t>;
 
 template <typename T>
 Json value_or_null(const std::optional<T>& value) {
@@ -12,24 +12,26 @@ Json value_or_null(const std::optional<T>& value) {
 
 Json lane_of(const model::PipeProfile& pipe) {
     const model::PipeTimeline& timeline = pipe.timeline;
-    Numbers spans, untaken_sets;
+    std::string spans, occupancy;
+    std::vector<uint64_t> untaken_sets;
     for (const model::Span& span : timeline.spans)
-        spans.insert(spans.end(), {span.start, span.end - span.start, span.instruction, span.waits});
+        pack(spans, {span.start, span.end - span.start, span.instruction, span.waits});
     for (const model::Span& set : timeline.untaken_sets)
         untaken_sets.insert(untaken_sets.end(), {set.start, set.instruction});
+    for (const model::Cycles busy : pipe.occupancy) pack(occupancy, {busy});
     Json instructions = Json::array();
     for (const auto& [index, totals] : pipe.instructions)
         instructions.push_back({index, totals.count, totals.cycles, totals.stall_cycles});
     return {{"core", pipe.id.core.name()},
             {"pipe", model::name_of(pipe.id.pipe)},
-            {"instructions", instructions},
-            {"spans", spans},
+            {"instructions", std::move(instructions)},
+            {"spans", std::move(spans)},
             {"spans_end", value_or_null(timeline.spans_end)},
             {"spans_resume", value_or_null(timeline.spans_resume)},
             {"waits_at", value_or_null(timeline.waits_at)},
             {"untaken_sets", untaken_sets},
             {"critical_cycles", pipe.critical_cycles},
-            {"occupancy", pipe.occupancy}};
+            {"occupancy", std::move(occupancy)}};
 }
 
 Json critical_core_of(const model::Profile& profile) {
@@ -65,13 +67,13 @@ Json detail_of(const model::Profile& profile, const Suppressions& suppressions) 
     for (const model::Mark& mark : profile.marks) {
         if (mark.finding.fatal || matching(suppressions, mark.finding).empty()) marks.push_back(json_of_mark(mark));
     }
-    Numbers arrows, critical;
+    std::string arrows, critical;
     for (const model::Arrow& arrow : profile.arrows)
-        arrows.insert(arrows.end(), {arrow.from_pipe, arrow.from, arrow.to_pipe, arrow.to, arrow.set, arrow.wait});
+        pack(arrows, {arrow.from_pipe, arrow.from, arrow.to_pipe, arrow.to, arrow.set, arrow.wait});
     for (const model::CriticalSpan& span : profile.critical_spans)
-        critical.insert(critical.end(), {span.pipe, span.start, span.end - span.start});
-    return {{"lanes", lanes},       {"slice_cycles", profile.slice_cycles},       {"arrows", arrows},
-            {"critical", critical}, {"critical_core", critical_core_of(profile)}, {"marks", marks}};
+        pack(critical, {span.pipe, span.start, span.end - span.start});
+    return {{"lanes", std::move(lanes)}, {"slice_cycles", profile.slice_cycles},       {"arrows", arrows},
+            {"critical", critical},      {"critical_core", critical_core_of(profile)}, {"marks", marks}};
 }
 
 }  // namespace davsim::host

@@ -6,7 +6,7 @@
 
 namespace davsim::host {
 
-// tools/report/run_record.h lists the members.
+// tools/report/run_record.h lists the members. The long lists are packed.
 Json detail_of(const model::Profile& profile, const Suppressions& suppressions);
 
 }  // namespace davsim::host

@@ -1,4 +1,5 @@
 // The files of `davsim run --report`, each held against report.json.
+#include <boost/crc.hpp>
 #include <boost/tokenizer.hpp>
 #include <map>
 #include <set>
@@ -6,6 +7,8 @@
 
 #include "tests/tools/report/pump.h"
 #include "tools/report/csv.h"
+#include "tools/report/text_stream.h"
+#include "tools/run/crc32.h"
 
 namespace davsim::test {
 namespace {
@@ -120,6 +123,31 @@ TEST_CASE_METHOD(Pump, "the trace and the waveform show what the pipes did") {
     }
     CHECK(picoseconds == Approx(busy / 1650 * 1e6).margin(5));
     CHECK_THAT(read("out/trace.vcd"), Contains("\nb1111 l"));
+}
+
+TEST_CASE("a text stream keeps the order of pieces of any length") {
+    std::ostringstream out, expected;
+    {
+        report::TextStream text(out);
+        for (size_t length = 1; length < 1'000'000; length *= 3) {
+            text << length << ':' << std::string(length, 'x');
+            expected << length << ':' << std::string(length, 'x');
+        }
+    }
+    CHECK((out.str() == expected.str()));
+}
+
+TEST_CASE("the files' checksum is CRC-32, however the bytes are split") {
+    std::string bytes;
+    for (size_t at = 0; at < 1000; ++at) bytes += static_cast<char>(at * at + at / 7);
+    boost::crc_32_type expected;
+    expected.process_bytes(bytes.data(), bytes.size());
+    for (size_t split = 0; split < 40; ++split) {
+        run::Crc32 crc;
+        crc.add(bytes.substr(0, split));
+        crc.add(bytes.substr(split));
+        CHECK(crc.value() == expected.checksum());
+    }
 }
 
 TEST_CASE_METHOD(Pump, "an earlier run's files go, and the user's stay") {
