@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 #include <numeric>
 
+#include "model/observers/profile/cause_chain.h"
 #include "runtime/host/journal/profiling.h"
 #include "tests/model/random_program.h"
 
@@ -149,4 +150,25 @@ TEST_CASE("rounds of a loop that differ only by what is left in L2 get detail on
     CHECK(has_detail(1024, 100));
     CHECK(!has_detail(1024, 101));
     CHECK(has_detail(2048, 102));
+}
+
+TEST_CASE("chains that share a beginning keep their own sums when they are folded") {
+    using model::Cause;
+    model::CauseChain::Pool pool;
+    model::CauseChain trunk;
+    std::vector<model::CauseChain> branches;
+    constexpr Cycles kLinks = 2200;
+    for (Cycles end = 1; end <= kLinks; ++end) {
+        trunk.extend(pool, end, end % 2, {0, Cause::Work});
+        branches.push_back(trunk);
+        for (Cycles more = 1; more <= end % 50; ++more)
+            branches.back().extend(pool, end + more, 2, {1, Cause::Latency});
+    }
+    for (Cycles end = 1; end <= kLinks; ++end) {
+        model::CauseChain::Sums sums = branches[end - 1].sums();
+        REQUIRE(sums.parts[{0, Cause::Work}] == end);
+        REQUIRE(sums.parts[{1, Cause::Latency}] == end % 50);
+        REQUIRE(sums.pipes[0] == end / 2);
+        REQUIRE(branches[end - 1].spans().empty() == (end + end % 50 > 2000));
+    }
 }

@@ -195,3 +195,18 @@ TEST_CASE("the log of accesses gives back each one, whatever the steps between t
         CHECK(!times.find(pipe, bit * bit + 1));
     }
 }
+
+TEST_CASE("a full log of accesses forgets the oldest, but not one that a race names") {
+    const model::PipeId pipe{model::CoreId::vector(1, 0), V};
+    constexpr uint32_t kEpochs = 1000, kBytesEach = 4, kInHalf = 50, kNamed = 7;
+    model::AccessTimes times(size_t{kInHalf} * kBytesEach);
+    for (uint32_t epoch = 1; epoch <= kEpochs; ++epoch) {
+        times.add(epoch, {pipe, nullptr, Cycles{10} * epoch, Cycles{10} * epoch + 3});
+        if (epoch == kNamed + kInHalf) times.keep(pipe, kNamed);
+    }
+    CHECK(times.find(pipe, kNamed).value().start == 10 * kNamed);
+    CHECK(!times.find(pipe, kNamed + 1));
+    CHECK(!times.find(pipe, kEpochs - 2 * kInHalf - 1));
+    for (uint32_t epoch = kEpochs - kInHalf; epoch <= kEpochs; ++epoch)
+        CHECK(times.find(pipe, epoch).value().end == 10 * epoch + 3);
+}

@@ -1,6 +1,7 @@
 #include "model/observers/checks/access_times.h"
 
 #include <bit>
+#include <utility>
 
 namespace davsim::model {
 namespace {
@@ -9,12 +10,12 @@ namespace {
 constexpr int kStepBits = 7;
 constexpr uint8_t kMoreFollow = 1 << kStepBits, kStepSign = kMoreFollow / 2;
 
-void put_step(int64_t step, std::deque<uint8_t>& bytes) {
+void put_step(int64_t step, std::vector<uint8_t>& bytes) {
     for (; step < -kStepSign || step >= kStepSign; step >>= kStepBits) bytes.push_back(step | kMoreFollow);
     bytes.push_back(step & ~kMoreFollow);
 }
 
-int64_t take_step(std::deque<uint8_t>::const_iterator& next) {
+int64_t take_step(std::vector<uint8_t>::const_iterator& next) {
     const uint8_t byte = *next++;
     if (byte < kMoreFollow) return (byte ^ kStepSign) - kStepSign;
     return take_step(next) * kMoreFollow + (byte - kMoreFollow);
@@ -22,27 +23,58 @@ int64_t take_step(std::deque<uint8_t>::const_iterator& next) {
 
 }  // namespace
 
+template <typename Visit>
+void AccessTimes::Half::read(Visit visit) const {
+    Entry entry;
+    for (auto next = steps.begin(); next != steps.end(); visit(entry)) {
+        for (const auto member : {&Entry::epoch, &Entry::site, &Entry::start, &Entry::end})
+            entry.*member += take_step(next);
+    }
+}
+
+AccessTimes::Log& AccessTimes::log_of(PipeId pipe) {
+    if (pipe.index() >= logs_.size()) logs_.resize(pipe.index() + 1);
+    return logs_[pipe.index()];
+}
+
 void AccessTimes::add(uint32_t epoch, const Execution& execution) {
-    if (execution.pipe.index() >= logs_.size()) logs_.resize(execution.pipe.index() + 1);
-    Log& log = logs_[execution.pipe.index()];
+    Log& log = log_of(execution.pipe);
     if (epoch == log.latest.epoch) return end_latest(execution.pipe, execution.end);
+    Half& half = log.newer;
+    const size_t bytes = half.steps.size();
     for (const auto member : {&Entry::epoch, &Entry::site, &Entry::start, &Entry::end})
-        put_step(static_cast<int64_t>(log.latest.*member - log.stored.*member), log.steps);
-    log.stored = log.latest;
+        put_step(static_cast<int64_t>(log.latest.*member - half.last.*member), half.steps);
+    half.last = log.latest;
     log.latest = {epoch, std::bit_cast<uint64_t>(execution.site), execution.start, execution.end};
+    newer_bytes_ += half.steps.size() - bytes;
+    if (newer_bytes_ >= half_bytes_) forget_older_half();
+}
+
+void AccessTimes::keep(PipeId pipe, uint32_t epoch) { log_of(pipe).kept.try_emplace(epoch); }
+
+void AccessTimes::forget_older_half() {
+    for (Log& log : logs_) {
+        const Half forgotten = std::exchange(log.older, std::exchange(log.newer, {}));
+        if (log.kept.empty()) continue;
+        forgotten.read([&](const Entry& entry) {
+            if (const auto kept = log.kept.find(entry.epoch); kept != log.kept.end()) kept->second = entry;
+        });
+    }
+    newer_bytes_ = 0;
 }
 
 std::optional<Execution> AccessTimes::find(PipeId pipe, uint32_t epoch) const {
     if (epoch == 0 || pipe.index() >= logs_.size()) return std::nullopt;
     const Log& log = logs_[pipe.index()];
-    Entry entry;
-    for (auto next = log.steps.begin(); next != log.steps.end() && entry.epoch < epoch;) {
-        for (const auto member : {&Entry::epoch, &Entry::site, &Entry::start, &Entry::end})
-            entry.*member += take_step(next);
-    }
-    if (entry.epoch < epoch) entry = log.latest;
-    if (entry.epoch != epoch) return std::nullopt;
-    return Execution{pipe, std::bit_cast<const isa::Site*>(entry.site), entry.start, entry.end};
+    std::optional<Execution> found;
+    const auto consider = [&](const Entry& entry) {
+        if (entry.epoch == epoch) found = {pipe, std::bit_cast<const isa::Site*>(entry.site), entry.start, entry.end};
+    };
+    if (const auto kept = log.kept.find(epoch); kept != log.kept.end()) consider(kept->second);
+    log.older.read(consider);
+    if (!found) log.newer.read(consider);
+    consider(log.latest);
+    return found;
 }
 
 }  // namespace davsim::model

@@ -16,7 +16,9 @@ void Findings::add(const Key& key, const Occasions& occasions, uint64_t count,
                    const std::function<Finding()>& describe) {
     const size_t known = findings_.size();
     add(key, count, describe);
-    if (findings_.size() > known) occasions_.emplace(known, occasions);
+    if (findings_.size() == known || !times_) return;
+    occasions_.emplace(known, occasions);
+    for (const auto& [pipe, epoch] : occasions) times_->keep(pipe, epoch);
 }
 
 uint32_t Findings::hold(const Key& key, const std::function<Finding()>& describe) {

@@ -1,5 +1,7 @@
 #include "model/observers/profile/instruction_table.h"
 
+#include <limits>
+
 #include "model/base/events/thread_events.h"
 
 namespace davsim::model {
@@ -21,6 +23,16 @@ Frames function_frames_of(const Command& command) {
 
 template <typename Describe>
 uint32_t InstructionTable::find(const Key& key, Describe detail) {
+    Recent& recent = recent_[Hash()(key) >> (std::numeric_limits<size_t>::digits - kRecentBits)];
+    // Names are literals, so their addresses will do.
+    const bool is_there = recent.key.site == key.site && recent.key.name.data() == key.name.data() &&
+                          recent.key.pipe == key.pipe && recent.key.operand == key.operand;
+    if (!is_there) recent = {key, find_or_add(key, detail)};
+    return recent.index;
+}
+
+template <typename Describe>
+uint32_t InstructionTable::find_or_add(const Key& key, Describe detail) {
     const auto [entry, is_new] = by_key_.try_emplace(key);
     if (!is_new) return entry->second;
     InstructionProfile row{frames_of(key.site), std::string(key.name), key.pipe, detail()};

@@ -1,6 +1,7 @@
 // Numbers and names the instructions that a launch runs.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -37,15 +38,25 @@ private:
 
     struct Hash {
         size_t operator()(const Key& key) const {
-            return reinterpret_cast<size_t>(key.site) + size_t{key.operand} * 257 + key.name.size();
+            constexpr size_t kGoldenRatio = 0x9E3779B97F4A7C15;
+            return (reinterpret_cast<size_t>(key.site) + size_t{key.operand} * 257 + key.name.size()) * kGoldenRatio;
         }
     };
 
+    struct Recent {
+        Key key = {};
+        uint32_t index = 0;
+    };
+    static constexpr int kRecentBits = 8;
+
     template <typename Describe>
     uint32_t find(const Key& key, Describe detail);
+    template <typename Describe>
+    uint32_t find_or_add(const Key& key, Describe detail);
     template <typename SetOrWait>
     uint32_t of_sync(Key key, const SetOrWait& what);
 
+    std::array<Recent, 1 << kRecentBits> recent_;  // by their hashes, since each instruction is looked up several times
     std::unordered_map<Key, uint32_t, Hash> by_key_;
     std::map<std::string, uint32_t> by_source_;  // cores may have different sites for one place
     std::map<std::pair<isa::Pipe, const isa::Site*>, uint32_t> works_;

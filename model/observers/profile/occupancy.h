@@ -20,8 +20,9 @@ public:
     void add(Cycles start, Cycles end) {
         widen_for(end);
         while (start < end) {
-            const Cycles stop = std::min(end, (start / slice_ + 1) * slice_);
-            busy_[start / slice_] += stop - start;
+            const size_t at = start >> slice_bits_;
+            const Cycles stop = std::min(end, (at + 1) << slice_bits_);
+            busy_[at] += stop - start;
             start = stop;
         }
     }
@@ -29,21 +30,23 @@ public:
     // In slices of slice_for(horizon), up to `end`.
     std::vector<Cycles> slices(Cycles end, Cycles horizon) {
         widen_for(horizon);
-        std::vector<Cycles> slices(busy_.begin(), busy_.begin() + (end + slice_ - 1) / slice_);
-        if (end % slice_ != 0) slices.back() = std::min(slices.back(), end % slice_);
+        const Cycles slice = Cycles{1} << slice_bits_;
+        std::vector<Cycles> slices(busy_.begin(), busy_.begin() + (end + slice - 1) / slice);
+        if (end % slice != 0) slices.back() = std::min(slices.back(), end % slice);
         return slices;
     }
 
 private:
     void widen_for(Cycles end) {
-        for (; slice_ * kSlices < end; slice_ *= 2) {
+        if (busy_.empty()) busy_.resize(kSlices);
+        for (; kSlices << slice_bits_ < end; ++slice_bits_) {
             for (size_t at = 0; at < kSlices; ++at)
                 busy_[at] = at < kSlices / 2 ? busy_[2 * at] + busy_[2 * at + 1] : 0;
         }
     }
 
-    Cycles slice_ = 1;
-    std::vector<Cycles> busy_ = std::vector<Cycles>(kSlices);
+    uint32_t slice_bits_ = 0;
+    std::vector<Cycles> busy_;
 };
 
 }  // namespace davsim::model

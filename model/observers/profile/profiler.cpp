@@ -63,12 +63,6 @@ Profiler::Profiler(const Settings& settings, const GlobalMemory& gm, const Launc
       threads_(cores_.size(), gm, launch.threads.has_value()),
       accesses_(accesses) {}
 
-Profiler::Track& Profiler::track_of(PipeId pipe) {
-    std::unique_ptr<Track>& track = tracks_[pipe.index()];
-    if (!track) track = std::make_unique<Track>();
-    return *track;
-}
-
 Totals& Profiler::totals_of(PipeId pipe, uint32_t instruction) {
     std::vector<Totals>& all = track_of(pipe).instructions;
     if (instruction >= all.size()) all.resize(instruction + 1);
@@ -109,7 +103,7 @@ void Profiler::on(const BlockStarted& event) {
     track.accounted = track.free.end();
     ++totals_of(scalar, instruction).count;
     stall(scalar, instruction, Idleness::Launch);
-    track.free = track.free.until(now_, scalar.index(), {instruction, Cause::Launch});
+    track.free.extend(links_, now_, scalar.index(), {instruction, Cause::Launch});
 }
 
 void Profiler::on(const ScalarWorks& event) {
@@ -119,8 +113,7 @@ void Profiler::on(const ScalarWorks& event) {
     const uint32_t instruction = table_.of_scalar_code(event.site);
     ++totals_of(scalar, instruction).count;
     keep_busy(scalar, instruction, now_ + event.cycles);
-    CauseChain& chain = track_of(scalar).free;
-    chain = chain.until(now_ + event.cycles, scalar.index(), {instruction, Cause::Scalar});
+    track_of(scalar).free.extend(links_, now_ + event.cycles, scalar.index(), {instruction, Cause::Scalar});
 }
 
 void Profiler::on(const Issued& event) {
@@ -136,13 +129,13 @@ void Profiler::on(const Drained& event) {
 }
 
 // The last thing that the pipe has done by now.
-CauseChain Profiler::last_event(PipeId pipe) {
+const CauseChain& Profiler::last_event(PipeId pipe) {
     const Track& track = track_of(pipe);
-    CauseChain last = track.free.end() <= now_ ? track.free : track.taken;
+    const CauseChain* last = track.free.end() <= now_ ? &track.free : &track.taken;
     for (const CauseChain& end : track.ends) {
-        if (end.end() <= now_) keep_later(last, end);
+        if (end.end() <= now_ && end.end() > last->end()) last = &end;
     }
-    return last;
+    return *last;
 }
 
 void Profiler::note_end(PipeId pipe, const CauseChain& end) {
@@ -160,7 +153,7 @@ void Profiler::on(const ScalarResumed& event) {
     const uint32_t instruction = table_.of_scalar_wait(event.site);
     stall(scalar, instruction, event.needed_room ? Stall(Idleness::FullQueue) : event.holder.pipe);
     keep_later(chain, last_event(event.holder));
-    chain = chain.until(now_, scalar.index(), {instruction, Cause::Synchronisation});
+    chain.extend(links_, now_, scalar.index(), {instruction, Cause::Synchronisation});
 }
 
 // Of the command at the head of its queue.
@@ -169,8 +162,8 @@ void Profiler::wait_for_issue(Track& track) {
     if (issued > track.accounted) track.stalls[Idleness::EmptyQueue] += issued - std::exchange(track.accounted, issued);
 }
 
-// Gives the chain to now, through whatever was the last to let the command go.
-CauseChain Profiler::take(PipeId pipe, const Command& command, const Signals& signals) {
+// Takes the pipe's chain to now, through whatever was the last to let the command go.
+void Profiler::take(PipeId pipe, const Command& command, const Signals& signals) {
     Track& track = track_of(pipe);
     const uint32_t instruction = next_instruction(pipe);
     CauseChain chain = track.free;
@@ -183,7 +176,8 @@ CauseChain Profiler::take(PipeId pipe, const Command& command, const Signals& si
     for (const SignalHandle& signal : signals) keep_later(chain, sets_[*signal]);
     if (std::holds_alternative<PipeBarrier>(command.action)) keep_later(chain, last_event(pipe));
     if (chain.end() < now_ && command.operation() != nullptr) keep_later(chain, last_event(partner_of(pipe)));
-    return track.free = track.taken = chain.until(now_, pipe.index(), {instruction, Cause::Synchronisation});
+    chain.extend(links_, now_, pipe.index(), {instruction, Cause::Synchronisation});
+    track.taken = track.free = std::move(chain);
 }
 
 void Profiler::on(const SetStarted& event) {
@@ -191,9 +185,11 @@ void Profiler::on(const SetStarted& event) {
     const PipeId pipe = event.signal.from;
     const Cycles due = event.signal.cycle;
     const uint32_t instruction = next_instruction(pipe);
-    CauseChain chain = take(pipe, event.command, {});
+    take(pipe, event.command, {});
+    CauseChain& chain = sets_[event.signal] = track_of(pipe).taken;
     keep_later(chain, track_of(pipe).work_done);
-    note_end(pipe, sets_[event.signal] = chain.until(due, pipe.index(), {instruction, Cause::Synchronisation}));
+    chain.extend(links_, due, pipe.index(), {instruction, Cause::Synchronisation});
+    note_end(pipe, chain);
     timeline_.add_set(now_, event.signal, std::get<Set>(event.command.action), instruction);
 }
 
@@ -218,17 +214,20 @@ void Profiler::on(const WorkStarted& event) {
     const isa::Operation* operation = command.operation();
     Track& track = track_of(pipe);
 
-    CauseChain chain = take(pipe, command, {}).until(slot.unhindered, index, {instruction, Cause::Work});
+    take(pipe, command, {});
     if (std::holds_alternative<ThreadsCall>(command.action)) {
         track.running_threads = instruction;  // their end is not known yet
         return;
     }
+    track.free.extend(links_, slot.unhindered, index, {instruction, Cause::Work});
     if (operation != nullptr && operation->unit_flag != isa::UnitFlag::Off) {
         const CauseChain& partner = track_of(partner_of(pipe)).work_done;
-        if (partner.end() <= slot.next_start) keep_later(chain, partner);
+        if (partner.end() <= slot.next_start) keep_later(track.free, partner);
     }
-    track.free = chain.until(slot.next_start, index, {instruction, Cause::Bandwidth});
-    keep_later(track.work_done, track.free.until(slot.done, index, {instruction, Cause::Latency}));
+    track.free.extend(links_, slot.next_start, index, {instruction, Cause::Bandwidth});
+    CauseChain done = track.free;
+    done.extend(links_, slot.done, index, {instruction, Cause::Latency});
+    keep_later(track.work_done, done);
     note_end(pipe, track.work_done);
 
     keep_busy(pipe, instruction, slot.done);
@@ -244,7 +243,9 @@ void Profiler::on(const ThreadsEnded& event) {
     const Cycles start = now_ = track.taken.end();
     keep_busy(pipe, instruction, event.cycle);
     now_ = event.cycle;
-    track.free = track.work_done = track.taken.until(now_, pipe.index(), {instruction, Cause::Work});
+    track.free = track.taken;
+    track.free.extend(links_, now_, pipe.index(), {instruction, Cause::Work});
+    track.work_done = track.free;
     note_end(pipe, track.work_done);
 
     ThreadProfiler::Traffic traffic = threads_.end(event.core, now_ - start);

@@ -64,13 +64,13 @@ private:
         const isa::Site* scalar_site = nullptr;  // the instruction that S has begun and not yet finished
     };
 
-    Track& track_of(PipeId pipe);
+    Track& track_of(PipeId pipe) { return tracks_[pipe.index()]; }
     Totals& totals_of(PipeId pipe, uint32_t instruction);
-    CauseChain last_event(PipeId pipe);
+    const CauseChain& last_event(PipeId pipe);
     void note_end(PipeId pipe, const CauseChain& end);
     uint32_t next_instruction(PipeId pipe) { return track_of(pipe).issued.front().instruction; }
     static void wait_for_issue(Track& track);
-    CauseChain take(PipeId pipe, const Command& command, const Signals& signals);
+    void take(PipeId pipe, const Command& command, const Signals& signals);
     void stall(PipeId pipe, uint32_t instruction, Stall cause);
     void keep_busy(PipeId pipe, uint32_t instruction, Cycles done);
     bool is_near_mapped_ub(CoreId core) const { return timeline_.is_in_first_cluster(core) && core.sub_block == 0; }
@@ -89,7 +89,8 @@ private:
     const Launch& launch_;
     Cycles now_ = 0;  // of the event in hand
     InstructionTable table_;
-    std::vector<std::unique_ptr<Track>> tracks_;
+    CauseChain::Pool links_;
+    std::vector<Track> tracks_;
     std::vector<CoreTrack> cores_;
     BySignal<CauseChain> sets_;
     TimelineRecorder timeline_;

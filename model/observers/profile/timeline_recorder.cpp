@@ -15,21 +15,22 @@ void TimelineRecorder::start_block(const CoreId& core, uint32_t block) {
     cores_[core.index()].block = block;
 }
 
-void TimelineRecorder::record(Cycles now, PipeId pipe, const Event& event) {
+template <typename SpanOrArrow>
+void TimelineRecorder::record(Cycles now, PipeId pipe, const SpanOrArrow& event) {
     Core& core = cores_[pipe.core.index()];
-    if (!core.cut_at && ++core.events > (is_in_first_cluster(pipe.core) ? kEventsInFirstCluster : kEventsElsewhere)) {
-        core.cut_at = now;
-        for (uint32_t slot = 0; slot < PipeId::kPerCore; ++slot) {
-            Pipe& each = pipes_[pipe.core.index() * PipeId::kPerCore + slot];
-            each.timeline.spans_end = now;
-            each.last.set_capacity(kLastEvents);
-        }
-    }
+    if (!core.is_cut && ++core.events > (is_in_first_cluster(pipe.core) ? kEventsInFirstCluster : kEventsElsewhere))
+        cut(pipe.core, now);
     Pipe& own = pipes_[pipe.index()];
-    if (!core.cut_at) return publish(own, event);
-    if (const Span* lost = own.last.full() ? std::get_if<Span>(&own.last.front()) : nullptr)
-        own.lost_until = std::max(own.lost_until.value_or(0), lost->end);
-    own.last.push_back(event);
+    if (!core.is_cut) return publish(own, event);
+    if (own.last.capacity() == 0) own.last.set_capacity(kLastEvents);
+    own.last.push_back({event, own.late_spans_end});
+    if constexpr (std::is_same_v<SpanOrArrow, Span>) own.late_spans_end = std::max(own.late_spans_end, event.end);
+}
+
+void TimelineRecorder::cut(CoreId core, Cycles now) {
+    cores_[core.index()].is_cut = true;
+    for (uint32_t slot = 0; slot < PipeId::kPerCore; ++slot)
+        pipes_[core.index() * PipeId::kPerCore + slot].timeline.spans_end = now;
 }
 
 void TimelineRecorder::publish(Pipe& pipe, const Event& event) {
@@ -62,9 +63,12 @@ void TimelineRecorder::fail(Cycles end) {
     const size_t first_late_arrow = arrows_.size();
     for (Pipe& pipe : pipes_) {
         PipeTimeline& timeline = pipe.timeline;
-        for (const Event& event : pipe.last) publish(pipe, event);
-        if (pipe.lost_until) timeline.spans_resume = std::min(*pipe.lost_until, end);
-        if (!pipe.lost_until) timeline.spans_end.reset();
+        for (const LateEvent& late : pipe.last) publish(pipe, late.event);
+        if (const Cycles lost_until = pipe.last.empty() ? 0 : pipe.last.front().earlier_spans_end) {
+            timeline.spans_resume = std::min(lost_until, end);
+        } else {
+            timeline.spans_end.reset();
+        }
         std::erase_if(timeline.spans, [&](const Span& span) { return span.start > end; });
         for (Span& span : timeline.spans) span.end = std::min(span.end, end);
     }

@@ -42,14 +42,20 @@ private:
 
     struct Core {
         size_t events = 0;
-        std::optional<Cycles> cut_at;
+        bool is_cut = false;
         uint32_t block = 0;
     };
 
+    // Each has what a failure would need if it were the oldest left, so that none is read before then.
+    struct LateEvent {
+        Event event;
+        Cycles earlier_spans_end;  // of those since the cut, or 0
+    };
+
     struct Pipe {
+        boost::circular_buffer<LateEvent> last;  // since its core was cut short
+        Cycles late_spans_end = 0;
         PipeTimeline timeline;
-        boost::circular_buffer<Event> last;  // since its core was cut short
-        std::optional<Cycles> lost_until;    // the end of the spans that have left `last`
     };
 
     struct SentSet {
@@ -59,7 +65,9 @@ private:
         std::optional<uint32_t> only_in_block;  // a core's own flags end with its block
     };
 
-    void record(Cycles now, PipeId pipe, const Event& event);
+    template <typename SpanOrArrow>
+    void record(Cycles now, PipeId pipe, const SpanOrArrow& event);
+    void cut(CoreId core, Cycles now);
     void publish(Pipe& pipe, const Event& event);
     void list_untaken_sets(Cycles end);
 
