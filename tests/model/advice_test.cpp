@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include "model/observers/advice/second_buffers.h"
+#include "model/observers/advice/stand_ins.h"
 #include "tests/model/bench.h"
 
 using namespace davsim;
@@ -139,4 +140,43 @@ TEST_CASE("advice on small copies") {
 TEST_CASE("flags that are needed, and changes worth under 1%, get no advice") {
     CHECK(Relay{.blocks = 4, .buffers = 4}.run({"chip.clusters=2"}).profile->advice.empty());
     CHECK(Relay{.buffers = 1}.run({"launch.block_start_cycles=1000000"}).profile->advice.empty());
+}
+
+TEST_CASE("changes off the critical path are not timed, and so leave the budget to one that is on it") {
+    constexpr uint32_t kBlocks = 64, kTiles = 4, kIdleBarriers = 16, kLine = 30;
+    // Just room for the script, and so for ten runs of it.
+    Bench bench({fmt::format("limits.advice_instructions={}", kBlocks * (kIdleBarriers + 2 * kTiles + 1))});
+    bench.profiles = true;
+    const auto program = [&] {
+        for (uint32_t barrier = 0; barrier < kIdleBarriers; ++barrier) {
+            at_line(10 + barrier);
+            Bench::barrier(V);
+        }
+        at_line(kLine);
+        for (uint64_t tile = 0; tile < kTiles; ++tile) {
+            bench.load(tile * 0x2000, 512, tile * 512);
+            Bench::barrier(MTE2);
+        }
+    };
+    const model::Profile profile = bench.run(program, kBlocks).profile.value();
+    CHECK(profile.left_out.empty());
+    const auto advice = std::ranges::find(profile.advice, "needless-sync", &model::Advice::kind);
+    REQUIRE(advice != profile.advice.end());
+    CHECK(advice->frames.at(0).line == kLine);
+}
+
+TEST_CASE("once a script holds enough recordings, one of the same shape and reach stands in for a new one") {
+    const auto writing = [](uint64_t address) {
+        isa::Footprint reach;
+        reach.writes.push_back({{isa::Space::UB}, address, 256});
+        return std::make_shared<const model::VectorFunction>(
+            model::VectorFunction{nullptr, {}, isa::VectorProgram({}), 50, 10, {}, reach});
+    };
+    const auto first = writing(0), second = writing(0), third = writing(0), elsewhere = writing(256);
+    model::StandIns stand_ins(20);
+    CHECK(stand_ins.for_function(first) == first);
+    CHECK(stand_ins.for_function(second) == second);
+    CHECK(stand_ins.for_function(third) == first);
+    CHECK(stand_ins.for_function(second) == second);
+    CHECK(stand_ins.for_function(elsewhere) == elsewhere);
 }

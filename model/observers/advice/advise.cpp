@@ -2,12 +2,9 @@
 
 #include "model/observers/advice/advisers.h"
 #include "model/observers/advice/places.h"
-#include "model/observers/advice/sync_points.h"
 
 namespace davsim::model {
 namespace {
-
-constexpr Cycles kLeastPercent = 1;
 
 VectorFunctionLimits limits_of(const VectorAnalysis& analysis, const VectorFunction& function) {
     VectorFunctionLimits limits{analysis.limit,
@@ -23,23 +20,20 @@ VectorFunctionLimits limits_of(const VectorAnalysis& analysis, const VectorFunct
     return limits;
 }
 
-Proposals proposals_for(const Script& script, Retimer& retimer, VectorAnalyses& analyses) {
-    const std::optional<Cycles> cycles = retimer.cycles(script);
-    if (!cycles) return {};
-    const Subject subject{script, *cycles, retimer};
+Proposals proposals_for(const Script& script, const LaunchReport& report, Retimer& retimer, VectorAnalyses& analyses) {
+    const SyncScript points(script, retimer.resident_blocks());
+    const CriticalPath path(*report.profile);
+    Baseline given(script, report.cycles, retimer), flagged(points.unchanged(), report.cycles, retimer);
+    const Subject subject{script, path, retimer, given, flagged};
     Proposals all;
     const auto add = [&](const Proposals& some) { all.insert(all.end(), some.begin(), some.end()); };
     add(advise_on_cores(subject));
     add(advise_on_vector_functions(subject, analyses));
     add(advise_on_copies(subject));
-    Script with_flags = SyncScript(script, retimer.resident_blocks()).script(script.blocks.size());
-    if (const std::optional<Cycles> own_cycles = retimer.cycles(with_flags)) {
-        const FlaggedScript flagged{std::move(with_flags), *own_cycles};
-        add(advise_on_tensor_calls(subject, flagged));
-        add(advise_on_prefetching(subject, flagged));
-    }
+    add(advise_on_tensor_calls(subject));
+    add(advise_on_prefetching(subject));
     // It needs the most runs, so it is the one to go short.
-    add(advise_on_synchronisation(subject));
+    add(advise_on_synchronisation(subject, points));
     return all;
 }
 
@@ -92,11 +86,11 @@ void add_advice(Simulator& simulator, const Launch& launch, const LaunchLines& l
     }
 
     Retimer retimer(simulator, launch, report.outset, accesses);
-    Proposals proposals = proposals_for(*script, retimer, analyses);
+    Proposals proposals = proposals_for(*script, report, retimer, analyses);
     point_at_callers(proposals, *script);
     rank(proposals);
     for (const Proposal& proposal : proposals) {
-        if (proposal.saved * 100 < kLeastPercent * report.cycles || proposal.saved >= report.cycles) continue;
+        if (!is_worthwhile(proposal.saved, report.cycles) || proposal.saved >= report.cycles) continue;
         profile.advice.push_back({proposal.kind, proposal.site == nullptr && lines ? lines() : frames_of(proposal.site),
                                   proposal.message, report.cycles - proposal.saved});
     }

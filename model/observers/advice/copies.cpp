@@ -10,9 +10,15 @@ namespace {
 struct Waste {
     const isa::Site* site = nullptr;
     const isa::Operation* example = nullptr;
+    CriticalPath::Sites sites = {};
     double cycles = 0;
     double in_bursts = 0;  // of those, for the shape of the bursts, and not for the copy's small size
 };
+
+// The copies' own part of the critical path, and what they may add to that of others by taking GM from them.
+Cycles most_saved_by(const Waste& waste, const CriticalPath& path) {
+    return path.of(Cause::Work, waste.sites) + path.of(Cause::Bandwidth);
+}
 
 // What the author can change, where the copy is not their own.
 std::string remark_on(const Waste& waste) {
@@ -43,6 +49,7 @@ Proposals advise_on_copies(const Subject& subject) {
         if (is_new)
             place->second = source_key(own_site(command.site)) + std::to_string(static_cast<int>(operation.work.path));
         Waste& waste = wastes.try_emplace(place->second, Waste{command.site, &operation}).first->second;
+        if (is_new) waste.sites.insert(command.site);
         waste.cycles += extra;
         if (holding > least_holding_cycles(traffic, path, settings.gm)) waste.in_bursts += extra;
     });
@@ -52,7 +59,8 @@ Proposals advise_on_copies(const Subject& subject) {
     Proposals proposals;
     for (const auto& entry : wastes) {
         const auto& [place, waste] = entry;
-        if (waste.cycles * 100 < static_cast<double>(subject.cycles)) continue;
+        if (!subject.given.is_worthwhile(static_cast<Cycles>(waste.cycles))) continue;
+        if (!subject.given.may_be_worthwhile(most_saved_by(waste, subject.path))) continue;
         const Script changed = with_each_command(subject.script, [&](Command& command) {
             const auto known = places.find(command.site);
             auto* call = std::get_if<OperationCall>(&command.action);
@@ -63,7 +71,7 @@ Proposals advise_on_copies(const Subject& subject) {
         const PathSettings& path = settings.path(work.path);
         const GmTraffic traffic = cold_traffic(*waste.example, settings);
         const uint64_t burst = work.bytes / std::max<uint64_t>(1, work.bursts);
-        const Cycles saved = saving(subject.cycles, subject.retimer.cycles(changed));
+        const Cycles saved = subject.given.saved_by(changed);
         const uint64_t line = settings.gm.sector_bytes, request = line * settings.gm.sectors_per_line;
         if (2 * waste.in_bursts < waste.cycles) {
             proposals.push_back(

@@ -97,7 +97,7 @@ Proposals advise_on_cores(const Subject& subject) {
     }
     share_as_before(even.blocks[0], blocks);
     const uint64_t wanted = (total + each - 1) / each;
-    const Cycles saved = saving(subject.cycles, subject.retimer.cycles(even, wanted));
+    const Cycles saved = subject.given.saved_by(subject.retimer.cycles(even, wanted));
     const std::string_view fields =
         has_matmul ? " `Matmul`'s tiling shares them out by `usedCoreNum`, `singleCoreM` and `singleCoreN`, which "
                      "follow from `SetDim`."

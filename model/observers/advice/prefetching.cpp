@@ -133,27 +133,28 @@ private:
 // The fetches that start at one place, by block and role.
 using Fetches = std::map<std::pair<size_t, size_t>, std::vector<Fetch>>;
 
-std::optional<Proposal> advise_on(const Fetches& fetches, const FlaggedScript& flagged, const Subject& subject) {
+std::optional<Proposal> advise_on(const Fetches& fetches, const Subject& subject) {
+    const Script& flagged = subject.flagged.script();
     Retimer& retimer = subject.retimer;
     const auto repeats = [](const auto& core) { return core.second.size() > 1; };
     const isa::Site* site = fetches.begin()->second.front().site;
     if (std::ranges::none_of(fetches, repeats) || is_in_matmul(site)) return std::nullopt;
 
-    Script prefetched = flagged.script, buffered = flagged.script;
+    Script prefetched = flagged, buffered = flagged;
     bool needs_buffer = false;
     for (const auto& [core, own] : fetches) {
         const auto [block, role] = core;
-        const Prefetching prefetching(flagged.script.blocks[block][role], own);
+        const Prefetching prefetching(flagged.blocks[block][role], own);
         prefetched.blocks[block][role] = prefetching.prefetched();
         buffered.blocks[block][role] = prefetching.only_buffered();
         needs_buffer |= prefetching.needs_buffer();
     }
     const std::optional<Cycles> cycles = retimer.cycles(prefetched);
-    const auto gains_on = [&](std::optional<Cycles> other) {
-        return other && saving(*other, cycles) * 100 >= flagged.cycles;
-    };
+    const Cycles saved = subject.flagged.saved_by(cycles);
+    if (!subject.flagged.is_worthwhile(saved)) return std::nullopt;
     // The gain must come from the order, and not only from the buffer.
-    if (!gains_on(flagged.cycles) || !gains_on(retimer.cycles(buffered))) return std::nullopt;
+    const std::optional<Cycles> in_order = retimer.cycles(buffered);
+    if (!in_order || !subject.flagged.is_worthwhile(saving(*in_order, cycles))) return std::nullopt;
     const bool has_queues =
         std::ranges::any_of(subject.script.buffers, [](const NamedBuffers& each) { return each.allocations > 1; });
     return Proposal{
@@ -163,17 +164,18 @@ std::optional<Proposal> advise_on(const Fetches& fetches, const FlaggedScript& f
                     "one{}.{}",
                     needs_buffer ? ", into a second buffer" : "",
                     has_queues ? " Its `TQue` then needs a depth of 2." : ""),
-        saving(flagged.cycles, cycles)};
+        saved};
 }
 
 }  // namespace
 
-Proposals advise_on_prefetching(const Subject& subject, const FlaggedScript& flagged) {
+Proposals advise_on_prefetching(const Subject& subject) {
+    const Script& flagged = subject.flagged.script();
     std::map<const isa::Site*, std::string> keys;
     std::map<std::string, Fetches> by_place;
-    for (size_t block = 0; block < flagged.script.blocks.size(); ++block) {
+    for (size_t block = 0; block < flagged.blocks.size(); ++block) {
         for (size_t role = 0; role < kCoresPerCluster; ++role) {
-            for (Fetch& fetch : fetches_in(flagged.script.blocks[block][role])) {
+            for (Fetch& fetch : fetches_in(flagged.blocks[block][role])) {
                 const auto [key, is_new] = keys.try_emplace(fetch.site);
                 if (is_new) key->second = source_key(fetch.site);
                 by_place[key->second][{block, role}].push_back(std::move(fetch));
@@ -182,7 +184,7 @@ Proposals advise_on_prefetching(const Subject& subject, const FlaggedScript& fla
     }
     Proposals proposals;
     for (const auto& [place, fetches] : by_place) {
-        if (std::optional<Proposal> proposal = advise_on(fetches, flagged, subject)) proposals.push_back(*proposal);
+        if (std::optional<Proposal> proposal = advise_on(fetches, subject)) proposals.push_back(*proposal);
     }
     return proposals;
 }

@@ -5,6 +5,20 @@
 
 namespace davsim::model {
 
+void ScriptWriter::give_up() {
+    script_.reset();
+    stand_ins_ = StandIns();
+}
+
+void ScriptWriter::on(const Issued& event) {
+    if (!script_) return;
+    const auto* call = std::get_if<VectorCall>(&event.command.action);
+    if (call == nullptr) return add(event.pipe, event.command, event.polls);
+    VectorCall kept = *call;
+    kept.function = stand_ins_.for_function(call->function);
+    add(event.pipe, Command{event.command.site, std::move(kept)}, event.polls);
+}
+
 void ScriptWriter::on(const BufferNoted& event) {
     if (!script_ || cores_[event.core.index()].block != 0 || Script::role_of(event.core, mixed_) > 1) return;
     const auto kind = note_of(event);

@@ -81,6 +81,7 @@ private:
         const Pipe from = (*steps_)[set].pipe, to = (*steps_)[wait].pipe;
         of_steps_[set] = of_steps_[wait] = point({kind, waiter.site, on_cube_, from, to});
         points_[of_steps_[set]].ids |= uint64_t{1} << id % 64;
+        points_[of_steps_[set]].set_sites.insert(setter.site);
         const Flag flag{from, to, private_id(of_steps_[set], id)};
         setter.action = Set{flag};
         waiter.action = Wait{flag};

@@ -17,6 +17,7 @@ struct SyncPoint {
     bool on_cube;
     isa::Pipe from, to;
     uint64_t ids = 0;  // a bit for each flag or lock that it uses; ping-pong takes two
+    std::set<const isa::Site*> set_sites = {};
 };
 
 // A script in which each point has flags of its own, so that changing one leaves the others as they are. Buffer locks
@@ -27,6 +28,7 @@ public:
 
     SyncScript(const Script& script, uint32_t resident_blocks);
 
+    const Script& unchanged() const { return base_->script; }
     // Of the first `blocks` blocks.
     Script script(size_t blocks) const;
     const std::vector<SyncPoint>& points() const { return points_; }

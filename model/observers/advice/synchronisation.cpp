@@ -7,7 +7,6 @@
 #include "model/observers/advice/advisers.h"
 #include "model/observers/advice/places.h"
 #include "model/observers/advice/second_buffers.h"
-#include "model/observers/advice/sync_points.h"
 
 namespace davsim::model {
 namespace {
@@ -17,18 +16,16 @@ using Races = std::vector<Race>;
 
 class Adviser {
 public:
-    explicit Adviser(const Subject& subject)
+    Adviser(const Subject& subject, const SyncScript& given)
         : script_(subject.script),
+          path_(subject.path),
           retimer_(subject.retimer),
+          baseline_(subject.flagged),
           blocks_(subject.script.blocks.size()),
-          given_(subject.script, retimer_.resident_blocks()) {}
+          given_(given) {}
 
     Proposals advise() {
-        const std::optional<Retimer::Outcome> as_given = retimer_.run(given_.script(blocks_), blocks_, true);
-        if (!as_given || may_hide_races(as_given->races)) return {};
-        cycles_ = as_given->cycles;
-        for (const Race& race : as_given->races) known_races_.emplace(race.earlier.site, race.later.site);
-
+        if (may_hide_races()) return {};
         Proposals proposals = advise_on_buffers();
         for (size_t point = 0; point < given_.points().size(); ++point) {
             if (std::optional<Proposal> proposal = advise_on(point)) proposals.push_back(*proposal);
@@ -38,23 +35,37 @@ public:
 
 private:
     // A replay knows only roughly what threads touch. A race that comes of that may hide one that a change would bring.
-    bool may_hide_races(const Races& races) const {
+    bool may_hide_races() {
         std::set<const isa::Site*> calls;
         for_each_command(script_, [&](const Command& command) {
             if (std::holds_alternative<ThreadsCall>(command.action)) calls.insert(command.site);
         });
-        return std::ranges::any_of(races, [&](const Race& race) {
+        if (calls.empty()) return false;
+        const std::optional<Retimer::Outcome>& outcome = as_given(blocks_);
+        return !outcome || std::ranges::any_of(outcome->races, [&](const Race& race) {
             return calls.contains(race.earlier.site) || calls.contains(race.later.site);
         });
     }
 
+    // Of the first `blocks` blocks, with their races.
+    const std::optional<Retimer::Outcome>& as_given(size_t blocks) {
+        const auto [known, is_new] = as_given_.try_emplace(blocks);
+        if (is_new) known->second = retimer_.run(given_.unchanged(), blocks, true);
+        return known->second;
+    }
+
     // That the kernel as given does not have. Nothing if that cannot be told.
-    std::optional<Races> new_races(const SyncScript& changed, size_t blocks, Cycles* cycles = nullptr) {
+    std::optional<Races> new_races(const SyncScript& changed, size_t blocks) {
         std::optional<Retimer::Outcome> result = retimer_.run(changed.script(blocks), blocks, true);
         if (!result) return std::nullopt;
-        if (cycles != nullptr) *cycles = result->cycles;
-        std::erase_if(result->races,
-                      [&](const Race& race) { return known_races_.contains({race.earlier.site, race.later.site}); });
+        if (result->races.empty()) return Races();
+        const std::optional<Retimer::Outcome>& given = as_given(blocks);
+        if (!given) return std::nullopt;
+        std::erase_if(result->races, [&](const Race& race) {
+            return std::ranges::any_of(given->races, [&](const Race& known) {
+                return known.earlier.site == race.earlier.site && known.later.site == race.later.site;
+            });
+        });
         return result->races;
     }
 
@@ -100,6 +111,22 @@ private:
         return pairs;
     }
 
+    // False only where the path shows that it does not pass the point, or not for long.
+    bool may_be_critical(const SyncPoint& point) const {
+        if (point.kind == Kind::Barrier) {
+            return baseline_.may_be_worthwhile(path_.of(Cause::Latency, point.to) +
+                                               path_.of(Cause::Synchronisation, point.to));
+        }
+        const bool sets_take_time =
+            point.kind == Kind::Flag && point.from != isa::Pipe::S && retimer_.settings().flag_latency > 0;
+        return !sets_take_time || path_.of(Cause::Synchronisation, point.set_sites) > 0;
+    }
+
+    bool helps_one_block(const SyncScript& changed) {
+        const std::optional<Retimer::Outcome>& given = as_given(1);
+        return !given || baseline_.may_be_worthwhile(saving(given->cycles, retimer_.cycles(changed.script(1))));
+    }
+
     std::optional<Proposal> advise_on(size_t number) {
         const SyncPoint point = given_.points()[number];
         // A queue's locks, and the waits inside a library's larger calls, are not the author's to remove.
@@ -107,9 +134,13 @@ private:
         SyncScript changed = given_;
         const std::optional<SyncScript::Pairs> left = trim(changed, number);
         if (!left) return std::nullopt;
-        Cycles cycles = 0;
-        const std::optional<Races> races = new_races(changed, blocks_, &cycles);
-        if (!races || !races->empty()) return std::nullopt;
+        const bool may_gain = may_be_critical(point) || helps_one_block(changed);
+        const Cycles saved = may_gain ? baseline_.saved_by(changed.script(blocks_)) : 0;
+        // Looking for races in all blocks takes several times as long as timing them.
+        if (baseline_.is_worthwhile(saved)) {
+            const std::optional<Races> races = new_races(changed, blocks_);
+            if (!races || !races->empty()) return std::nullopt;
+        }
 
         if (left->empty()) {
             const std::string what = point.kind == Kind::Flag
@@ -117,7 +148,7 @@ private:
                                          : fmt::format("pipe_barrier(PIPE_{})", name_of(point.to));
             return Proposal{"needless-sync", point.site,
                             fmt::format("This {} orders no accesses that are not ordered already. Remove it.", what),
-                            saving(cycles_, cycles)};
+                            saved};
         }
         std::vector<std::string> names;
         for (const auto& [from, to] : *left) {
@@ -127,7 +158,7 @@ private:
         return Proposal{
             "broad-barrier", point.site,
             fmt::format("This pipe_barrier(PIPE_ALL) stops every pipe, where {} would do.", fmt::join(names, " and ")),
-            saving(cycles_, cycles)};
+            saved};
     }
 
     // Whether it hands over no data, and only keeps a buffer from being written too early.
@@ -157,23 +188,28 @@ private:
         }
         if (reuses.empty()) return {};
 
-        const std::optional<Cycles> trimmed = retimer_.cycles(lean.script(blocks_)),
-                                    cycles = retimer_.cycles(doubled.script(blocks_));
+        const std::optional<Cycles> cycles = retimer_.cycles(doubled.script(blocks_));
+        const Cycles saved = baseline_.saved_by(cycles);
+        if (!baseline_.is_worthwhile(saved)) return {};
         // The gain must come from the buffers, and not only from the trimming.
-        if (!trimmed || saving(*trimmed, cycles) * 100 < cycles_) return {};
-        return {second_buffers_for(reuses, script_, saving(cycles_, cycles))};
+        const std::optional<Cycles> trimmed = retimer_.cycles(lean.script(blocks_));
+        if (!trimmed || !baseline_.is_worthwhile(saving(*trimmed, cycles))) return {};
+        return {second_buffers_for(reuses, script_, saved)};
     }
 
     const Script& script_;
+    const CriticalPath& path_;
     Retimer& retimer_;
+    Baseline& baseline_;
     size_t blocks_;
-    SyncScript given_;
-    Cycles cycles_ = 0;
-    std::set<std::pair<const isa::Site*, const isa::Site*>> known_races_;
+    const SyncScript& given_;
+    std::map<size_t, std::optional<Retimer::Outcome>> as_given_;  // by blocks
 };
 
 }  // namespace
 
-Proposals advise_on_synchronisation(const Subject& subject) { return Adviser(subject).advise(); }
+Proposals advise_on_synchronisation(const Subject& subject, const SyncScript& points) {
+    return Adviser(subject, points).advise();
+}
 
 }  // namespace davsim::model

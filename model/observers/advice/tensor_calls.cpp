@@ -123,14 +123,15 @@ std::string message_for(const CallRun& run, Cycles vector_cycles, const Register
 
 }  // namespace
 
-Proposals advise_on_tensor_calls(const Subject& subject, const FlaggedScript& flagged) {
+Proposals advise_on_tensor_calls(const Subject& subject) {
+    const Script& flagged = subject.flagged.script();
     CallRuns runs;
     Rewriter rewriter(subject.retimer.settings());
     std::map<const isa::Site*, std::string> keys;
     std::map<std::string, Change> changes;
-    for (size_t block = 0; block < flagged.script.blocks.size(); ++block) {
+    for (size_t block = 0; block < flagged.blocks.size(); ++block) {
         for (size_t role = 0; role < kCoresPerCluster; ++role) {
-            const Steps& steps = flagged.script.blocks[block][role];
+            const Steps& steps = flagged.blocks[block][role];
             for (const CallRun& run : runs.in(steps)) {
                 const RegisterFunction* rewritten = rewriter.of(run, steps);
                 if (rewritten == nullptr) continue;
@@ -155,10 +156,9 @@ Proposals advise_on_tensor_calls(const Subject& subject, const FlaggedScript& fl
 
     Proposals proposals;
     for (const auto& [line, change] : changes) {
-        if (change.saved * 100 < subject.cycles) continue;
+        if (!subject.flagged.is_worthwhile(change.saved)) continue;
         proposals.push_back({"tensor-calls", change.site, change.message,
-                             saving(flagged.cycles, subject.retimer.cycles(changed_by(change, flagged.script))),
-                             Proposal::For::AllCallers});
+                             subject.flagged.saved_by(changed_by(change, flagged)), Proposal::For::AllCallers});
     }
     return proposals;
 }

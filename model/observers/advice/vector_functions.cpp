@@ -65,15 +65,23 @@ Proposals advise_on_vector_functions(const Subject& subject, VectorAnalyses& ana
     Proposals proposals;
     for (const auto& entry : changes) {
         const Change& change = entry.second;
-        if (change.saved * 100 < subject.cycles) continue;
+        if (!subject.given.is_worthwhile(change.saved)) continue;
+        CriticalPath::Sites sites;
+        double largest_share = 0;  // that a call saves of its cycles
         const Script changed = with_each_command(subject.script, [&](Command& command) {
             auto* call = std::get_if<VectorCall>(&command.action);
             if (call == nullptr || !change.cycles.contains(call->function.get())) return;
-            const Cycles saved = saving(call->function->cycles, change.cycles.at(call->function.get()));
-            call->share.cycles -= std::min(saved, call->share.cycles - 1);
+            const Cycles saved = std::min(saving(call->function->cycles, change.cycles.at(call->function.get())),
+                                          call->share.cycles - 1);
+            sites.insert(command.site);
+            largest_share =
+                std::max(largest_share, static_cast<double>(saved) / std::max<Cycles>(1, call->share.cycles));
+            call->share.cycles -= saved;
         });
+        const Cycles critical = subject.path.of(Cause::Work, sites) + subject.path.of(Cause::Latency, sites);
+        const bool may_gain = subject.given.may_be_worthwhile(static_cast<Cycles>(largest_share * critical));
         proposals.push_back({change.example->kind, place_of(*change.example, subject.script), change.example->message,
-                             saving(subject.cycles, subject.retimer.cycles(changed)),
+                             may_gain ? subject.given.saved_by(changed) : 0,
                              changes_code(*change.example) ? Proposal::For::AllCallers : Proposal::For::ThisCaller});
     }
     return proposals;
