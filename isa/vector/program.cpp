@@ -12,6 +12,7 @@
 #include "isa/base/fault.h"
 #include "isa/formats/float_environment.h"
 #include "isa/vector/streamlining.h"
+#include "isa/vector/table/form.h"
 
 namespace davsim::isa {
 namespace {
@@ -28,19 +29,23 @@ std::string_view name_of(RegisterKind kind) {
     }
 }
 
+[[noreturn]] void throw_wrong_operand(const VectorInstruction& instruction, RegisterKind wanted, RegisterKind given) {
+    if (given == RegisterKind::None) {
+        throw Fault(FaultKind::IllegalInstruction,
+                    fmt::format("{} reads {} that no earlier instruction of this vector function wrote",
+                                describe(instruction), name_of(wanted)));
+    }
+    throw Fault(FaultKind::IllegalInstruction,
+                fmt::format("{} needs {} but is given {}", describe(instruction), name_of(wanted), name_of(given)));
+}
+
 // `kinds` is indexed by Value and ends with the results of the previous instruction.
-OperandValues checked_operands(const VectorInstruction& instruction, std::span<const RegisterKind> kinds) {
+[[gnu::always_inline]] inline OperandValues checked_operands(const VectorInstruction& instruction,
+                                                             std::span<const RegisterKind> kinds) {
     const auto check = [&](Value value, RegisterKind wanted) {
         if (wanted == RegisterKind::None || value == kUnwritten) return kUnwritten;
-        if (value >= kinds.size() || kinds[value] == RegisterKind::None) {
-            throw Fault(FaultKind::IllegalInstruction,
-                        fmt::format("{} reads {} that no earlier instruction of this vector function wrote",
-                                    describe(instruction), name_of(wanted)));
-        }
-        if (kinds[value] != wanted) {
-            throw Fault(FaultKind::IllegalInstruction, fmt::format("{} needs {} but is given {}", describe(instruction),
-                                                                   name_of(wanted), name_of(kinds[value])));
-        }
+        const RegisterKind given = value < kinds.size() ? kinds[value] : RegisterKind::None;
+        if (given != wanted) throw_wrong_operand(instruction, wanted, given);
         return value;
     };
     const VectorOpInfo& row = info(instruction.op);
@@ -109,15 +114,38 @@ private:
     uint32_t count_ = Slots::kZero + 1;
 };
 
+// A loop has few forms, and choosing among the semantics takes longer than most of them do.
+class RecentSemantics {
+public:
+    Semantics of(const VectorInstruction& instruction) {
+        const uint64_t form = form_of(instruction);
+        Entry& entry = entries_[form * 0x9E3779B97F4A7C15 >> (64 - kBits)];
+        if (entry.form != form) entry = {form, checked_semantics(instruction)};
+        return entry.semantics;
+    }
+
+private:
+    static constexpr int kBits = 7;
+
+    // At first each is that of a plain mem_bar.
+    struct Entry {
+        uint64_t form = form_of({.op = VectorOp::MemBar});
+        Semantics semantics = nullptr;
+    };
+
+    std::array<Entry, 1 << kBits> entries_;
+};
+
 // Their slots hold values.
 std::vector<VectorStep> steps_of(std::span<const VectorInstruction> instructions) {
     std::vector<RegisterKind> kinds(result_of(instructions.size()), RegisterKind::None);
     std::vector<VectorStep> steps;
     steps.reserve(instructions.size());
+    RecentSemantics recent;
     for (uint32_t index = 0; index < instructions.size(); ++index) {
         const VectorInstruction& instruction = instructions[index];
         try {
-            const Semantics semantics = checked_semantics(instruction);
+            const Semantics semantics = recent.of(instruction);
             if (semantics == nullptr) continue;
             const auto [a, b, c, mask] = checked_operands(instruction, std::span(kinds).first(result_of(index)));
             const VectorOpInfo& row = info(instruction.op);
@@ -139,15 +167,18 @@ std::vector<VectorStep> steps_of(std::span<const VectorInstruction> instructions
 uint32_t assign_slots(std::span<VectorStep> steps, size_t instructions) {
     SlotPool pool;
     std::vector<uint32_t> slots(result_of(instructions), Slots::kZero);
+    const auto is_register = [](Value value) { return value != kUnwritten && (value & kInUb) == 0; };
+    const auto slot_of = [&](Value value) {
+        static_assert(Slots::kZero == kUnwritten);
+        if (!is_register(value)) return value;
+        if (slots[value] == Slots::kZero) slots[value] = pool.take();
+        return slots[value];
+    };
     for (VectorStep& step : std::views::reverse(steps)) {
-        auto& [result, second_result, a, b, c, mask] = step.slots;
-        for (uint32_t* field : {&result, &second_result, &a, &b, &c, &mask}) {
-            if ((*field & kInUb) != 0) continue;
-            if (*field != kUnwritten && slots[*field] == Slots::kZero) slots[*field] = pool.take();
-            *field = slots[*field];
-        }
-        for (const uint32_t slot : {result, second_result}) {
-            if (slot != Slots::kZero && (slot & kInUb) == 0) pool.give_back(slot);
+        const auto [result, second_result, a, b, c, mask] = step.slots;
+        step.slots = {slot_of(result), slot_of(second_result), slot_of(a), slot_of(b), slot_of(c), slot_of(mask)};
+        for (const Value value : {result, second_result}) {
+            if (is_register(value)) pool.give_back(slots[value]);
         }
     }
     return pool.count();

@@ -3,16 +3,6 @@
 #include "isa/formats/types.h"
 
 namespace davsim::isa {
-namespace {
-
-// For an integer product, minimum or maximum.
-bool scalar_absorbs(const VectorInstruction& instruction) {
-    const uint64_t ones = UINT64_MAX >> (64 - 8 * bytes_of(instruction.type)), scalar = instruction.scalar & ones;
-    if (instruction.op == VectorOp::Vmuls || instruction.op == VectorOp::Vaxpy) return scalar == 0;
-    return !is_signed_integer(instruction.type) && scalar == (instruction.op == VectorOp::Vmins ? 0 : ones);
-}
-
-}  // namespace
 
 std::optional<Absorption> absorption_of(const VectorInstruction& instruction) {
     const auto of_lanes = [&](bool applies, Port second, std::byte fill) {
@@ -34,19 +24,10 @@ std::optional<Absorption> absorption_of(const VectorInstruction& instruction) {
     }
 }
 
-bool cancels(const Call& call) {
-    using enum VectorOp;
-    const VectorInstruction& instruction = *call.instruction;
-    switch (instruction.op) {
-        case Vxor:
-        case Pxor: return call.a == call.b;
-        case Vsub: return call.a == call.b && is_integer(instruction.type);
-        case Vmuls:
-        case Vaxpy:
-        case Vmins:
-        case Vmaxs: return is_integer(instruction.type) && scalar_absorbs(instruction);
-        default: return false;
-    }
+bool scalar_absorbs(const VectorInstruction& instruction) {
+    const uint64_t ones = UINT64_MAX >> (64 - 8 * bytes_of(instruction.type)), scalar = instruction.scalar & ones;
+    if (instruction.op == VectorOp::Vmuls || instruction.op == VectorOp::Vaxpy) return scalar == 0;
+    return !is_signed_integer(instruction.type) && scalar == (instruction.op == VectorOp::Vmins ? 0 : ones);
 }
 
 }  // namespace davsim::isa

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "isa/formats/types.h"
 #include "isa/vector/flows/flows.h"
 
 namespace davsim::isa {
@@ -17,7 +18,23 @@ struct Absorption {
 // Floats have none, since zero times NaN is NaN.
 std::optional<Absorption> absorption_of(const VectorInstruction& instruction);
 
+// For an integer product, minimum or maximum: whether its scalar is such a value.
+bool scalar_absorbs(const VectorInstruction& instruction);
+
 // Whether operands a and b make no difference, as in x ^ x, and in an integer x - x or x * 0. A float may be NaN.
-bool cancels(const Call& call);
+inline bool cancels(const Call& call) {
+    using enum VectorOp;
+    const VectorInstruction& instruction = *call.instruction;
+    switch (instruction.op) {
+        case Vxor:
+        case Pxor: return call.a == call.b;
+        case Vsub: return call.a == call.b && is_integer(instruction.type);
+        case Vmuls:
+        case Vaxpy:
+        case Vmins:
+        case Vmaxs: return is_integer(instruction.type) && scalar_absorbs(instruction);
+        default: return false;
+    }
+}
 
 }  // namespace davsim::isa

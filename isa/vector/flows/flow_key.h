@@ -1,6 +1,8 @@
 // All that decides the flows of an instruction, so that those which were found once can be used again.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -9,6 +11,7 @@
 #include "isa/vector/flows/absorption.h"
 #include "isa/vector/flows/flows.h"
 #include "isa/vector/semantics/ub_access.h"
+#include "isa/vector/table/form.h"
 #include "isa/vector/table/table.h"
 
 namespace davsim::isa {
@@ -18,9 +21,9 @@ struct FlowKey {
     enum Flag : uint8_t { kMaskCounts = 1, kAnyMask = 2, kCancels = 4, kStartsChain = 8 };
 
     bool mask_counts() const { return (flags & kMaskCounts) != 0; }
-    bool operator==(const FlowKey&) const = default;
+    std::array<uint64_t, 2> words() const { return std::bit_cast<std::array<uint64_t, 2>>(*this); }
 
-    uint64_t form = 0;     // the instruction's fields before its operands
+    uint64_t form = 0;
     uint32_t pending = 0;  // in the align register of a store
     uint16_t scalar = 0;   // of an access
     uint8_t skew = 0;      // of the address
@@ -34,9 +37,7 @@ struct FlowKey {
     const VectorOpInfo& row = info(instruction.op);
     const auto flag_if = [](bool condition, FlowKey::Flag flag) -> uint8_t { return condition ? flag : 0; };
     const bool has_mask = row.operands.mask != RegisterKind::None;
-    FlowKey key;
-    static_assert(offsetof(VectorInstruction, a) == sizeof key.form);
-    std::memcpy(&key.form, &instruction, sizeof key.form);
+    FlowKey key{form_of(instruction)};
 
     if (row.op_class == VectorClass::Compute) {
         if (instruction.op == Vselr) return std::nullopt;

@@ -18,20 +18,23 @@ public:
         uint32_t shape;
         uint32_t base;
         isa::Ports steering;
+        isa::Ports sources;  // of the shape
     };
 
     [[gnu::noinline]] Found find(const isa::Call& call, isa::MaskValue mask) {
         isa::find_flows(call, mask, flows_);
-        return {shapes.index_of(flows_.list), flows_.base, flows_.steering};
+        const uint32_t shape = shapes.index_of(flows_.list);
+        return {shape, flows_.base, flows_.steering, shapes[shape].sources};
     }
 
     // The same, for a call with this key. `mask_number` is among `masks`, if the key says that the mask counts.
     Found find(const isa::Call& call, isa::MaskValue mask, isa::FlowKey key, uint32_t mask_number) {
-        const uint64_t mixed =
-            key.form + (uint64_t{key.scalar} << 36 ^ uint64_t{mask_number} << 12 ^ uint64_t{key.skew} << 52);
-        Recent& recent = recent_[mixed * 0x9E3779B97F4A7C15 >> (64 - kRecentBits)];
-        if (recent.key != key || recent.mask_number != mask_number) recent = {key, mask_number, find(call, mask)};
-        return {recent.found.shape, isa::base_of_flows(call), recent.found.steering};
+        const auto [form, rest] = key.words();
+        Recent& recent =
+            recent_[(form + (rest >> 24) + (uint64_t{mask_number} << 12)) * 0x9E3779B97F4A7C15 >> (64 - kRecentBits)];
+        if (recent.form != form || recent.rest != rest || recent.mask_number != mask_number)
+            recent = {form, rest, mask_number, find(call, mask)};
+        return {recent.found.shape, isa::base_of_flows(call), recent.found.steering, recent.found.sources};
     }
 
     size_t size() const { return shapes.size() + masks.size() + needs.size(); }
@@ -44,7 +47,7 @@ private:
     static constexpr int kRecentBits = 10;
 
     struct Recent {
-        isa::FlowKey key;
+        uint64_t form, rest;  // of the key
         uint32_t mask_number;
         Found found;
     };

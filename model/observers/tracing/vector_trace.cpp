@@ -92,6 +92,7 @@ uint32_t VectorTrace::widest_mask(const isa::Call& call, uint32_t slot) {
     step.shape = found.shape;
     step.base = found.base;
     step.steering = found.steering;
+    step.varying = found.sources;
 }
 
 void VectorTrace::executed(uint32_t index, const isa::Call& call, const isa::Slots& slots) {
@@ -111,7 +112,7 @@ void VectorTrace::record(uint32_t index, const isa::Call& call, const isa::Slots
     // The slot that stands for unwritten registers is there from the start, and counts as varying.
     isa::Ports varying = isa::bit_of(Port::Ub);
     for (const Port port : kOperandPorts) varying |= values_[slot_of(slots, port)].varies ? isa::bit_of(port) : 0;
-    step.varying = known_->shapes[step.shape].sources & varying;
+    step.varying &= varying;
     depends_on_data_ |= (step.steering & varying) != 0;
     steps_.push_back(step);
 

@@ -11,27 +11,35 @@
 namespace davsim::model {
 namespace {
 
-// Always gives the lowest that is free, so that a loop soon names its values alike in every iteration.
+// Gives the lowest that is free, so that a loop soon names its values alike in every iteration. Only code that has not
+// been spilled needs more than a word of them.
 class RegisterNumbers {
 public:
     uint32_t take() {
-        while (taken_[first_with_room_] == UINT64_MAX) {
-            if (++first_with_room_ == taken_.size()) taken_.push_back(0);
-        }
-        uint64_t& word = taken_[first_with_room_];
-        const int bit = std::countr_one(word);
-        word |= uint64_t{1} << bit;
-        return first_with_room_ * 64 + bit;
+        if (free_ == 0) return take_beyond();
+        const int number = std::countr_zero(free_);
+        free_ &= free_ - 1;
+        return number;
     }
 
     void give_back(uint32_t number) {
-        taken_[number / 64] &= ~(uint64_t{1} << number % 64);
-        first_with_room_ = std::min(first_with_room_, number / 64);
+        if (number >= kWord) return free_beyond_.push_back(number);
+        if (number != RegisterName::kNone) free_ |= uint64_t{1} << number;
     }
 
 private:
-    std::vector<uint64_t> taken_{uint64_t{1} << RegisterName::kNone};
-    uint32_t first_with_room_ = 0;
+    static constexpr uint32_t kWord = 64;
+
+    uint32_t take_beyond() {
+        if (free_beyond_.empty()) return next_beyond_++;
+        const uint32_t number = free_beyond_.back();
+        free_beyond_.pop_back();
+        return number;
+    }
+
+    uint64_t free_ = ~(uint64_t{1} << RegisterName::kNone);
+    std::vector<uint32_t> free_beyond_;
+    uint32_t next_beyond_ = kWord;
 };
 
 class Decoder {
@@ -104,9 +112,7 @@ private:
         for (uint32_t at = code_.size(); at-- > 0;) {
             Decoded& own = decoded_[at];
             if (own.kind < Decoded::Kind::Compute) continue;
-            for (const RegisterName result : own.results) {
-                if (result.number != RegisterName::kNone) numbers.give_back(result.number);
-            }
+            for (const RegisterName result : own.results) numbers.give_back(result.number);
             const std::array values = {code_[at].a, code_[at].b, code_[at].c, code_[at].mask};
             for (size_t operand = 0; operand < values.size(); ++operand) {
                 const isa::Value value = values[operand];

@@ -50,8 +50,8 @@ VectorFunction::Arithmetic arithmetic_of(std::span<const isa::VectorInstruction>
         if (info.op_class != isa::VectorClass::Compute) continue;
         if (info.family == Predicates || info.family == PredicateMoves || info.family == Streams) continue;
         ++arithmetic.instructions;
-        arithmetic.operations += isa::kRegisterBytes / std::max({1U, isa::bytes_of(instruction.type),
-                                                                 isa::bytes_of(instruction.source_type)});
+        const uint32_t lane = std::max({1U, isa::bytes_of(instruction.type), isa::bytes_of(instruction.source_type)});
+        arithmetic.operations += isa::kRegisterBytes >> std::countr_zero(lane);
     }
     return arithmetic;
 }
