@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "model/base/chip/runs.h"
+#include "model/observers/checks/run_shape.h"
 
 namespace davsim::model {
 namespace {
@@ -106,11 +107,13 @@ void Poison::operation(PipeId id, const isa::Site* site, const isa::Operation& o
         if (footprint.writes.front().memory.space != Space::GM) return carry(id, site, operation);
         report_store(id, site, operation);
     }
+    if (const auto whole = joined(footprint.writes)) return overwrite(id.core, *whole);
     for (const isa::Region& region : footprint.writes) overwrite(id.core, region);
 }
 
 void Poison::overwrite(CoreId core, const isa::Region& region) {
     MarkMap& marks = marks_of(core, region.memory);
+    if (region.extent() == region.bytes) return marks.erase(region.address, region.address + region.bytes);
     if (!marks.any_in(region.address, region.address + region.extent())) return;
     for_each_run(region, [&](uint64_t address, uint64_t bytes) { marks.erase(address, address + bytes); });
 }

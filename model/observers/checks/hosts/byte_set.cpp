@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "model/base/chip/runs.h"
+#include "model/observers/checks/run_shape.h"
 
 namespace davsim::model {
 
@@ -15,18 +16,22 @@ bool ByteSet::Precedes::operator()(const isa::Region& one, const isa::Region& ot
     });
 }
 
-void ByteSet::add(const isa::Region& region) {
+void ByteSet::add(const isa::Region& region, uint32_t core) {
     constexpr size_t kMostListed = 1 << 15;  // about 5 MB
     const AddressRange range{region.address, region.address + region.extent()};
     hull_ = {std::min(hull_.begin, range.begin), std::max(hull_.end, range.end)};
     if (range.size() != region.bytes) {
         listed_.insert(region);
         if (listed_.size() == kMostListed) runs();
-    } else if (range.begin >= growing_.begin && range.begin <= growing_.end) {
-        growing_.end = std::max(growing_.end, range.end);
+        return;
+    }
+    if (core >= growing_.size()) growing_.resize(core + 1);
+    AddressRange& run = growing_[core];
+    if (range.begin <= run.end && run.begin <= range.end) {
+        run = {std::min(run.begin, range.begin), std::max(run.end, range.end)};
     } else {
-        const AddressRange done = std::exchange(growing_, range);
-        runs_.add(done.begin, done.end);
+        runs_.add(run.begin, run.end);
+        run = range;
     }
 }
 
@@ -37,8 +42,17 @@ ByteBitmap& ByteSet::bitmap(AddressRange allocation, AddressRange hull) {
 
 const AddressSet& ByteSet::runs() const {
     const auto add_run = [&](uint64_t address, uint64_t bytes) { runs_.add(address, address + bytes); };
-    if (const AddressRange run = std::exchange(growing_, {}); run.size() > 0) add_run(run.begin, run.size());
-    for (const isa::Region& region : std::exchange(listed_, {})) for_each_run(region, add_run);
+    for (const AddressRange run : std::exchange(growing_, {})) add_run(run.begin, run.size());
+    for (auto next = listed_.begin(); next != listed_.end();) {
+        isa::Region columns = *next;
+        while (++next != listed_.end()) {
+            const std::optional<isa::Region> wider = joined(columns, *next);
+            if (!wider) break;
+            columns = *wider;
+        }
+        for_each_run(columns, add_run);
+    }
+    listed_.clear();
     if (const auto bitmap = std::exchange(bitmap_, {})) bitmap->for_each_run(hull_.begin, hull_.end, add_run);
     return runs_;
 }

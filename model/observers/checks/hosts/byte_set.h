@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <set>
+#include <vector>
 
 #include "isa/operation/operation.h"
 #include "model/base/containers/address_set.h"
@@ -13,7 +14,8 @@ namespace davsim::model {
 // Most sets are never looked into, so regions in bursts are only listed until then.
 class ByteSet {
 public:
-    void add(const isa::Region& region);
+    // Cores take turns, and each tends to go on where it left off.
+    void add(const isa::Region& region, uint32_t core = 0);
     // For scattered accesses, all of which lie in one allocation. The caller adds those within `hull`.
     ByteBitmap& bitmap(AddressRange allocation, AddressRange hull);
 
@@ -35,7 +37,7 @@ private:
     const AddressSet& runs() const;
 
     AddressRange hull_{UINT64_MAX, 0};
-    mutable AddressRange growing_;  // the latest run, which the next access often extends
+    mutable std::vector<AddressRange> growing_;  // each core's latest run
     mutable std::set<isa::Region, Precedes> listed_;
     mutable std::optional<ByteBitmap> bitmap_;
     mutable AddressSet runs_;

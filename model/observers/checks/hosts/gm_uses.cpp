@@ -63,7 +63,7 @@ BufferUse& GmUses::use_of(PipeId pipe, const isa::Site* site, const GlobalMemory
 
 void GmUses::add(PipeId pipe, const isa::Site* site, const isa::Region& region, AccessKind kind) {
     BufferUse& use = use_of(pipe, site, *gm_.find(region.address), kind);
-    use.bytes.add(region);
+    use.bytes.add(region, pipe.core.index());
     const isa::Region::Repeat& rows = region.repeats.front();
     if (use.writes() && rows.count > 1) use.row_pitches[region.bytes] = rows.stride;
 }

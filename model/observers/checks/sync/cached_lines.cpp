@@ -1,6 +1,7 @@
 #include "model/observers/checks/sync/cached_lines.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/observers/checks/memory_id.h"
 
@@ -25,8 +26,9 @@ void CachedLines::bring_in(uint32_t core, uint64_t line) {
 }
 
 void CachedLines::load(CoreId core, uint64_t address, uint64_t bytes) {
-    for (uint64_t line = address / line_bytes_; line * line_bytes_ < address + bytes; ++line)
-        bring_in(core.index(), line);
+    for (uint64_t line = address / line_bytes_; line * line_bytes_ < address + bytes; ++line) {
+        if (std::exchange(caches_[core.index()].loaded_line, line) != line) bring_in(core.index(), line);
+    }
 }
 
 void CachedLines::store(const Actor& actor, uint64_t address, uint64_t bytes) {
@@ -35,14 +37,19 @@ void CachedLines::store(const Actor& actor, uint64_t address, uint64_t bytes) {
         const uint64_t begin = std::max(address, line * line_bytes_);
         shared_.store(actor, begin, std::min(address + bytes, (line + 1) * line_bytes_) - begin,
                       [this, line](uint32_t core) { return unwritten_store(core, line) != nullptr; });
-        bring_in(own, line);
-        if (unwritten_store(own, line) != actor.site) caches_[own].stores.assign(line, line + 1, actor.site);
+        Cache& cache = caches_[own];
+        const bool is_new = std::exchange(cache.stored_line, line) != line;
+        if (is_new) bring_in(own, line);
+        if (std::exchange(cache.last_store, actor.site) != actor.site || is_new)
+            cache.stores.assign(line, line + 1, actor.site);
     }
 }
 
 void CachedLines::flush(CoreId core, uint64_t address) {
     const uint64_t line = address / line_bytes_;
-    caches_[core.index()].stores.erase(line, line + 1);
+    Cache& cache = caches_[core.index()];
+    cache.stores.erase(line, line + 1);
+    cache.loaded_line = cache.stored_line = kNoLine;
     copies_.edit(line, line + 1, [&](Copies::Buffer& list) {
         const auto own = std::ranges::find(list, core.index(), &Copy::core);
         if (own != list.end()) list.erase(own);

@@ -50,9 +50,14 @@ private:
     };
     using Copies = ListMap<Copy>;
 
+    static constexpr uint64_t kNoLine = UINT64_MAX;
+
     struct Cache {
         uint32_t generation = 1;
         RangeMap<const isa::Site*> stores = {};  // that have not been written back, by line
+        // Most accesses go to the line of the last load or store, where they change nothing.
+        uint64_t loaded_line = kNoLine, stored_line = kNoLine;
+        const isa::Site* last_store = nullptr;
     };
 
     uint64_t line_after(uint64_t end) const { return (end + line_bytes_ - 1) / line_bytes_; }

@@ -1,11 +1,13 @@
 // The race check's shadow memory: for each byte of the chip, the accesses that later ones must be checked against.
 #pragma once
 
-#include <unordered_map>
+#include <boost/container/flat_map.hpp>
+#include <optional>
 
 #include "model/base/containers/list_map.h"
 #include "model/observers/checks/page_table.h"
 #include "model/observers/checks/sync/access_table.h"
+#include "model/observers/checks/sync/strips.h"
 
 namespace davsim::model {
 
@@ -20,8 +22,8 @@ struct History {
     void add(const KeptAccess& access);
 };
 
-// Reads cannot race with each other, and those in bursts take long to enter. So where they have nothing to race with,
-// they are only put on a *shelf*, in order. Most stay there until they no longer matter.
+// An access in bursts takes long to enter run by run, so that is put off where it has nothing to race with. A read may
+// wait on a *shelf*, in order, and an allocation may be kept as Strips. Most stay so until they no longer matter.
 class Histories {
     using Lists = ListMap<PackedAccess>;
 
@@ -42,7 +44,8 @@ public:
                 if (!repeats_ || !std::ranges::equal(list, Lists::list_of(before_))) {
                     History& history = histories_.unpack(list, histories_.changed_);
                     repeats_ = change(begin - base_, end - base_, history);
-                    remember(list, history);
+                    before_.assign(list.begin(), list.end());
+                    pack(history, after_);
                 }
                 return Lists::list_of(after_);
             });
@@ -51,8 +54,6 @@ public:
         void prefetch(uint64_t address) { histories_.lists_.prefetch(base_ + address); }
 
     private:
-        void remember(Lists::List before, const History& after);
-
         Histories& histories_;
         uint64_t base_;
         Lists::Buffer before_, after_;
@@ -63,7 +64,7 @@ public:
 
     AccessTable& accesses() { return accesses_; }
 
-    // Calls `visit(begin, end, history)` for each stretch that has one. Reads on a shelf are not among them.
+    // Calls `visit(begin, end, history)` for each stretch that has one. It sees neither shelves nor strips.
     template <typename Visit>
     void for_each(MemoryId memory, uint64_t begin, uint64_t end, Visit visit) {
         const uint64_t base = base_of(memory);
@@ -80,15 +81,32 @@ public:
     bool shelve_in_gm(const GlobalMemory::Allocation& allocation, const Conflict::Access& read,
                       const isa::Region& region);
     void note_write(const GlobalMemory::Allocation& allocation);
-    bool is_written(const GlobalMemory::Allocation& allocation) { return allocations_[&allocation].written; }
+    bool is_written(const GlobalMemory::Allocation& allocation) { return state_of(allocation).written; }
+
+    // Gives `change(history)`, or false if the region can be no strip.
+    template <typename Change>
+    bool update_strip(const GlobalMemory::Allocation& allocation, const isa::Region& region, Change change) {
+        AllocationState& state = state_of(allocation);
+        Lists::Buffer* list = state.strips ? state.strips->at(allocation.address, region) : nullptr;
+        if (list == nullptr) return false;
+        collect_garbage();
+        if (!change(unpack(Lists::list_of(*list), changed_))) return false;
+        pack(changed_, *list);
+        return true;
+    }
+    // It gets no strips again.
+    void enter_strips(const GlobalMemory::Allocation& allocation) { enter_strips(state_of(allocation)); }
 
     // On the chip, most buffers are next written whole, which leaves nothing of the reads before.
     void shelve_on_chip(MemoryId memory, const Conflict::Access& read, const isa::Region& region);
-    bool has_shelved_reads(MemoryId memory, const isa::Region& region) const;
     // Drops the reads whose bytes all lie in one run of the write, and that are ordered before it.
     void drop_overwritten_reads(MemoryId memory, const isa::Region& write, Agent writer, const VectorClock& known);
-    void unshelve(MemoryId memory) { unshelve(on_chip_[memory.index]); }
-    void unshelve_all_on_chip();
+    // Enters those that may touch the region.
+    void unshelve(MemoryId memory, const isa::Region& region);
+
+    // From now on, only reads of GM are put off.
+    void keep_up_to_date();
+    bool is_up_to_date() const { return up_to_date_; }
 
 private:
     struct ShelvedRead {
@@ -99,20 +117,26 @@ private:
 
     struct AllocationState {
         Shelf shelf;
+        std::optional<Strips<Lists::Buffer>> strips;  // until it has other histories
         bool written = false;
     };
 
     History& unpack(Lists::List list, History& history) const;
+    static void pack(const History& history, Lists::Buffer& list);
+    AllocationState& state_of(const GlobalMemory::Allocation& allocation);
+    void enter(const ShelvedRead& read);
+    void enter_strips(AllocationState& state);
     void unshelve(Shelf& shelf);
-    void unshelve(AllocationState& allocation);
+    void unshelve(const GlobalMemory::Allocation& allocation);
     void collect_garbage();
 
     AccessTable accesses_;
     Lists lists_;  // by place; the write comes first, if there is one
     History changed_;
-    std::unordered_map<const GlobalMemory::Allocation*, AllocationState> allocations_;
+    boost::container::flat_map<const GlobalMemory::Allocation*, AllocationState> allocations_;
     size_t shelved_in_gm_ = 0;
     std::vector<Shelf> on_chip_;  // by memory
+    bool up_to_date_ = false;
 };
 
 }  // namespace davsim::model

@@ -27,6 +27,13 @@ bool pipe_keeps_order(Pipe pipe, AccessKind earlier, isa::Space space) {
 
 bool can_be_polled(MemoryId memory) { return memory.is_gm() || memory.space == isa::Space::SSBuffer; }
 
+bool writes(AccessKind kind) { return kind == Write || kind == Atomic; }
+
+// An atomic copy brings nothing back, so its core learns nothing from it.
+bool sees_value(const Conflict::Access& access) {
+    return access.kind == Poll || (access.kind == Atomic && access.agent.pipe_id().pipe == Pipe::S);
+}
+
 bool same_pipe(Agent one, Agent other) {
     return one.shares_core_with(other) && one.pipe_id().pipe == other.pipe_id().pipe;
 }
@@ -57,8 +64,13 @@ Races::Races(const CheckContext& context, Ordering& ordering)
 void Races::operation(const Actor& actor, const isa::Operation& operation, bool polls) {
     in_hand_ = {.compares_writes = has_values_};
     for (const isa::Region& region : operation.footprint.reads) access(actor, region, polls ? Poll : Read);
-    for (const isa::Region& region : operation.footprint.writes)
-        access(actor, region, operation.atomic ? Atomic : Write);
+    // A finding tells the parts apart, so they count as one only where there is none.
+    const AccessKind write = operation.atomic ? Atomic : Write;
+    if (const auto whole = joined(operation.footprint.writes); whole && is_clear_on_chip(actor, *whole, write)) {
+        access(actor, *whole, write);
+    } else {
+        for (const isa::Region& region : operation.footprint.writes) access(actor, region, write);
+    }
     comparison_.operation_started(actor.agent, actor.epoch);
     report_conflicts(operation.work.path == isa::Path::Mmad && operation.unit_flag != isa::UnitFlag::Off);
 }
@@ -129,38 +141,63 @@ void Races::scalar(const Actor& actor, const ScalarAccess& scalar, std::span<con
 void Races::access(const Actor& actor, const isa::Region& region, AccessKind kind) {
     const MemoryId memory(actor.agent.pipe_id().core, region.memory);
     if (kind == Poll && !can_be_polled(memory)) kind = Read;
-    const bool shelved =
-        memory.is_gm() ? shelve_in_gm(actor, region, kind) : shelve_on_chip(actor, memory, region, kind);
-    if (!shelved) record(actor, memory, region, kind);
+    Touch touch{actor, {actor.site, actor.epoch, actor.agent, kind}};
+    const bool is_put_off = memory.is_gm() ? put_off_in_gm(touch, region) : put_off_on_chip(touch, memory, region);
+    if (!is_put_off) record(touch, memory, region);
 }
 
-// True if that is all there is to do for this access.
-bool Races::shelve_in_gm(const Actor& actor, const isa::Region& region, AccessKind kind) {
+bool Races::put_off_in_gm(Touch& touch, const isa::Region& region) {
+    const Access& mine = touch.access;
     const GlobalMemory::Allocation& holder = *gm_.find(region.address);
-    if (kind == Write || kind == Atomic) histories_.note_write(holder);
-    return kind == Read && histories_.shelve_in_gm(holder, {actor.site, actor.epoch, actor.agent, Read}, region);
+    if (writes(mine.kind)) histories_.note_write(holder);
+    if (mine.kind == Read && histories_.shelve_in_gm(holder, mine, region)) return true;
+
+    touch.may_be_cached =
+        mine.agent.pipe_id().pipe == Pipe::S || lines_.any_in(region.address, region.address + region.extent());
+    const auto enter_if_clear = [&](History& history) {
+        if (may_race(touch.actor, mine.kind, history, isa::Space::GM)) return false;
+        const uint64_t bytes = shape_of(region).bytes;
+        keep(touch, bytes <= kLongestFlagBytes);
+        enter(touch, {{}, mine, region.memory, region.address, bytes}, history);
+        return true;
+    };
+    if (!touch.may_be_cached && mine.kind != Poll && histories_.update_strip(holder, region, enter_if_clear))
+        return true;
+    histories_.enter_strips(holder);
+    return false;
 }
 
-// The same. Otherwise no read of these bytes is left on the shelf.
-bool Races::shelve_on_chip(const Actor& actor, MemoryId memory, const isa::Region& region, AccessKind kind) {
-    if (kind == Write) histories_.drop_overwritten_reads(memory, region, actor.agent, actor.known);
-    // Threads look at the histories as they are.
-    if (kind == Read && listener_ == nullptr && shape_of(region).count >= kLeastRunsToShelve) {
-        const auto races_with = [&](const Access& other) {
-            return other.kind != Read && unordered(actor, other, memory.space);
-        };
-        bool may_race = false;
-        histories_.for_each(memory, region.address, region.address + region.extent(),
-                            [&](uint64_t, uint64_t, const History& history) {
-                                may_race |= races_with(history.write) || std::ranges::any_of(history.since, races_with);
-                            });
-        if (!may_race) {
-            histories_.shelve_on_chip(memory, {actor.site, actor.epoch, actor.agent, Read}, region);
-            return true;
-        }
+bool Races::put_off_on_chip(const Touch& touch, MemoryId memory, const isa::Region& region) {
+    const Access& mine = touch.access;
+    if (mine.kind == Write) histories_.drop_overwritten_reads(memory, region, mine.agent, touch.actor.known);
+    if (mine.kind == Read && shape_of(region).count >= kLeastRunsToShelve &&
+        is_clear_on_chip(touch.actor, region, Read)) {
+        histories_.shelve_on_chip(memory, mine, region);
+        return true;
     }
-    if (histories_.has_shelved_reads(memory, region)) histories_.unshelve(memory);
+    histories_.unshelve(memory, region);
     return false;
+}
+
+bool Races::may_race(const Actor& actor, AccessKind kind, const History& history, isa::Space space) {
+    const auto races_with = [&](const Access& earlier) {
+        return (kind == Write || earlier.kind != kind) && unordered(actor, earlier, space);
+    };
+    return races_with(history.write) || std::ranges::any_of(history.since, races_with);
+}
+
+// Whether nothing from its first byte to its last can race with it.
+bool Races::is_clear_on_chip(const Actor& actor, const isa::Region& region, AccessKind kind) {
+    const MemoryId memory(actor.agent.pipe_id().core, region.memory);
+    if (can_be_polled(memory) || histories_.is_up_to_date()) return false;
+    if (kind == Write) histories_.drop_overwritten_reads(memory, region, actor.agent, actor.known);
+    if (kind != Read) histories_.unshelve(memory, region);
+    bool is_clear = true;
+    histories_.for_each(memory, region.address, region.address + region.extent(),
+                        [&](uint64_t, uint64_t, const History& history) {
+                            is_clear = is_clear && !may_race(actor, kind, history, memory.space);
+                        });
+    return is_clear;
 }
 
 // Only what other cores or blocks wrote: a core's own pipes must still use flags.
@@ -175,43 +212,40 @@ void Races::acquire(const Actor& actor, MemoryId memory, uint64_t address, uint6
     });
 }
 
-void Races::record(const Actor& actor, MemoryId memory, const isa::Region& region, AccessKind kind) {
-    const PipeId id = actor.agent.pipe_id();
-    const Access mine{actor.site, actor.epoch, actor.agent, kind};
-    const bool writes = kind == Write || kind == Atomic;
-    // An atomic copy brings nothing back, so its core learns nothing from it.
-    const bool acquires = can_be_polled(memory) && (kind == Poll || (kind == Atomic && id.pipe == Pipe::S));
-    const RunShape runs = shape_of(region);
-    const uint64_t end = region.address + region.extent();
+void Races::record(Touch& touch, MemoryId memory, const isa::Region& region) {
+    const Actor& actor = touch.actor;
+    const Access& mine = touch.access;
+    const bool acquires = can_be_polled(memory) && sees_value(mine);
+    const uint64_t reach = kRunsToPrefetch * shape_of(region).stride, end = region.address + region.extent();
 
     Histories::Update update(histories_, memory);
-    Touch touch{actor, memory.is_gm() && lines_.any_in(region.address, end)};
     for_each_run(region, [&](uint64_t address, uint64_t bytes) {
         if (acquires) acquire(actor, memory, address, bytes);
         if (listener_ != nullptr)
             listener_->accessed(actor, {{}, mine, region.memory, address, bytes}, in_hand_.past_cache);
         // Only now, since it hands on what it has just learnt.
-        if (touch.access.series == 0) {
-            if (writes && can_be_polled(memory) && bytes <= kLongestFlagBytes)
-                touch.released = ordering_.release(actor);
-            touch.access =
-                histories_.accesses().keep(mine, kind == Write && touch.released ? &*touch.released : nullptr);
-        }
-        if (const uint64_t ahead = address + kRunsToPrefetch * runs.stride; runs.count > 1 && ahead < end)
-            update.prefetch(ahead);
+        if (touch.kept.series == 0) keep(touch, can_be_polled(memory) && bytes <= kLongestFlagBytes);
+        if (reach != 0 && address + reach < end) update.prefetch(address + reach);
         update.apply(address, bytes, [&](uint64_t from, uint64_t to, History& history) {
-            const Conflict place{{}, mine, region.memory, from, to - from};
-            if (kind != Write) return read_or_update(touch, place, history);
-            const bool is_clear = check_write(actor, place, history);
-            history.write = touch.access;
-            return is_clear;
+            return enter(touch, {{}, mine, region.memory, from, to - from}, history);
         });
-        if (writes && touch.may_be_cached) lines_.written(id, address, bytes);
+        if (touch.may_be_cached && writes(mine.kind)) lines_.written(actor.agent.pipe_id(), address, bytes);
     });
 }
 
-bool Races::read_or_update(const Touch& touch, const Conflict& place, History& history) {
+void Races::keep(Touch& touch, bool may_be_flag) {
+    const AccessKind kind = touch.access.kind;
+    if (may_be_flag && writes(kind)) touch.released = ordering_.release(touch.actor);
+    touch.kept = histories_.accesses().keep(touch.access, kind == Write && touch.released ? &*touch.released : nullptr);
+}
+
+bool Races::enter(const Touch& touch, const Conflict& place, History& history) {
     const Actor& actor = touch.actor;
+    if (place.later.kind == Write) {
+        const bool is_clear = check_write(actor, place, history);
+        history.write = touch.kept;
+        return is_clear;
+    }
     bool is_clear = check_read_or_update(actor, place, history);
     KeptAccess& write = history.write;
     if (touch.may_be_cached && write.epoch != 0 && !same_pipe(write.agent, actor.agent)) {
@@ -227,7 +261,7 @@ bool Races::read_or_update(const Touch& touch, const Conflict& place, History& h
         if (all) all->learn(*touch.released);
         write = accesses.with_release(write, all ? *all : *touch.released);
     }
-    if (place.later.kind != Poll) history.add(touch.access);
+    if (place.later.kind != Poll) history.add(touch.kept);
     return is_clear;
 }
 

@@ -55,20 +55,25 @@ private:
         bool auto_synchronised = false;  // a scalar access for which the compiler orders its core's pipes
     };
 
-    // An access to one region.
+    // An access to one region, as it is entered.
     struct Touch {
         const Actor& actor;
-        bool may_be_cached;  // scalar code has lines of it
-        KeptAccess access = {};
+        Access access;
+        bool may_be_cached = false;  // scalar code may have lines of it
+        KeptAccess kept = {};
         std::optional<VectorClock> released = {};
     };
 
     void access(const Actor& actor, const isa::Region& region, AccessKind kind);
-    bool shelve_in_gm(const Actor& actor, const isa::Region& region, AccessKind kind);
-    bool shelve_on_chip(const Actor& actor, MemoryId memory, const isa::Region& region, AccessKind kind);
-    void record(const Actor& actor, MemoryId memory, const isa::Region& region, AccessKind kind);
+    // These give true if that is all there is to do, and otherwise leave the region's histories fit to be updated.
+    bool put_off_in_gm(Touch& touch, const isa::Region& region);
+    bool put_off_on_chip(const Touch& touch, MemoryId memory, const isa::Region& region);
+    bool may_race(const Actor& actor, AccessKind kind, const History& history, isa::Space space);
+    bool is_clear_on_chip(const Actor& actor, const isa::Region& region, AccessKind kind);
+    void record(Touch& touch, MemoryId memory, const isa::Region& region);
+    void keep(Touch& touch, bool may_be_flag);
     // These give true if there was nothing to find.
-    bool read_or_update(const Touch& touch, const Conflict& place, History& history);
+    bool enter(const Touch& touch, const Conflict& place, History& history);
     bool check_read_or_update(const Actor& actor, const Conflict& place, const History& history);
     bool check_write(const Actor& actor, const Conflict& place, History& history);
     void acquire(const Actor& actor, MemoryId memory, uint64_t address, uint64_t bytes);

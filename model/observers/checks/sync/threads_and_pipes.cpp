@@ -5,7 +5,7 @@ namespace davsim::model {
 
 void Races::tell(Listener& listener) {
     listener_ = &listener;
-    histories_.unshelve_all_on_chip();
+    histories_.keep_up_to_date();
 }
 
 bool Races::has_accesses(MemoryId memory, uint64_t address, uint64_t bytes) {
