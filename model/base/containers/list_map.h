@@ -22,7 +22,7 @@ public:
     static List list_of(const Buffer& buffer) { return {buffer.data(), buffer.size()}; }
 
     // Valid until the map changes.
-    List at(uint64_t address) { return run_in_page(address, address + 1).list; }
+    List at(uint64_t address) { return page_at(address).at(address % Page::kSize); }
 
     // Calls `visit(begin, end, list)` for each run that has values.
     template <typename Visit>

@@ -23,6 +23,8 @@ public:
         uint32_t end;
     };
 
+    List at(uint32_t offset) const { return list_in(index_of(offset)); }
+
     // As far as the list at `begin` goes on, up to `limit`.
     Run run_at(uint32_t begin, uint32_t limit) const {
         const size_t index = index_of(begin);

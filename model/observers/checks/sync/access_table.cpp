@@ -13,7 +13,8 @@ bool AccessTable::Series::takes_in(const Conflict::Access& access, const VectorC
 }
 
 KeptAccess AccessTable::keep(const Conflict::Access& access, const VectorClock* released) {
-    uint32_t& latest = latest_[access.agent.index][{access.site, access.kind, released != nullptr}];
+    Latest& line = latest_[access.agent.index][access.site];
+    uint32_t& latest = released != nullptr ? line.back() : line[static_cast<size_t>(access.kind)];
     if (latest == 0 || !series_[latest].takes_in(access, released)) latest = add(access, released);
     return {access, latest};
 }
@@ -44,7 +45,9 @@ void AccessTable::sweep(std::vector<bool> in_use, size_t visits) {
     // A series takes about as much memory as this many packed accesses.
     constexpr size_t kVisitsForEachSeries = 32;
     for (const auto& lines : latest_) {
-        for (const auto& [line, number] : lines) in_use[number] = true;
+        for (const auto& [line, numbers] : lines) {
+            for (const uint32_t number : numbers) in_use[number] = true;
+        }
     }
     free_.clear();
     for (uint32_t number = 1; number < series_.size(); ++number) {

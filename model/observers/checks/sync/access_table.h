@@ -1,10 +1,10 @@
 // Packs an access into eight bytes, so that the race check can keep one for each element of an array.
 #pragma once
 
+#include <array>
 #include <boost/container/flat_map.hpp>
 #include <memory>
 #include <optional>
-#include <tuple>
 #include <vector>
 
 #include "model/observers/checks/sync/conflict.h"
@@ -30,6 +30,7 @@ class AccessTable {
 public:
     explicit AccessTable(uint32_t cores) : latest_(size_t{cores} * Agent::kPerCore) {}
 
+    // Only a write may release a clock.
     KeptAccess keep(const Conflict::Access& access, const VectorClock* released = nullptr);
     // The same access, which may be none, as it releases another clock.
     KeptAccess with_release(const KeptAccess& access, const VectorClock& released);
@@ -70,15 +71,15 @@ private:
         bool takes_in(const Conflict::Access& access, const VectorClock* released);
     };
 
-    // A line, what it does, and whether it releases a clock.
-    using Key = std::tuple<const isa::Site*, AccessKind, bool>;
+    // A line's latest series of each kind of access, and then of writes that release a clock.
+    using Latest = std::array<uint32_t, 5>;
 
     uint32_t add(const Conflict::Access& first, const VectorClock* released);
     void sweep(std::vector<bool> in_use, size_t visits);
 
     std::vector<Series> series_{1};
     std::vector<uint32_t> free_;
-    std::vector<boost::container::flat_map<Key, uint32_t>> latest_;  // by agent
+    std::vector<boost::container::flat_map<const isa::Site*, Latest>> latest_;  // by agent
     size_t added_ = 0, next_collection_ = kLeastToCollect;
 };
 

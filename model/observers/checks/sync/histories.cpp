@@ -59,8 +59,16 @@ Histories::AllocationState& Histories::state_of(const GlobalMemory::Allocation& 
 bool Histories::shelve_in_gm(const GlobalMemory::Allocation& allocation, const Conflict::Access& read,
                              const isa::Region& region) {
     AllocationState& state = state_of(allocation);
-    // One run is as quickly entered, but must not overtake those on the shelf.
-    if (state.written || (state.shelf.empty() && region.extent() == region.bytes)) return false;
+    if (state.written) return false;
+    collect_garbage();
+    const uint64_t offset = region.address - allocation.address;
+    if (state.shelf.empty() && region.extent() == region.bytes && std::max(offset, region.bytes) <= UINT32_MAX) {
+        // Enough for a loop to read each float once.
+        if (state.runs.size() > allocation.size / sizeof(float)) unshelve(allocation);
+        state.runs.push_back(
+            {accesses_.keep(read).packed(), static_cast<uint32_t>(offset), static_cast<uint32_t>(region.bytes)});
+        return true;
+    }
     state.shelf.push_back({accesses_.keep(read).packed(), region});
     if (++shelved_in_gm_ == kMostShelvedInGm) {
         for (const auto& each : allocations_) unshelve(*each.first);
@@ -144,15 +152,20 @@ void Histories::unshelve(Shelf& shelf) {
 
 void Histories::unshelve(const GlobalMemory::Allocation& allocation) {
     AllocationState& state = state_of(allocation);
-    for (const ShelvedRead& read : state.shelf) {
+    const auto enter_in_gm = [&](const ShelvedRead& read) {
         const bool is_strip = update_strip(allocation, read.region, [&](History& history) {
             history.add(accesses_.unpack(read.access));
             return true;
         });
-        if (is_strip) continue;
+        if (is_strip) return;
         enter_strips(state);
         enter(read);
+    };
+    for (; !state.runs.empty(); state.runs.pop_front()) {
+        const ShelvedRun& run = state.runs.front();
+        enter_in_gm({run.access, {{isa::Space::GM}, allocation.address + run.offset, run.bytes}});
     }
+    std::ranges::for_each(state.shelf, enter_in_gm);
     shelved_in_gm_ -= std::exchange(state.shelf, {}).size();
 }
 
@@ -162,6 +175,7 @@ void Histories::collect_garbage() {
         lists_.for_each_value(visit);
         std::ranges::for_each(on_chip_, visit_shelf);
         for (const auto& [allocation, state] : allocations_) {
+            std::ranges::for_each(state.runs, visit, &ShelvedRun::access);
             visit_shelf(state.shelf);
             if (state.strips)
                 state.strips->for_each_value([&](const auto& list) { std::ranges::for_each(list, visit); });

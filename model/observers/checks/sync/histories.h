@@ -1,8 +1,9 @@
 // The race check's shadow memory: for each byte of the chip, the accesses that later ones must be checked against.
 #pragma once
 
-#include <boost/container/flat_map.hpp>
+#include <deque>
 #include <optional>
+#include <unordered_map>
 
 #include "model/base/containers/list_map.h"
 #include "model/observers/checks/page_table.h"
@@ -22,7 +23,7 @@ struct History {
     void add(const KeptAccess& access);
 };
 
-// An access in bursts takes long to enter run by run, so that is put off where it has nothing to race with. A read may
+// Many small runs take long to enter one by one, so that is put off where it has nothing to race with. A read may
 // wait on a *shelf*, in order, and an allocation may be kept as Strips. Most stay so until they no longer matter.
 class Histories {
     using Lists = ListMap<PackedAccess>;
@@ -115,7 +116,13 @@ private:
     };
     using Shelf = std::vector<ShelvedRead>;
 
+    struct ShelvedRun {
+        PackedAccess access;
+        uint32_t offset, bytes;
+    };
+
     struct AllocationState {
+        std::deque<ShelvedRun> runs;  // reads of one run, all older than the shelf's
         Shelf shelf;
         std::optional<Strips<Lists::Buffer>> strips;  // until it has other histories
         bool written = false;
@@ -133,7 +140,7 @@ private:
     AccessTable accesses_;
     Lists lists_;  // by place; the write comes first, if there is one
     History changed_;
-    boost::container::flat_map<const GlobalMemory::Allocation*, AllocationState> allocations_;
+    std::unordered_map<const GlobalMemory::Allocation*, AllocationState> allocations_;
     size_t shelved_in_gm_ = 0;
     std::vector<Shelf> on_chip_;  // by memory
     bool up_to_date_ = false;

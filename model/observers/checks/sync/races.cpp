@@ -31,12 +31,10 @@ bool writes(AccessKind kind) { return kind == Write || kind == Atomic; }
 
 // An atomic copy brings nothing back, so its core learns nothing from it.
 bool sees_value(const Conflict::Access& access) {
-    return access.kind == Poll || (access.kind == Atomic && access.agent.pipe_id().pipe == Pipe::S);
+    return access.kind == Poll || (access.kind == Atomic && access.agent.pipe() == Pipe::S);
 }
 
-bool same_pipe(Agent one, Agent other) {
-    return one.shares_core_with(other) && one.pipe_id().pipe == other.pipe_id().pipe;
-}
+bool same_pipe(Agent one, Agent other) { return one.shares_core_with(other) && one.pipe() == other.pipe(); }
 
 Conflict against(const Conflict::Access& earlier, Conflict place) {
     place.earlier = earlier;
@@ -153,7 +151,7 @@ bool Races::put_off_in_gm(Touch& touch, const isa::Region& region) {
     if (mine.kind == Read && histories_.shelve_in_gm(holder, mine, region)) return true;
 
     touch.may_be_cached =
-        mine.agent.pipe_id().pipe == Pipe::S || lines_.any_in(region.address, region.address + region.extent());
+        mine.agent.pipe() == Pipe::S || lines_.any_in(region.address, region.address + region.extent());
     const auto enter_if_clear = [&](History& history) {
         if (may_race(touch.actor, mine.kind, history, isa::Space::GM)) return false;
         const uint64_t bytes = shape_of(region).bytes;
@@ -257,7 +255,7 @@ bool Races::enter(const Touch& touch, const Conflict& place, History& history) {
     if (touch.released) {
         // Whoever sees the sum has seen every update in it.
         AccessTable& accesses = histories_.accesses();
-        auto all = actor.agent.pipe_id().pipe != Pipe::S ? accesses.released_by(write) : std::nullopt;
+        auto all = actor.agent.pipe() != Pipe::S ? accesses.released_by(write) : std::nullopt;
         if (all) all->learn(*touch.released);
         write = accesses.with_release(write, all ? *all : *touch.released);
     }
@@ -290,7 +288,7 @@ bool Races::check_write(const Actor& actor, const Conflict& place, History& hist
     const KeptAccess last = history.write;
     auto& since = history.since;
     const bool wrote_them = last.agent == actor.agent && last.epoch == actor.epoch;
-    if (wrote_them && actor.agent.pipe_id().pipe != Pipe::S) return true;
+    if (wrote_them && actor.agent.pipe() != Pipe::S) return true;
 
     const auto races_with = [&](const Access& earlier) { return unordered(actor, earlier, place.memory.space); };
     const auto drop_if = [&](const auto& test) {
@@ -337,7 +335,7 @@ bool Races::unordered(const Actor& actor, const Access& earlier, isa::Space spac
     if (space != isa::Space::GM && earlier.agent.block != actor.agent.block) return false;
     if (actor.known.covers(earlier.agent, earlier.epoch)) return false;
     if (same_pipe(earlier.agent, actor.agent) &&
-        (earlier.epoch == actor.epoch || pipe_keeps_order(actor.agent.pipe_id().pipe, earlier.kind, space))) {
+        (earlier.epoch == actor.epoch || pipe_keeps_order(actor.agent.pipe(), earlier.kind, space))) {
         return false;
     }
     if (!in_hand_.auto_synchronised || !earlier.agent.shares_core_with(actor.agent)) return true;

@@ -66,6 +66,7 @@ void ThreadRaces::check(const InHand& in_hand) {
         for_each_lane(access.lanes,
                       [&](uint32_t lane) { pages_.at(access.addresses[lane]).prefetch(kOwn, access.addresses[lane]); });
     }
+    if (kKind == AccessKind::Read && is_run && fold_read(in_hand)) return;
     const auto visit = [&](Touch touch) {
         ShadowPage& page = pages_.at(touch.place);
         if (kKind != AccessKind::Read && !page.written) note_first_write(in_hand, page, touch.place);
@@ -82,6 +83,14 @@ void ThreadRaces::check(const InHand& in_hand) {
         for_each_piece(in_hand.base + access.addresses[lane], access.bytes,
                        [&](uint64_t place, uint64_t bytes) { visit({lane, place, bytes}); });
     });
+}
+
+bool ThreadRaces::fold_read(const InHand& in_hand) {
+    const uint64_t place = in_hand.base + in_hand.instruction.addresses[0];
+    ShadowPage& page = pages_.at(place);
+    if (page.written) return false;
+    if (page.call != in_hand.stamp.call || !page.reviewed) review(in_hand, page, place);
+    return !page.contested && page.fold_read(place, in_hand.instruction.bytes, in_hand.first_lane);
 }
 
 [[gnu::always_inline]] inline void ThreadRaces::read_or_update(const InHand& in_hand, Touch touch, ShadowPage& page,

@@ -55,6 +55,7 @@ private:
 
     template <AccessKind kKind>
     void check(const InHand& in_hand);
+    bool fold_read(const InHand& in_hand);
     void review(const InHand& in_hand, ShadowPage& page, uint64_t place);
     void note_first_write(const InHand& in_hand, ShadowPage& page, uint64_t place);
     void read_or_update(const InHand& in_hand, Touch touch, ShadowPage& page, uint32_t cell, ShadowPage::Plane own);

@@ -11,7 +11,7 @@
 namespace davsim::model {
 
 // A cell stands for as many bytes as the narrowest access so far, and a plane takes memory once it is used. So an
-// array of floats that is only read costs about its own size.
+// array of floats that is only read costs at most about its own size.
 class ShadowPage {
 public:
     // Of the reads and updates since the write, the latest is kept, and the one that is the least ordered before it.
@@ -28,8 +28,32 @@ public:
     uint32_t cell_bytes() const { return 1U << shift_; }
     // Splits the cells, until these bytes make whole ones.
     void fit(uint64_t place, uint64_t bytes) {
+        unfold();
         if (((place | bytes) & (cell_bytes() - 1)) != 0) [[unlikely]]
             split(std::countr_zero(place | bytes));
+    }
+
+    // Most pages of an input are read once, by whole warps. Such reads are *folded* into a word for each warp. False if
+    // this one, of `bytes` for each lane in turn, cannot be. The page must not have been written.
+    bool fold_read(uint64_t place, uint32_t bytes, ThreadAccess first_lane) {
+        if (has(kRead) || !std::has_single_bit(bytes) || place % (uint64_t{bytes} * isa::kWarpLanes) != 0) return false;
+        if (!folded_ && bytes < cell_bytes()) shift_ = std::countr_zero(bytes);
+        if (bytes != cell_bytes()) return false;
+        if (!folded_) folded_ = std::make_unique<uint32_t[]>((kPageBytes >> shift_) / isa::kWarpLanes);
+        ThreadAccess& read = folded_[cells_of(place, bytes).first / isa::kWarpLanes];
+        if (read != 0) return false;
+        read = first_lane;
+        return true;
+    }
+    // Before the planes are used.
+    void unfold() {
+        if (!folded_) [[likely]]
+            return;
+        const Values folded = std::move(folded_);
+        for (uint32_t cell = 0; cell < kPageBytes >> shift_; ++cell) {
+            const ThreadAccess first_lane = folded[cell / isa::kWarpLanes];
+            if (first_lane != 0) at(kRead, cell) = first_lane + cell % isa::kWarpLanes;
+        }
     }
 
     bool has(Plane plane) const { return planes_[plane] != nullptr; }
@@ -70,6 +94,7 @@ private:
 
     uint8_t shift_ = 5;
     std::array<Values, kPlanes> planes_;
+    Values folded_;
 };
 
 }  // namespace davsim::model

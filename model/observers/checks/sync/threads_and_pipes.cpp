@@ -160,6 +160,7 @@ void ThreadRaces::check_pipe(const Actor& actor, const Conflict& place, bool pas
     const AccessKind kind = place.later.kind;
     const PipeId id = actor.agent.pipe_id();
     const bool in_gm = place.memory.space == isa::Space::GM;
+    page.unfold();
     const auto [first, last] = page.cells_of(begin, place.bytes);
     for (const ShadowPage::Plane plane : {kWrite, kUpdate, kOtherUpdate, kRead, kOtherRead}) {
         Moment checked = 0;

@@ -52,12 +52,6 @@ struct VectorClock::Node {
     std::array<Tree, kChildren> children = {};
 };
 
-PipeId Agent::pipe_id() const {
-    const uint32_t slot = index % kPerCore;
-    const isa::Pipe pipe = slot == kFix ? isa::Pipe::FIX : slot == kScalarStores ? isa::Pipe::S : isa::Pipe(slot);
-    return {CoreId::at(core_index()), pipe};
-}
-
 Epoch VectorClock::far_epoch(Agent agent) const {
     const Node* node = Node::find(far_.get(), agent.block);
     return node != nullptr ? node->epochs[agent.slot()] : 0;

@@ -22,7 +22,11 @@ struct Agent {
     bool shares_core_with(Agent other) const { return block == other.block && core_index() == other.core_index(); }
     uint32_t slot() const { return index % kPerCluster; }
     uint32_t core_index() const { return index / kPerCore; }
-    PipeId pipe_id() const;
+    isa::Pipe pipe() const {
+        const uint32_t own = index % kPerCore;
+        return own == kFix ? isa::Pipe::FIX : own == kScalarStores ? isa::Pipe::S : isa::Pipe(own);
+    }
+    PipeId pipe_id() const { return {CoreId::at(core_index()), pipe()}; }
 
     bool operator==(const Agent&) const = default;
 
