@@ -39,8 +39,16 @@ std::string_view name_of(RegisterKind kind) {
                 fmt::format("{} needs {} but is given {}", describe(instruction), name_of(wanted), name_of(given)));
 }
 
+// The kinds of the operands that this form reads.
+OperandKinds operands_read(const VectorInstruction& instruction) {
+    const VectorOpInfo& row = info(instruction.op);
+    OperandKinds read = row.operands;
+    if (read.c == RegisterKind::Vector && !instruction.merging && !row.accumulates) read.c = RegisterKind::None;
+    return read;
+}
+
 // `kinds` is indexed by Value and ends with the results of the previous instruction.
-[[gnu::always_inline]] inline OperandValues checked_operands(const VectorInstruction& instruction,
+[[gnu::always_inline]] inline OperandValues checked_operands(const VectorInstruction& instruction, OperandKinds read,
                                                              std::span<const RegisterKind> kinds) {
     const auto check = [&](Value value, RegisterKind wanted) {
         if (wanted == RegisterKind::None || value == kUnwritten) return kUnwritten;
@@ -48,11 +56,8 @@ std::string_view name_of(RegisterKind kind) {
         if (given != wanted) throw_wrong_operand(instruction, wanted, given);
         return value;
     };
-    const VectorOpInfo& row = info(instruction.op);
-    const OperandKinds& wanted = row.operands;
-    const bool reads_c = wanted.c != RegisterKind::Vector || instruction.merging || row.accumulates;
-    return {check(instruction.a, wanted.a), check(instruction.b, wanted.b),
-            reads_c ? check(instruction.c, wanted.c) : kUnwritten, check(instruction.mask, wanted.mask)};
+    return {check(instruction.a, read.a), check(instruction.b, read.b), check(instruction.c, read.c),
+            check(instruction.mask, read.mask)};
 }
 
 [[noreturn]] void throw_unsupported(const VectorInstruction& instruction) {
@@ -114,47 +119,34 @@ private:
     uint32_t count_ = Slots::kZero + 1;
 };
 
-// A loop has few forms, and choosing among the semantics takes longer than most of them do.
-class RecentSemantics {
-public:
-    Semantics of(const VectorInstruction& instruction) {
-        const uint64_t form = form_of(instruction);
-        Entry& entry = entries_[form * 0x9E3779B97F4A7C15 >> (64 - kBits)];
-        if (entry.form != form) entry = {form, checked_semantics(instruction)};
-        return entry.semantics;
-    }
-
-private:
-    static constexpr int kBits = 7;
-
-    // At first each is that of a plain mem_bar.
-    struct Entry {
-        uint64_t form = form_of({.op = VectorOp::MemBar});
-        Semantics semantics = nullptr;
-    };
-
-    std::array<Entry, 1 << kBits> entries_;
+struct Binding {
+    Semantics semantics;
+    OperandKinds read;
+    RegisterKind first_result, second_result;
 };
+
+Binding binding_of(const VectorInstruction& form) {
+    const VectorOpInfo& row = info(form.op);
+    return {checked_semantics(form), operands_read(form), row.first_result, row.second_result};
+}
 
 // Their slots hold values.
 std::vector<VectorStep> steps_of(std::span<const VectorInstruction> instructions) {
     std::vector<RegisterKind> kinds(result_of(instructions.size()), RegisterKind::None);
     std::vector<VectorStep> steps;
     steps.reserve(instructions.size());
-    RecentSemantics recent;
+    ByForm<Binding> bindings;
     for (uint32_t index = 0; index < instructions.size(); ++index) {
         const VectorInstruction& instruction = instructions[index];
         try {
-            const Semantics semantics = recent.of(instruction);
+            const auto [semantics, read, first_result, second_result] = bindings.of(instruction, binding_of);
             if (semantics == nullptr) continue;
-            const auto [a, b, c, mask] = checked_operands(instruction, std::span(kinds).first(result_of(index)));
-            const VectorOpInfo& row = info(instruction.op);
+            const auto [a, b, c, mask] = checked_operands(instruction, read, std::span(kinds).first(result_of(index)));
             const auto define = [&](uint32_t which, RegisterKind kind) {
                 kinds[result_of(index, which)] = kind;
                 return kind == RegisterKind::None ? kUnwritten : result_of(index, which);
             };
-            steps.push_back(
-                {semantics, index, {define(0, row.first_result), define(1, row.second_result), a, b, c, mask}});
+            steps.push_back({semantics, index, {define(0, first_result), define(1, second_result), a, b, c, mask}});
         } catch (Fault& fault) {
             fault.instruction = index;
             throw;
@@ -303,7 +295,7 @@ void VectorInterpreter::step(const VectorInstruction& instruction, std::span<std
         const Semantics semantics = checked_semantics(instruction);
         if (watcher != nullptr) report_if_barrier(instruction, *watcher);
         if (semantics == nullptr) return;
-        const auto [a, b, c, mask] = checked_operands(instruction, kinds_);
+        const auto [a, b, c, mask] = checked_operands(instruction, operands_read(instruction), kinds_);
         const VectorOpInfo& row = info(instruction.op);
         kinds_[first] = row.first_result;
         kinds_[first + 1] = row.second_result;

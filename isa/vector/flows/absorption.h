@@ -5,6 +5,7 @@
 
 #include "isa/formats/types.h"
 #include "isa/vector/flows/flows.h"
+#include "isa/vector/table/table.h"
 
 namespace davsim::isa {
 
@@ -22,19 +23,16 @@ std::optional<Absorption> absorption_of(const VectorInstruction& instruction);
 bool scalar_absorbs(const VectorInstruction& instruction);
 
 // Whether operands a and b make no difference, as in x ^ x, and in an integer x - x or x * 0. A float may be NaN.
-inline bool cancels(const Call& call) {
+inline bool may_cancel(const VectorInstruction& form) {
     using enum VectorOp;
+    const VectorOp op = form.op;
+    if (op == Vxor || op == Pxor) return true;
+    return is_integer(form.type) && (op == Vsub || op == Vmuls || op == Vaxpy || op == Vmins || op == Vmaxs);
+}
+inline bool cancels(const Call& call) {
     const VectorInstruction& instruction = *call.instruction;
-    switch (instruction.op) {
-        case Vxor:
-        case Pxor: return call.a == call.b;
-        case Vsub: return call.a == call.b && is_integer(instruction.type);
-        case Vmuls:
-        case Vaxpy:
-        case Vmins:
-        case Vmaxs: return is_integer(instruction.type) && scalar_absorbs(instruction);
-        default: return false;
-    }
+    if (!may_cancel(instruction)) return false;
+    return info(instruction.op).operands.b == RegisterKind::None ? scalar_absorbs(instruction) : call.a == call.b;
 }
 
 }  // namespace davsim::isa

@@ -30,6 +30,11 @@ struct FlowKey {
     uint8_t flags = 0;
 };
 
+// Whether all calls of this form have one key, given one MaskValue.
+inline bool key_follows_from_form(const VectorInstruction& form) {
+    return info(form.op).op_class == VectorClass::Compute && form.op != VectorOp::Vselr && !may_cancel(form);
+}
+
 // Nothing if indices, AR or the end of UB have a say too. The key of all zeros belongs to no instruction.
 [[gnu::always_inline]] inline std::optional<FlowKey> flow_key(const Call& call, MaskValue mask) {
     using enum VectorOp;

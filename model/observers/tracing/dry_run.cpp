@@ -31,6 +31,7 @@ bool trace_without_data(const isa::VectorProgram& program, isa::Ctrl ctrl, uint3
         for (const auto& [semantics, index, slots] : program.steps()) {
             pass_barriers_before(index);
             call.instruction = &code[next++];
+            if (trace.skim(index, *call.instruction, slots)) continue;
             call.result = &registers[slots.result];
             call.second_result = &registers[slots.second_result];
             call.a = &registers[slots.a];

@@ -39,6 +39,13 @@ public:
 
     size_t size() const { return shapes.size() + masks.size() + needs.size(); }
 
+    // Of a computation whose key follows from its form, under the mask that it last had.
+    struct Latest {
+        uint32_t mask_number;
+        Found found;
+    };
+
+    isa::ByForm<Latest> latest;
     FlowShapes shapes;
     Interned<isa::Register> masks;
     NeedsCache needs{shapes};

@@ -65,7 +65,7 @@ bool VectorTrace::subtracts_twins(const isa::VectorInstruction& instruction, con
 uint32_t VectorTrace::widest_mask(const isa::Call& call, uint32_t slot) {
     Value& mask = values_[slot];
     if (mask.varies) return mask.compared;
-    if (mask.as_mask == kNoMask) mask.as_mask = known_->masks.number_of(*call.mask);
+    if (mask.as_mask == kUnnumbered) mask.as_mask = known_->masks.number_of(*call.mask);
     return mask.as_mask;
 }
 
@@ -79,6 +79,8 @@ uint32_t VectorTrace::widest_mask(const isa::Call& call, uint32_t slot) {
     KnownFlows::Found found{};
     if (key && !(key->mask_counts() && mask_varies)) {
         found = known_->find(call, mask, *key, key->mask_counts() ? widest_mask(call, step.slots.mask) : kNoMask);
+        if (isa::key_follows_from_form(*call.instruction) && op != Vcmp && op != Vcmps)
+            known_->latest.keep(key->form, {values_[step.slots.mask].as_mask, found});
     } else if (const uint32_t compared = values_[step.slots.mask].compared;
                mask_varies && compared != kNoMask && (op == Chistv2 || op == Dhistv2)) {
         // A histogram takes nothing from its inactive lanes.
@@ -109,20 +111,41 @@ void VectorTrace::record(uint32_t index, const isa::Call& call, const isa::Slots
         .kind = op == ScalarStore ? Step::Kind::ScalarStore : Step::Kind::Instruction, .index = index, .slots = slots};
     find_flows(call, step);
 
-    // The slot that stands for unwritten registers is there from the start, and counts as varying.
-    isa::Ports varying = isa::bit_of(Port::Ub);
-    for (const Port port : kOperandPorts) varying |= values_[slot_of(slots, port)].varies ? isa::bit_of(port) : 0;
+    const isa::Ports varying = varying_operands(slots) | isa::bit_of(Port::Ub);
     step.varying &= varying;
     depends_on_data_ |= (step.steering & varying) != 0;
-    steps_.push_back(step);
+    add_step(step, op == Vcmp || op == Vcmps ? widest_mask(call, slots.mask) : kNoMask);
+    if (carrier_) carry_marks(call, steps_.back());
+}
 
-    const uint32_t compared = op == Vcmp || op == Vcmps ? widest_mask(call, slots.mask) : kNoMask;
-    for (const uint32_t slot : {slots.result, slots.second_result}) {
+bool VectorTrace::skim(uint32_t index, const isa::VectorInstruction& instruction, const isa::Slots& slots) {
+    const KnownFlows::Latest* latest = known_->latest.find(isa::form_of(instruction));
+    if (latest == nullptr || latest->mask_number != values_[slots.mask].as_mask || twins_) return false;
+    const auto [shape, base, steering, sources] = latest->found;
+    const isa::Ports varying = varying_operands(slots);
+    if ((sources & varying) == 0 || (steering & varying) != 0) return false;
+    previous_load_.reset();
+    add_step(
+        {Step::Kind::Instruction, {}, steering, static_cast<isa::Ports>(sources & varying), index, shape, base, slots},
+        kNoMask);
+    return true;
+}
+
+// The slot that stands for unwritten registers counts as varying.
+inline isa::Ports VectorTrace::varying_operands(const isa::Slots& slots) const {
+    isa::Ports varying = 0;
+    for (const Port port : kOperandPorts) varying |= values_[slot_of(slots, port)].varies ? isa::bit_of(port) : 0;
+    return varying;
+}
+
+[[gnu::always_inline]] inline void VectorTrace::add_step(const Step& step, uint32_t compared) {
+    steps_.push_back(step);
+    const bool varies = step.varying != 0;
+    for (const uint32_t slot : {step.slots.result, step.slots.second_result}) {
         if (slot == isa::Slots::kZero) continue;
         if (slot >= values_.size()) values_.resize(slot + 1);
-        values_[slot] = {.varies = step.varying != 0, .compared = compared};
+        values_[slot] = {varies, varies ? kNoMask : kUnnumbered, compared};
     }
-    if (carrier_) carry_marks(call, steps_.back());
 }
 
 void VectorTrace::carry_marks(const isa::Call& call, const Step& step) {

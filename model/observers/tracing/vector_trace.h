@@ -68,6 +68,9 @@ public:
     StrayEffects follow(std::span<const isa::Site* const> sites, std::span<const Stray> strays,
                         uint32_t ub_bytes) const;
 
+    // In place of executed(), and quicker, for a trace without marks: takes a computation on loaded data that is like
+    // the last of its form. It needs no values. False if the instruction is anything else.
+    bool skim(uint32_t index, const isa::VectorInstruction& instruction, const isa::Slots& slots);
     void executed(uint32_t index, const isa::Call& issued, const isa::Slots& slots) override;
     void barrier(isa::Barrier barrier) override;
 
@@ -90,20 +93,21 @@ private:
         const isa::Site* site;
     };
 
-    static constexpr uint32_t kNoMask = UINT32_MAX;
+    static constexpr uint32_t kNoMask = UINT32_MAX, kUnnumbered = kNoMask - 1;
 
     // What is known of the value in a slot. Masks are by their numbers in KnownFlows.
     struct Value {
         bool varies = true;
-        // For a constant that has served as a mask, itself. For the result of a comparison, the lanes that were
-        // compared. No data can set another.
-        uint32_t as_mask = kNoMask, compared = kNoMask;
+        uint32_t as_mask = kNoMask;   // of a constant, which gets its number when it first serves as one
+        uint32_t compared = kNoMask;  // of a comparison's result, the lanes that were compared: no data can set another
     };
 
     bool subtracts_twins(const isa::VectorInstruction& instruction, const isa::Slots& slots);
     void record(uint32_t index, const isa::Call& call, const isa::Slots& slots);
     uint32_t widest_mask(const isa::Call& call, uint32_t slot);
     void find_flows(const isa::Call& call, Step& step);
+    isa::Ports varying_operands(const isa::Slots& slots) const;
+    void add_step(const Step& step, uint32_t compared);
     void carry_marks(const isa::Call& call, const Step& step);
 
     std::shared_ptr<KnownFlows> known_;

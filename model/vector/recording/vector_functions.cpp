@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "isa/formats/types.h"
+#include "isa/vector/table/form.h"
 
 namespace davsim::model {
 namespace {
@@ -41,38 +42,50 @@ void merge(std::vector<isa::Region>& regions) {
     regions = std::move(merged);
 }
 
-VectorFunction::Arithmetic arithmetic_of(std::span<const isa::VectorInstruction> instructions) {
-    VectorFunction::Arithmetic arithmetic;
-    for (const isa::VectorInstruction& instruction : instructions) {
-        const isa::VectorOpInfo& info = isa::info(instruction.op);
-        using enum isa::VectorFamily;
-        if (info.op_class == isa::VectorClass::Load || info.op_class == isa::VectorClass::Store) ++arithmetic.accesses;
-        if (info.op_class != isa::VectorClass::Compute) continue;
-        if (info.family == Predicates || info.family == PredicateMoves || info.family == Streams) continue;
-        ++arithmetic.instructions;
-        const uint32_t lane = std::max({1U, isa::bytes_of(instruction.type), isa::bytes_of(instruction.source_type)});
-        arithmetic.operations += isa::kRegisterBytes >> std::countr_zero(lane);
-    }
-    return arithmetic;
+// Of a load or a store.
+isa::Region region_of(const isa::VectorInstruction& access) {
+    constexpr uint64_t kAnywhereAfter = UINT32_MAX;
+    const isa::VectorFootprint runs = isa::footprint(access);
+    if (runs.count > 0) return {{isa::Space::UB}, runs.address, (runs.count - 1) * runs.stride + runs.bytes};
+    // Indices and AR only add to an address, but an unaligned store may write out the start of its block.
+    const bool is_unaligned = isa::info(access.op).first_result == isa::RegisterKind::Align;
+    return {{isa::Space::UB}, access.address - (is_unaligned ? access.address % isa::kBlockBytes : 0), kAnywhereAfter};
 }
 
-isa::Footprint reach_of(std::span<const isa::VectorInstruction> instructions) {
-    constexpr uint64_t kAnywhereAfter = UINT32_MAX;
+// 0 for an instruction that does not count as arithmetic.
+uint32_t operations_of(const isa::VectorInstruction& computation) {
+    using enum isa::VectorFamily;
+    const isa::VectorFamily family = isa::info(computation.op).family;
+    if (family == Predicates || family == PredicateMoves || family == Streams) return 0;
+    return isa::kRegisterBytes /
+           std::max({1U, isa::bytes_of(computation.type), isa::bytes_of(computation.source_type)});
+}
+
+struct Summary {
+    uint64_t instructions = 0;
+    VectorFunction::Arithmetic arithmetic;
     isa::Footprint reach;
-    for (const isa::VectorInstruction& instruction : instructions) {
+};
+
+Summary summary_of(std::span<const isa::VectorInstruction> code) {
+    Summary summary;
+    isa::ByForm<uint32_t> operations;
+    for (const isa::VectorInstruction& instruction : code) {
         const isa::VectorClass kind = isa::info(instruction.op).op_class;
-        if (kind != isa::VectorClass::Load && kind != isa::VectorClass::Store) continue;
-        const isa::VectorFootprint runs = isa::footprint(instruction);
-        // Indices and AR only add to an address, but an unaligned store may write out the start of its block.
-        isa::Region region{{isa::Space::UB}, instruction.address, kAnywhereAfter};
-        if (isa::info(instruction.op).first_result == isa::RegisterKind::Align)
-            region.address -= region.address % isa::kBlockBytes;
-        if (runs.count > 0) region = {{isa::Space::UB}, runs.address, (runs.count - 1) * runs.stride + runs.bytes};
-        (kind == isa::VectorClass::Load ? reach.reads : reach.writes).push_back(region);
+        if (kind != isa::VectorClass::Marker) ++summary.instructions;
+        if (kind == isa::VectorClass::Compute) {
+            const uint32_t lanes = operations.of(instruction, operations_of);
+            summary.arithmetic.instructions += lanes > 0 ? 1 : 0;
+            summary.arithmetic.operations += lanes;
+        } else if (kind == isa::VectorClass::Load || kind == isa::VectorClass::Store) {
+            ++summary.arithmetic.accesses;
+            (kind == isa::VectorClass::Load ? summary.reach.reads : summary.reach.writes)
+                .push_back(region_of(instruction));
+        }
     }
-    merge(reach.reads);
-    merge(reach.writes);
-    return reach;
+    merge(summary.reach.reads);
+    merge(summary.reach.writes);
+    return summary;
 }
 
 }  // namespace
@@ -92,16 +105,15 @@ std::shared_ptr<const VectorFunction> VectorFunctions::find_or_make(const Record
     const std::span<const isa::VectorInstruction> code = recording.instructions();
     isa::VectorProgram program({code.begin(), code.end()});
     const Cycles cycles = timed_ ? schedules_.cycles_of_recording(code) : code.size() + 1;
-    const uint64_t instructions = std::ranges::count_if(
-        code, [](const auto& instruction) { return isa::info(instruction.op).op_class != isa::VectorClass::Marker; });
+    Summary summary = summary_of(code);
     auto function = std::make_shared<const VectorFunction>(
         VectorFunction{recording.site,
                        {recording.sites.data(), recording.sites.data() + code.size()},
                        std::move(program),
                        cycles,
-                       instructions,
-                       arithmetic_of(code),
-                       reach_of(code)});
+                       summary.instructions,
+                       summary.arithmetic,
+                       std::move(summary.reach)});
 
     if (known_instructions_ > kMostKnownInstructions) {
         known_.clear();

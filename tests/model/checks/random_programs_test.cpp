@@ -211,14 +211,17 @@ void check_shortcuts(Generator& generator, const std::shared_ptr<KnownFlows>& kn
     RegisterFile registers;
     program.run(std::as_writable_bytes(std::span(ub)), {}, registers, &keys);
 
-    VectorTrace trace(nullptr, known);
-    REQUIRE(trace_without_data(program, {}, kUbBytes, trace) == !real.depends_on_data);
-    if (real.depends_on_data) return;
-    const VectorAccesses dry = function.accesses(trace);
-    REQUIRE(text_of(dry.reads) == text_of(real.reads));
-    REQUIRE(text_of(dry.writes) == text_of(real.writes));
-    REQUIRE(dry.hazards.size() == real.hazards.size());
-    REQUIRE(dry.uses_unwritten_register == real.uses_unwritten_register);
+    // The second finds what the first has left.
+    for (int run = 0; run < 2; ++run) {
+        VectorTrace trace(nullptr, known);
+        REQUIRE(trace_without_data(program, {}, kUbBytes, trace) == !real.depends_on_data);
+        if (real.depends_on_data) continue;
+        const VectorAccesses dry = function.accesses(trace);
+        REQUIRE(text_of(dry.reads) == text_of(real.reads));
+        REQUIRE(text_of(dry.writes) == text_of(real.writes));
+        REQUIRE(dry.hazards.size() == real.hazards.size());
+        REQUIRE(dry.uses_unwritten_register == real.uses_unwritten_register);
+    }
 }
 
 void check_marks(Generator& generator) {

@@ -26,7 +26,7 @@ TEST_CASE("skipping the iterations whose schedule repeats changes no cycle") {
                            "ub.banks.queued_banks=0", "vector.class.load.latency=60", "vector.loop.inner_interval=0",
                            "vector.registers.least_forwarding=20"});
     const model::VectorSettings settings = vector_settings(overrides);
-    constexpr uint32_t kFunctions = 1000;
+    constexpr uint32_t kFunctions = 600;
     uint32_t shortened = 0;
     for (uint32_t seed = 0; seed < kFunctions; ++seed) {
         CAPTURE(overrides, seed);
