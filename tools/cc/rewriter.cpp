@@ -29,6 +29,7 @@ std::vector<Token> lex(const std::string& text) {
     clang::Lexer lexer({}, language, text.data(), text.data(), text.data() + text.size());
 
     std::vector<Token> tokens;
+    tokens.reserve(text.size() / 6);
     const char* previous_end = text.data();
     for (clang::Token token; tokens.empty() || tokens.back().kind != clang::tok::eof;) {
         lexer.LexFromRawLexer(token);
@@ -51,6 +52,7 @@ public:
 
     std::string run() {
         for (size_t at = 0; at < tokens_.size(); ++at) {
+            if (!may_start_a_rule(tokens_[at])) continue;
             if (is(at, {"["})) rewrite_execution_space(at);
             if (is(at, {"block_local", "workgroup_local"})) rewrite_storage(at);
             if (is(at, {"<<<"}) && !is(at - 1, {"operator"})) rewrite_launch(at);
@@ -66,11 +68,21 @@ public:
             if (is(at, {"asm", "__asm", "__asm__"})) rewrite_assembly(at);
         }
         std::string result;
-        for (const Token& token : tokens_) result.append(token.gap).append(token.output);
-        return result;
+        const char* copied = tokens_.front().gap.data();
+        for (const Token& token : tokens_) {
+            if (token.output == token.text) continue;
+            result.append(copied, token.text.data()).append(token.output);
+            copied = token.text.data() + token.text.size();
+        }
+        return result.append(copied, tokens_.back().text.data() + tokens_.back().text.size());
     }
 
 private:
+    static bool may_start_a_rule(const Token& token) {
+        return token.kind == clang::tok::raw_identifier || token.kind == clang::tok::l_square ||
+               token.kind == clang::tok::lesslessless;
+    }
+
     // Positions before the first token wrap round, and like those after the last they match nothing.
     bool is(size_t at, Words words) const {
         return at < tokens_.size() && std::ranges::find(words, tokens_[at].text) != words.end();
