@@ -28,11 +28,11 @@ fs::path path_in(const char* variable) {
     return value ? value : "";
 }
 
-fs::path cache_path() {
+std::optional<fs::path> cache_path() {
     if (const fs::path own = path_in("DAVSIM_CACHE"); !own.empty()) return fs::absolute(own);
     if (const fs::path all = path_in("XDG_CACHE_HOME"); all.is_absolute()) return all / "davsim";
     if (const fs::path home = path_in("HOME"); home.is_absolute()) return home / ".cache/davsim";
-    throw std::runtime_error("there is no place for compiled kernels; set DAVSIM_CACHE to a folder");
+    return std::nullopt;
 }
 
 uint64_t cache_size() {
@@ -66,7 +66,7 @@ bool is_output_suffix(std::string_view suffix) {
 std::optional<fs::path> lock_of(const fs::path& file) {
     const std::string name = file.filename(), suffix = suffix_of(file);
     const size_t mark = suffix.starts_with(kOnceMark) ? std::strlen(kOnceMark) : 0;
-    if (is_output_suffix(suffix.substr(mark)) || suffix == kNoteSuffix) return file;
+    if (is_output_suffix(suffix.substr(mark)) || suffix == kNoteSuffix || suffix == kPreambleSuffix) return file;
     for (const char* known : {kLockSuffix, kListSuffix, kDraftSuffix, kDraftListSuffix}) {
         if (suffix == known) return file.parent_path() / (name.substr(0, kHashLetters) + kLockSuffix);
     }
@@ -101,6 +101,21 @@ std::vector<CacheEntry> entries_in(const fs::path& folder) {
     entries.reserve(by_lock.size());
     for (auto& [lock, entry] : by_lock) entries.push_back(std::move(entry));
     return entries;
+}
+
+// Until those that count fit. `entries` are sorted by their last use, and one that is dropped has no bytes left.
+void drop_oldest(std::vector<CacheEntry>& entries, uint64_t most_bytes, bool (*counts)(const CacheEntry&)) {
+    uint64_t bytes = 0;
+    for (const CacheEntry& entry : entries) bytes += counts(entry) ? entry.bytes : 0;
+    for (CacheEntry& entry : entries) {
+        if (bytes <= most_bytes) return;
+        const std::optional<CacheLock> lock =
+            counts(entry) && entry.bytes > 0 ? CacheLock::if_free(entry.lock) : std::nullopt;
+        if (!lock) continue;
+        for (const fs::path& file : entry.files) unlink(file.c_str());
+        unlink(entry.lock.c_str());
+        bytes -= std::exchange(entry.bytes, 0);
+    }
 }
 
 }  // namespace
@@ -148,21 +163,22 @@ std::optional<CacheLock> CacheLock::if_free(const fs::path& file) {
     return take(file, file.extension() == kLockSuffix ? O_RDWR | O_CREAT : O_RDWR, LOCK_EX | LOCK_NB);
 }
 
-CacheFolder CacheFolder::from_environment() { return {cache_path(), cache_size()}; }
+CacheFolder CacheFolder::from_environment() {
+    if (std::optional<CacheFolder> folder = if_named()) return std::move(*folder);
+    throw std::runtime_error("there is no place for compiled kernels; set DAVSIM_CACHE to a folder");
+}
+
+std::optional<CacheFolder> CacheFolder::if_named(const fs::path& folder) {
+    const std::optional<fs::path> path = folder.empty() ? cache_path() : fs::absolute(folder);
+    return path ? std::optional(CacheFolder{*path, cache_size()}) : std::nullopt;
+}
 
 void CacheFolder::trim() const {
     std::vector<CacheEntry> entries = entries_in(path);
     std::ranges::sort(entries, {}, &CacheEntry::last_use);
-    uint64_t bytes = 0;
-    for (const CacheEntry& entry : entries) bytes += entry.bytes;
-    for (const CacheEntry& entry : entries) {
-        if (bytes <= most_bytes) return;
-        const std::optional<CacheLock> lock = CacheLock::if_free(entry.lock);
-        if (!lock) continue;
-        for (const fs::path& file : entry.files) unlink(file.c_str());
-        unlink(entry.lock.c_str());
-        bytes -= entry.bytes;
-    }
+    const auto is_preamble = [](const CacheEntry& entry) { return entry.lock.extension() == kPreambleSuffix; };
+    drop_oldest(entries, most_preamble_bytes(), is_preamble);
+    drop_oldest(entries, most_bytes, [](const CacheEntry&) { return true; });
 }
 
 }  // namespace davsim::cache

@@ -12,6 +12,7 @@ inline constexpr const char* kBinarySuffix = ".so";
 inline constexpr const char* kObjectSuffix = ".o";
 inline constexpr const char* kPrecompiledSuffix = ".pch";
 inline constexpr const char* kSourceSuffix = ".cpp";
+inline constexpr const char* kPreambleSuffix = ".preamble";
 inline constexpr const char* kNoteSuffix = ".note";
 inline constexpr const char* kOnceMark = ".once";    // before the suffix of an output that no later run may take
 inline constexpr const char* kLockSuffix = ".lock";  // stands for the three below
@@ -46,8 +47,14 @@ private:
 struct CacheFolder {
     // Throws if the variables name no folder, or no size.
     static CacheFolder from_environment();
+    // Likewise, but empty if they name no folder. `folder` wins over them, unless it is empty.
+    static std::optional<CacheFolder> if_named(const std::filesystem::path& folder = {});
 
-    // Removes what has gone unused longest until the rest fits. It leaves what is in use, and what is not davsim's.
+    // Preambles are large and soon made again, so they must not crowd out the binaries.
+    uint64_t most_preamble_bytes() const { return most_bytes / 2; }
+
+    // Removes what has gone unused longest until the preambles fit, and then the whole. It leaves what is in use, and
+    // what is not davsim's.
     void trim() const;
 
     std::filesystem::path path;

@@ -62,7 +62,8 @@ public:
     // Gives the command.
     std::vector<std::string> start() {
         start_ = std::chrono::system_clock::now();
-        std::vector<std::string> command = {compiler_.program_};
+        // It runs in another folder, where a relative DAVSIM_CACHE would mean another cache.
+        std::vector<std::string> command = {compiler_.program_, "--cache=" + compiler_.cache_.path.string()};
         command.insert(command.end(), compilation_.arguments.begin(), compilation_.arguments.end());
         command.insert(command.end(), {"--list-inputs=" + own(kDraftListSuffix).string(), "-o", own(kDraftSuffix)});
         return command;

@@ -66,3 +66,4 @@ target_sources(davsim_cc PRIVATE
     pass/thread_memory.cpp
     pass/thread_registers.cpp
     pass/thread_work.cpp)
+add_subdirectory(preamble)

@@ -15,6 +15,10 @@
 #include "tools/cc/parse_action.h"
 #include "tools/cc/pass/debugging.h"
 #include "tools/cc/pass/lower.h"
+#include "tools/cc/preamble/lookups.h"
+#include "tools/cc/preamble/record.h"
+#include "tools/cc/preamble/resume.h"
+#include "tools/cc/preamble/use_order.h"
 #include "tools/cc/rewritten_files.h"
 #include "tools/cc/source/libraries.h"
 #include "tools/cc/source/tiling_parameter.h"
@@ -46,6 +50,20 @@ bool generates_code(clang::frontend::ActionKind action) {
     return action == EmitObj || action == EmitAssembly || action == EmitLLVM || action == EmitBC;
 }
 
+// One run of Clang's front end. Its messages are held back, since another run may take its place.
+template <typename Action>
+struct Parse {
+    template <typename Setting>
+    Parse(llvm::LLVMContext& context, const Setting& setting) : action(&context, setting) {}
+
+    std::unique_ptr<llvm::MemoryBuffer> preamble;  // which the compiler reads from
+    std::string messages;
+    llvm::raw_string_ostream held_back{messages};
+    clang::CompilerInstance compiler;
+    Action action;
+    bool good = false;
+};
+
 // Parses one source, once for each core type that needs it, and for the host if that sees something else.
 class Parser {
 public:
@@ -59,23 +77,17 @@ public:
     // These give null after errors.
     std::unique_ptr<llvm::Module> parse(Core core) {
         const bool again = first_core_.has_value();
-        std::string messages;
-        llvm::raw_string_ostream held_back(messages);
-        clang::CompilerInstance compiler;
-        if (!prepare(compiler, job_, core_macros(core))) return nullptr;
-        held_back.enable_colors(compiler.getDiagnosticOpts().ShowColors);
-        compiler.getDiagnostics().setClient(new clang::TextDiagnosticPrinter(held_back, &compiler.getDiagnosticOpts()));
-        compiler.setVerboseOutputStream(held_back);
-
-        ParseAction action(&context_, core == first_core_.value_or(core));
-        const bool good = compiler.ExecuteAction(action);
-        awaits_scan_ = !again && !is_scanned_ && action.needs_scan();
+        const auto done = run<ParseAction>(job_, core_macros(core), core == first_core_.value_or(core));
+        if (!done) return nullptr;
+        ParseAction& action = done->action;
+        const bool good = done->good;
+        awaits_scan_ = is_premature(action);
         if (awaits_scan_) return nullptr;
         if (!again && twins_.empty() && !action.sides().twins.empty()) {
             twins_ = action.sides().twins;
             return parse(core);
         }
-        llvm::errs() << messages;
+        llvm::errs() << done->messages;
         hosts_simt_names_.insert(action.hosts_simt_names().keys().begin(), action.hosts_simt_names().keys().end());
         sides_differ_ |= action.sides().differ || !twins_.empty() || !hosts_simt_names_.empty();
         depends_on_core_ = action.depends_on_core();
@@ -117,10 +129,10 @@ public:
         std::vector<const char*> macros(std::begin(kHostMacros), std::end(kHostMacros));
         // The vendor's PTO declares its types only with these.
         if (libraries.pto.starts_with('/')) macros.insert(macros.end(), {"-D__CCE_AICORE__=310", "-DPTO_NPU_ARCH_A5="});
-        clang::CompilerInstance compiler;
-        if (!prepare(compiler, job, macros)) return nullptr;
-        HostParseAction action(&context_, hosts_simt_names_);
-        if (compiler.ExecuteAction(action)) return action.takeModule();
+        const auto done = run<HostParseAction>(job, macros, hosts_simt_names_);
+        if (!done) return nullptr;
+        llvm::errs() << done->messages;
+        if (done->good) return done->action.takeModule();
         llvm::errs() << "note: those errors come from the host's pass, which has no __NPU_ARCH__ or other macro of "
                         "the device\n";
         return nullptr;
@@ -133,19 +145,79 @@ public:
     const Signatures& signatures() const { return signatures_; }
 
 private:
+    // From a preamble if the cache has one that holds, or else whole. Null if the flags are wrong.
+    template <typename Action, typename Setting>
+    std::unique_ptr<Parse<Action>> run(llvm::ArrayRef<const char*> job, std::vector<const char*> macros,
+                                       const Setting& setting) {
+        const std::vector<const char*> fixed = with_fixed_flags(std::move(macros));
+        auto parse = prepare<Action>(job, fixed, setting);
+        if (!parse) return nullptr;
+        const std::optional<PreambleEntry> entry =
+            PreambleEntry::of(parse->compiler, identify(job, fixed), flags_.cache);
+        std::optional<StoredPreamble> stored = entry ? entry->load() : std::nullopt;
+        Resumption resumption = Resumption::Unfit;
+        if (stored && still_holds(stored->preamble, &parse->compiler.getVirtualFileSystem())) {
+            resumption = execute_from(*stored, parse->compiler, parse->action, dependencies_.get());
+            parse->good = resumption == Resumption::Done;
+            if (parse->good || is_premature(parse->action)) {
+                parse->preamble = std::move(stored->file);
+                return parse;
+            }
+            parse = prepare<Action>(job, fixed, setting);
+        }
+
+        clang::CompilerInstance& compiler = parse->compiler;
+        if (dependencies_) compiler.addDependencyCollector(dependencies_);
+        parse->good = entry && resumption == Resumption::Unfit
+                          ? execute_and_record(compiler, parse->action, *entry, own_folder(compiler),
+                                               stored ? stored->preamble.lessons : Lessons())
+                          : compiler.ExecuteAction(parse->action);
+        return parse;
+    }
+
+    // Such a parse is dropped with its messages, and made again after the scan.
+    bool is_premature(const ParseAction& action) const { return !first_core_ && !is_scanned_ && action.needs_scan(); }
+    static bool is_premature(const HostParseAction&) { return false; }
+
     // The settings are always the same, so -O and -g cannot change what is counted or where it stands.
-    bool prepare(clang::CompilerInstance& compiler, llvm::ArrayRef<const char*> job, std::vector<const char*> fixed) {
+    std::vector<const char*> with_fixed_flags(std::vector<const char*> fixed) const {
         fixed.insert(fixed.end(), {"-O2", "-disable-llvm-passes"});
         if (debug_info_ < DebugInfoKind::DebugLineTablesOnly) fixed.push_back("-debug-info-kind=line-tables-only");
         // Clang would describe a class along with its constructor, and a register's has no debug information.
         if (debug_info_ == DebugInfoKind::DebugInfoConstructor) fixed.push_back("-debug-info-kind=limited");
         if (paired_) fixed.push_back(ratio_flag_.c_str());
         if (first_core_) fixed.push_back("-w");  // it would repeat the first parse's warnings
-        if (!configure(compiler, job, fixed, kernel_files(flags_, twins_))) return false;
+        return fixed;
+    }
+
+    template <typename Action, typename Setting>
+    std::unique_ptr<Parse<Action>> prepare(llvm::ArrayRef<const char*> job, llvm::ArrayRef<const char*> fixed,
+                                           const Setting& setting) {
+        auto parse = std::make_unique<Parse<Action>>(context_, setting);
+        clang::CompilerInstance& compiler = parse->compiler;
+        if (!configure(compiler, job, fixed, kernel_files(flags_, twins_))) return nullptr;
         // One list for all parses, since a header may be read in only one.
         compiler.getDependencyOutputOpts().OutputFile.clear();
-        if (dependencies_) compiler.addDependencyCollector(dependencies_);
-        return true;
+        parse->held_back.enable_colors(compiler.getDiagnosticOpts().ShowColors);
+        compiler.getDiagnostics().setClient(
+            new clang::TextDiagnosticPrinter(parse->held_back, &compiler.getDiagnosticOpts()));
+        compiler.setVerboseOutputStream(parse->held_back);
+        return parse;
+    }
+
+    // What tells this parse from the others, apart from the files that it reads.
+    std::vector<std::string> identify(llvm::ArrayRef<const char*> job, llvm::ArrayRef<const char*> fixed) const {
+        std::vector<std::string> words(hosts_simt_names_.keys().begin(), hosts_simt_names_.keys().end());
+        llvm::sort(words);
+        if (!twins_.empty()) words.emplace_back("with twins");
+        llvm::append_range(words, job);
+        llvm::append_range(words, fixed);
+        return words;
+    }
+
+    std::filesystem::path own_folder(const clang::CompilerInstance& compiler) const {
+        if (flags_.is_operator()) return flags_.operator_places.folder;
+        return std::filesystem::path(compiler.getFrontendOpts().Inputs.front().getFile().str()).parent_path();
     }
 
     llvm::ArrayRef<const char*> job_;
@@ -202,6 +274,7 @@ bool generate(clang::CompilerInstance& compiler, const llvm::Module& module) {
     const auto buffer = llvm::MemoryBuffer::getMemBufferCopy(bitcode, module.getSourceFileName());
     compiler.getFrontendOpts().Inputs = {{buffer->getMemBufferRef(), clang::InputKind(clang::Language::LLVM_IR)}};
     compiler.getDependencyOutputOpts() = {};
+    compiler.getFrontendOpts().ShowStats = false;  // they are of a preprocessor, and there is none
     return clang::ExecuteCompilerInvocation(&compiler);
 }
 
@@ -234,6 +307,7 @@ std::optional<bool> compile_job(llvm::ArrayRef<const char*> job, const Flags& fl
             llvm::stripDebugInfo(function);
     }
     refuse_large_frames(compiler, *module);
+    sort_by_first_use(*module);
     return only_checks || generate(compiler, *module);
 }
 

@@ -91,6 +91,8 @@ std::vector<const char*> take_vendor_flags(const std::vector<std::string>& argum
             flags.sets_up_editor = true;
         } else if (flag.consume_front("--list-inputs=")) {
             flags.input_list = flag;
+        } else if (flag.consume_front("--cache=")) {
+            flags.cache = flag;
         } else if (flag == "--help" || flag == "-help" || flag == "-h") {
             flags.help = true;
         } else if (flag == "--cce-disable-vf-stack-reserved-ubuf") {

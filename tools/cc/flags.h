@@ -27,6 +27,7 @@ struct Flags {
     bool sets_up_editor = false;  // `davsim editor`
     std::string tidy;             // the clang-tidy to run instead of compiling
     std::string input_list;       // the file of --list-inputs
+    std::string cache;            // the folder of --cache
 
     bool is_operator() const { return !operator_places.folder.empty(); }
 };

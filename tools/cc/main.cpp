@@ -5,6 +5,7 @@
 #include <clang/Driver/InputInfo.h>
 #include <clang/Driver/Tool.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/Signals.h>
@@ -20,6 +21,7 @@
 #include "tools/cc/flags.h"
 #include "tools/cc/inputs.h"
 #include "tools/cc/outputs.h"
+#include "tools/cc/preamble/record.h"
 #include "tools/cc/source/libraries.h"
 #include "tools/cc/tidy.h"
 
@@ -44,6 +46,9 @@ It takes bisheng's flags and Clang's, among them:
   -I FOLDER       searched before the bundled headers
   --tidy=PROGRAM  run this clang-tidy on the kernel sources instead of compiling
   --list-inputs=FILE  write each path that the build looked at, for a cache
+  --cache=FOLDER  keep precompiled headers there, in place of $DAVSIM_CACHE or ~/.cache/davsim
+
+Large libraries are precompiled, so that the next compilation is quick. DAVSIM_PRECOMPILE=off turns that off.
 
 Examples:
   davsim cc --npu-arch=dav-3510 -O2 softmax.asc -o softmax
@@ -152,6 +157,7 @@ int run(const std::filesystem::path& program, const std::vector<std::string>& ar
     }
     if (arguments.empty()) throw UsageError("no input files; see davsim cc --help");
     add_installation(flags);
+    const auto at_the_end = llvm::make_scope_exit(await_preambles);
     return compile(flags) ? 0 : kBadInput;
 }
 

@@ -41,10 +41,10 @@ private:
 
 }  // namespace
 
-std::unique_ptr<clang::ASTConsumer> ParseAction::CreateASTConsumer(clang::CompilerInstance& compiler,
-                                                                   llvm::StringRef file) {
+ResumableAction::Consumer ParseAction::make_consumer(clang::CompilerInstance& compiler, llvm::StringRef file) {
     watch_side_names(compiler.getPreprocessor(), side_names_);
-    explain_missing_names(compiler.getDiagnostics());
+    // After an error, the whole source is parsed again.
+    if (!earlier_notes()) explain_missing_names(compiler.getDiagnostics());
     compiler.getCodeGenOpts().ClearASTBeforeBackend = false;  // it is read afterwards
     return EmitLLVMOnlyAction::CreateASTConsumer(compiler, file);
 }
@@ -53,7 +53,8 @@ std::unique_ptr<clang::ASTConsumer> ParseAction::CreateASTConsumer(clang::Compil
 void ParseAction::ExecuteAction() {
     EmitLLVMOnlyAction::ExecuteAction();
     clang::CompilerInstance& compiler = getCompilerInstance();
-    sides_ = compare_sides(compiler.getSema(), side_names_);
+    sides_ = compare_sides(compiler.getSema(), side_names_, earlier_notes().has_value());
+    sides_.differ |= earlier_notes() && earlier_notes()->sides_differ;
     if (compiler.getDiagnostics().hasErrorOccurred() || !sides_.twins.empty()) return;
     check_device_code(*getCodeGenerator(),
                       compiler.getPreprocessor().isMacroDefined(llvm::StringRef(kSimtKernelsFlag).substr(2)));
@@ -65,6 +66,20 @@ void ParseAction::ExecuteAction() {
     record_narrowed_constants(*getCodeGenerator());
     read_dump_switch(compiler.getPreprocessor(), *getCodeGenerator()->GetModule());
     intercept_library_calls(*getCodeGenerator()->GetModule(), read_library_calls(*getCodeGenerator()));
+}
+
+std::optional<SourceNotes> ParseAction::take_notes() {
+    clang::CompilerInstance& compiler = getCompilerInstance();
+    const Sides sides = compare_sides(compiler.getSema(), side_names_, /*is_resumed=*/false);
+    if (!sides.twins.empty()) return std::nullopt;
+    std::vector<std::string> names(std::begin(kTilingMacros), std::end(kTilingMacros));
+    names.emplace_back(kRatioMacro);
+    for (const Core core : {Core::Vector, Core::Cube}) {
+        for (const llvm::StringRef flag : core_macros(core)) names.emplace_back(flag.substr(2));
+    }
+    const clang::IdentifierTable& spelt = compiler.getPreprocessor().getIdentifierTable();
+    std::erase_if(names, [&](const std::string& name) { return spelt.find(name) == spelt.end(); });
+    return SourceNotes{std::move(names), sides.differ};
 }
 
 // A macro that is defined knows whether it was used. One that is not has a name only if the source spelt it.
@@ -93,13 +108,10 @@ void ParseAction::EndSourceFileAction() {
     EmitLLVMOnlyAction::EndSourceFileAction();
 }
 
-std::unique_ptr<clang::ASTConsumer> HostParseAction::CreateASTConsumer(clang::CompilerInstance& compiler,
-                                                                       llvm::StringRef file) {
+ResumableAction::Consumer HostParseAction::make_consumer(clang::CompilerInstance& compiler, llvm::StringRef file) {
     compiler.getFrontendOpts().SkipFunctionBodies = true;
     compiler.getCodeGenOpts().ClearASTBeforeBackend = false;  // it is read afterwards
-    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
-    return std::make_unique<HostConsumer>(std::move(consumers), simt_names_);
+    return std::make_unique<HostConsumer>(alone(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file)), simt_names_);
 }
 
 void HostParseAction::ExecuteAction() {

@@ -1,8 +1,7 @@
 // Clang's actions that make IR, with what kernel sources need besides.
 #pragma once
 
-#include <clang/CodeGen/CodeGenAction.h>
-
+#include "tools/cc/preamble/resumable_action.h"
 #include "tools/cc/source/sides.h"
 #include "tools/cc/source/signatures.h"
 #include "tools/cc/source/simt_overloads.h"
@@ -10,9 +9,9 @@
 namespace davsim::cc {
 
 // For one type of core.
-class ParseAction : public clang::EmitLLVMOnlyAction {
+class ParseAction : public ResumableAction {
 public:
-    ParseAction(llvm::LLVMContext* context, bool is_first) : EmitLLVMOnlyAction(context), is_first_(is_first) {}
+    ParseAction(llvm::LLVMContext* context, bool is_first) : ResumableAction(context), is_first_(is_first) {}
 
     // Afterwards: whether the source asked which core type it is for.
     bool depends_on_core() const { return depends_on_core_; }
@@ -25,9 +24,10 @@ public:
     const llvm::StringSet<>& hosts_simt_names() const { return hosts_simt_names_; }
     Signatures take_signatures() { return std::move(signatures_); }
 
+    std::optional<SourceNotes> take_notes() override;
+
 private:
-    std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
-                                                          llvm::StringRef file) override;
+    Consumer make_consumer(clang::CompilerInstance& compiler, llvm::StringRef file) override;
     void ExecuteAction() override;
     void EndSourceFileAction() override;
 
@@ -43,14 +43,13 @@ private:
 };
 
 // For the host. It leaves device functions without their bodies, and gives them the attribute kSkipped.
-class HostParseAction : public clang::EmitLLVMOnlyAction {
+class HostParseAction : public ResumableAction {
 public:
     HostParseAction(llvm::LLVMContext* context, const llvm::StringSet<>& simt_names)
-        : EmitLLVMOnlyAction(context), simt_names_(simt_names) {}
+        : ResumableAction(context), simt_names_(simt_names) {}
 
 private:
-    std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
-                                                          llvm::StringRef file) override;
+    Consumer make_consumer(clang::CompilerInstance& compiler, llvm::StringRef file) override;
     void ExecuteAction() override;
 
     const llvm::StringSet<>& simt_names_;

@@ -96,5 +96,25 @@ TEST_CASE_METHOD(Cache, "past its size the cache drops what has gone unused long
     CHECK_THAT(run("", 1, "500").err, Catch::Contains("DAVSIM_CACHE_SIZE is '500'; expected a size with its unit"));
 }
 
+TEST_CASE_METHOD(Cache, "a case's preamble goes to the same cache, where preambles take at most half") {
+    write("far/k.asc", "#include \"step.h\"\n__global__ __vector__ void k(__gm__ int* y) { y[0] = STEP; }");
+    const auto run_with_step = [&](int step) {
+        write("far/step.h", fmt::format("#define STEP {}\n", step));
+        write("far/c.toml", fmt::format("kernel = 'k.asc'\n[[arg]]\nexpect = [{}]\n", step));
+        const std::vector<std::string> words = {
+            "env", "DAVSIM_CACHE=cache", "DAVSIM_CACHE_SIZE=40M", "DAVSIM_PRECOMPILE=all", davsim_command(),
+            "run", "far/c.toml"};
+        CHECK(run_command(words, *this).status == 0);
+    };
+    const fs::path binary = write("cache/" + std::string(36, '1') + ".so", "");
+    const fs::path preamble = write("cache/" + std::string(36, '2') + ".preamble", "");
+    fs::resize_file(preamble, 20 << 20);
+    run_with_step(1);
+    run_with_step(2);
+    CHECK((fs::exists(binary) && !fs::exists(preamble) && !fs::exists(path() / "far/cache")));
+    CHECK(std::ranges::count(fs::directory_iterator(path() / "cache"), ".preamble",
+                             [](const fs::path& file) { return file.extension().string(); }) == 1);
+}
+
 }  // namespace
 }  // namespace davsim::test

@@ -82,16 +82,32 @@ private:
 };
 
 // As the source spells them, so with no instance of a template.
-void collect_functions(const clang::DeclContext& scope, std::vector<FunctionDecl*>& functions) {
-    for (clang::Decl* declaration : scope.decls()) {
+template <typename Declarations>
+void collect_functions(Declarations&& declarations, std::vector<FunctionDecl*>& functions) {
+    for (clang::Decl* declaration : declarations) {
         if (auto* pattern = llvm::dyn_cast<clang::ClassTemplateDecl>(declaration))
             declaration = pattern->getTemplatedDecl();
         if (FunctionDecl* function = declaration->getAsFunction()) {
             if (!function->isImplicit()) functions.push_back(function);
         } else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::CXXRecordDecl>(declaration)) {
-            collect_functions(*llvm::cast<clang::DeclContext>(declaration), functions);
+            collect_functions(llvm::cast<clang::DeclContext>(declaration)->decls(), functions);
         }
     }
+}
+
+// Reading all of the preamble would take as long as parsing it. Twins that cause no error redeclare each other.
+std::vector<FunctionDecl*> functions_after_preamble(const clang::TranslationUnitDecl& unit) {
+    std::vector<FunctionDecl*> functions, earlier;
+    const auto is_new = [](const clang::Decl* declaration) { return !declaration->isFromASTFile(); };
+    collect_functions(llvm::make_filter_range(unit.noload_decls(), is_new), functions);
+    for (FunctionDecl* function : functions) {
+        llvm::copy_if(function->redecls(), std::back_inserter(earlier), [&](const FunctionDecl* other) {
+            return !is_new(other) && !other->isImplicit() && !other->isLocalExternDecl() &&
+                   other->getFriendObjectKind() == clang::Decl::FOK_None;
+        });
+    }
+    llvm::append_range(functions, earlier);
+    return functions;
 }
 
 class TwinFinder {
@@ -185,9 +201,14 @@ void watch_side_names(clang::Preprocessor& preprocessor, SideNames& names) {
     preprocessor.addPPCallbacks(std::move(watcher));
 }
 
-Sides compare_sides(clang::Sema& sema, const SideNames& names) {
+Sides compare_sides(clang::Sema& sema, const SideNames& names, bool is_resumed) {
+    const clang::TranslationUnitDecl& unit = *sema.getASTContext().getTranslationUnitDecl();
     std::vector<FunctionDecl*> functions;
-    collect_functions(*sema.getASTContext().getTranslationUnitDecl(), functions);
+    if (is_resumed) {
+        functions = functions_after_preamble(unit);
+    } else {
+        collect_functions(unit.decls(), functions);
+    }
 
     // The host has no use for what stands inside these, unless it makes a constant.
     std::vector<clang::SourceRange> device_bodies;

@@ -40,7 +40,8 @@ struct Sides {
     bool differ = false;  // the host would parse something else
 };
 
-// After a device's parse, even one that failed.
-Sides compare_sides(clang::Sema& sema, const SideNames& names);
+// After a device's parse, even one that failed. One that `is_resumed` must have had no errors, and what lies all within
+// its preamble is left out.
+Sides compare_sides(clang::Sema& sema, const SideNames& names, bool is_resumed);
 
 }  // namespace davsim::cc
