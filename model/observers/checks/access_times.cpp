@@ -4,31 +4,13 @@
 #include <utility>
 
 namespace davsim::model {
-namespace {
-
-// A step is a signed LEB128 number: seven bits to a byte, and the eighth says that more follow.
-constexpr int kStepBits = 7;
-constexpr uint8_t kMoreFollow = 1 << kStepBits, kStepSign = kMoreFollow / 2;
-
-void put_step(int64_t step, std::vector<uint8_t>& bytes) {
-    for (; step < -kStepSign || step >= kStepSign; step >>= kStepBits) bytes.push_back(step | kMoreFollow);
-    bytes.push_back(step & ~kMoreFollow);
-}
-
-int64_t take_step(std::vector<uint8_t>::const_iterator& next) {
-    const uint8_t byte = *next++;
-    if (byte < kMoreFollow) return (byte ^ kStepSign) - kStepSign;
-    return take_step(next) * kMoreFollow + (byte - kMoreFollow);
-}
-
-}  // namespace
 
 template <typename Visit>
 void AccessTimes::Half::read(Visit visit) const {
     Entry entry;
-    for (auto next = steps.begin(); next != steps.end(); visit(entry)) {
+    for (size_t next = 0; next != steps.end(); visit(entry)) {
         for (const auto member : {&Entry::epoch, &Entry::site, &Entry::start, &Entry::end})
-            entry.*member += take_step(next);
+            entry.*member += steps.read(next);
     }
 }
 
@@ -41,12 +23,12 @@ void AccessTimes::add(uint32_t epoch, const Execution& execution) {
     Log& log = log_of(execution.pipe);
     if (epoch == log.latest.epoch) return end_latest(execution.pipe, execution.end);
     Half& half = log.newer;
-    const size_t bytes = half.steps.size();
+    const size_t bytes = half.steps.end();
     for (const auto member : {&Entry::epoch, &Entry::site, &Entry::start, &Entry::end})
-        put_step(static_cast<int64_t>(log.latest.*member - half.last.*member), half.steps);
+        half.steps.push_back(static_cast<int64_t>(log.latest.*member - half.last.*member));
     half.last = log.latest;
     log.latest = {epoch, std::bit_cast<uint64_t>(execution.site), execution.start, execution.end};
-    newer_bytes_ += half.steps.size() - bytes;
+    newer_bytes_ += half.steps.end() - bytes;
     if (newer_bytes_ >= half_bytes_) forget_older_half();
 }
 

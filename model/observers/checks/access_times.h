@@ -9,6 +9,7 @@
 #include "davsim/site.h"
 #include "model/base/chip/core_id.h"
 #include "model/base/chip/cycles.h"
+#include "model/base/containers/varints.h"
 
 namespace davsim::model {
 
@@ -43,8 +44,8 @@ private:
         template <typename Visit>
         void read(Visit visit) const;
 
-        std::vector<uint8_t> steps;  // from each entry to the next, member by member
-        Entry last;                  // where they end
+        Varints steps;  // from each entry to the next, member by member
+        Entry last;     // where they end
     };
 
     struct Log {

@@ -62,7 +62,13 @@ BufferUse& GmUses::use_of(PipeId pipe, const isa::Site* site, const GlobalMemory
 }
 
 void GmUses::add(PipeId pipe, const isa::Site* site, const isa::Region& region, AccessKind kind) {
-    BufferUse& use = use_of(pipe, site, *gm_.find(region.address), kind);
+    BufferUse*& latest = latest_[static_cast<size_t>(kind)];
+    if (latest != nullptr && latest->site == site && region.address - latest->buffer.address < latest->buffer.bytes) {
+        latest->last = ++ticks_;
+    } else {
+        latest = &use_of(pipe, site, *gm_.find(region.address), kind);
+    }
+    BufferUse& use = *latest;
     use.bytes.add(region, pipe.core.index());
     const isa::Region::Repeat& rows = region.repeats.front();
     if (use.writes() && rows.count > 1) use.row_pitches[region.bytes] = rows.stride;

@@ -1,6 +1,7 @@
 // Writes down which bytes of GM a launch touches, line by line.
 #pragma once
 
+#include <array>
 #include <set>
 #include <tuple>
 
@@ -29,6 +30,7 @@ private:
     StreamWork& work_;
     Tick& ticks_;
     std::map<std::tuple<const isa::Site*, uint64_t, AccessKind>, BufferUse*> uses_;  // by allocation in the middle
+    std::array<BufferUse*, 4> latest_ = {};                                          // by kind
     std::set<const isa::Operation*> polls_;                                          // that have not started
 };
 

@@ -18,6 +18,7 @@ void CachedLines::bring_in(uint32_t core, uint64_t line) {
     const Copies::List copies = copies_.at(line);
     const auto own = std::ranges::lower_bound(copies, fresh.core, {}, &Copy::core);
     if (own != copies.end() && own->core == core && is_held(*own)) return;
+    for (const Copy& copy : copies) caches_[copy.core].others_are_stale = false;
     copies_.edit(line, line + 1, [&](Copies::Buffer& list) {
         list.erase(std::remove_if(list.begin(), list.end(), [&](const Copy& copy) { return !is_held(copy); }),
                    list.end());
@@ -39,7 +40,10 @@ void CachedLines::store(const Actor& actor, uint64_t address, uint64_t bytes) {
                       [this, line](uint32_t core) { return unwritten_store(core, line) != nullptr; });
         Cache& cache = caches_[own];
         const bool is_new = std::exchange(cache.stored_line, line) != line;
-        if (is_new) bring_in(own, line);
+        if (is_new) {
+            bring_in(own, line);
+            cache.others_are_stale = false;
+        }
         if (std::exchange(cache.last_store, actor.site) != actor.site || is_new)
             cache.stores.assign(line, line + 1, actor.site);
     }
@@ -79,7 +83,12 @@ void CachedLines::written(PipeId writer, uint64_t address, uint64_t bytes) {
         return !copy.stale && (copy.core != writer.core.index() || writer.pipe != isa::Pipe::S);
     };
     const uint64_t first = address / line_bytes_, end = line_after(address + bytes);
-    if (first + 1 == end && std::ranges::none_of(copies_.at(first), is_outdated)) return;
+    if (first + 1 == end) {
+        Cache& cache = caches_[writer.core.index()];
+        if (writer.pipe == isa::Pipe::S && cache.stored_line == first && std::exchange(cache.others_are_stale, true))
+            return;
+        if (std::ranges::none_of(copies_.at(first), is_outdated)) return;
+    }
     copies_.edit(first, end, [&](Copies::Buffer& list) {
         for (Copy& copy : list) copy.stale |= is_outdated(copy);
     });

@@ -58,6 +58,7 @@ private:
         // Most accesses go to the line of the last load or store, where they change nothing.
         uint64_t loaded_line = kNoLine, stored_line = kNoLine;
         const isa::Site* last_store = nullptr;
+        bool others_are_stale = false;  // all other copies of `stored_line`
     };
 
     uint64_t line_after(uint64_t end) const { return (end + line_bytes_ - 1) / line_bytes_; }

@@ -20,16 +20,19 @@ void SharedLines::for_each_stored(uint64_t line, Agent agent, Visit visit) {
 void SharedLines::store(const Actor& actor, uint64_t address, uint64_t bytes,
                         const std::function<bool(uint32_t)>& holds) {
     const Storer own = storer_of(actor.agent);
+    const uint64_t line = address / line_bytes_;
+    const Store mine{actor.agent, actor.epoch, actor.site};
+    Line& state = lines_[line];
+    const Store last = std::exchange(state.last, mine);
+    state.is_shared |= last.epoch != 0 && !last.agent.shares_core_with(mine.agent);
+    if (!state.is_shared) return stored_.assign(address, address + bytes, std::array{Stored{own, actor.epoch}});
+
     stored_.edit(address, address + bytes, [&](ListMap<Stored>::Buffer& list) {
         auto entry = std::ranges::lower_bound(list, own, {}, &Stored::storer);
         if (entry == list.end() || entry->storer != own) entry = list.insert(entry, {own});
         entry->epoch = actor.epoch;
     });
-
-    const uint64_t line = address / line_bytes_;
-    const Store mine{actor.agent, actor.epoch, actor.site};
-    const Store last = std::exchange(last_stores_[line], mine);
-    if (last.epoch == 0 || last.agent.shares_core_with(mine.agent)) return;
+    if (last.agent.shares_core_with(mine.agent)) return;
     if (actor.known.covers(last.agent, last.epoch)) {
         if (holds(last.agent.core_index())) report(Severity::Warning, {last, mine, address, bytes});
         return;

@@ -29,6 +29,11 @@ private:
         const isa::Site* site = nullptr;
     };
 
+    struct Line {
+        Store last;
+        bool is_shared = false;  // by several storers
+    };
+
     // A block on one of its cores.
     using Storer = uint32_t;
 
@@ -67,8 +72,8 @@ private:
     uint64_t line_bytes_;
     const GlobalMemory& gm_;
     Findings& findings_;
-    SparseArray<Store, 256> last_stores_;  // by line
-    ListMap<Stored> stored_;               // by byte, in the order of their storers
+    SparseArray<Line, 256> lines_;
+    ListMap<Stored> stored_;  // by byte, in the order of their storers
     std::deque<Suspects> suspects_;
     std::vector<bool> unordered_;  // for each of those, each byte of its line
     std::unordered_map<Meeting, size_t, MeetingHash> places_;
