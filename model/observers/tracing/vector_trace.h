@@ -71,7 +71,7 @@ public:
     // In place of executed(), and quicker, for a trace without marks: takes a computation on loaded data that is like
     // the last of its form. It needs no values. False if the instruction is anything else.
     bool skim(uint32_t index, const isa::VectorInstruction& instruction, const isa::Slots& slots);
-    void executed(uint32_t index, const isa::Call& issued, const isa::Slots& slots) override;
+    void executed(uint32_t index, const isa::Call& call, const isa::Slots& slots) override;
     void barrier(isa::Barrier barrier) override;
 
 private:
