@@ -22,13 +22,15 @@ std::optional<Absorption> absorption_of(const VectorInstruction& instruction);
 // For an integer product, minimum or maximum: whether its scalar is such a value.
 bool scalar_absorbs(const VectorInstruction& instruction);
 
-// Whether operands a and b make no difference, as in x ^ x, and in an integer x - x or x * 0. A float may be NaN.
+// Whether cancels() can hold for some call of this form.
 inline bool may_cancel(const VectorInstruction& form) {
     using enum VectorOp;
     const VectorOp op = form.op;
     if (op == Vxor || op == Pxor) return true;
     return is_integer(form.type) && (op == Vsub || op == Vmuls || op == Vaxpy || op == Vmins || op == Vmaxs);
 }
+
+// Whether operands a and b make no difference, as in x ^ x, and in an integer x - x or x * 0. A float may be NaN.
 inline bool cancels(const Call& call) {
     const VectorInstruction& instruction = *call.instruction;
     if (!may_cancel(instruction)) return false;
