@@ -61,12 +61,10 @@ bool Histories::shelve_in_gm(const GlobalMemory::Allocation& allocation, const C
     AllocationState& state = state_of(allocation);
     if (state.written) return false;
     collect_garbage();
-    const uint64_t offset = region.address - allocation.address;
-    if (state.shelf.empty() && region.extent() == region.bytes && std::max(offset, region.bytes) <= UINT32_MAX) {
-        // Enough for a loop to read each float once.
-        if (state.runs.size() > allocation.size / sizeof(float)) unshelve(allocation);
-        state.runs.push_back(
-            {accesses_.keep(read).packed(), static_cast<uint32_t>(offset), static_cast<uint32_t>(region.bytes)});
+    if (state.shelf.empty() && region.extent() == region.bytes) {
+        // It grows no larger than the histories of floats would be.
+        if (state.runs.bytes() > 2 * allocation.size) unshelve(allocation);
+        state.runs.add(read.agent.core_index(), accesses_.keep(read).packed(), region.address, region.bytes);
         return true;
     }
     state.shelf.push_back({accesses_.keep(read).packed(), region});
@@ -161,10 +159,10 @@ void Histories::unshelve(const GlobalMemory::Allocation& allocation) {
         enter_strips(state);
         enter(read);
     };
-    for (; !state.runs.empty(); state.runs.pop_front()) {
-        const ShelvedRun& run = state.runs.front();
-        enter_in_gm({run.access, {{isa::Space::GM}, allocation.address + run.offset, run.bytes}});
-    }
+    state.runs.for_each([&](PackedAccess access, uint64_t address, uint64_t bytes) {
+        enter_in_gm({access, {{isa::Space::GM}, address, bytes}});
+    });
+    state.runs = {};
     std::ranges::for_each(state.shelf, enter_in_gm);
     shelved_in_gm_ -= std::exchange(state.shelf, {}).size();
 }
@@ -175,7 +173,7 @@ void Histories::collect_garbage() {
         lists_.for_each_value(visit);
         std::ranges::for_each(on_chip_, visit_shelf);
         for (const auto& [allocation, state] : allocations_) {
-            std::ranges::for_each(state.runs, visit, &ShelvedRun::access);
+            state.runs.for_each([&](PackedAccess access, uint64_t, uint64_t) { visit(access); });
             visit_shelf(state.shelf);
             if (state.strips)
                 state.strips->for_each_value([&](const auto& list) { std::ranges::for_each(list, visit); });

@@ -1,13 +1,13 @@
 // The race check's shadow memory: for each byte of the chip, the accesses that later ones must be checked against.
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <unordered_map>
 
 #include "model/base/containers/list_map.h"
 #include "model/observers/checks/page_table.h"
 #include "model/observers/checks/sync/access_table.h"
+#include "model/observers/checks/sync/read_log.h"
 #include "model/observers/checks/sync/strips.h"
 
 namespace davsim::model {
@@ -116,13 +116,8 @@ private:
     };
     using Shelf = std::vector<ShelvedRead>;
 
-    struct ShelvedRun {
-        PackedAccess access;
-        uint32_t offset, bytes;
-    };
-
     struct AllocationState {
-        std::deque<ShelvedRun> runs;  // reads of one run, all older than the shelf's
+        ReadLog runs;  // reads of one run, all older than the shelf's
         Shelf shelf;
         std::optional<Strips<Lists::Buffer>> strips;  // until it has other histories
         bool written = false;

@@ -17,6 +17,13 @@ void SharedLines::for_each_stored(uint64_t line, Agent agent, Visit visit) {
     });
 }
 
+void SharedLines::share(uint64_t line, Storer first) {
+    stored_alone_.for_each(line * line_bytes_, (line + 1) * line_bytes_, [&](uint64_t begin, uint64_t end, auto epoch) {
+        stored_.assign(begin, end, std::array{Stored{first, epoch.front()}});
+    });
+    lines_[line].is_shared = true;
+}
+
 void SharedLines::store(const Actor& actor, uint64_t address, uint64_t bytes,
                         const std::function<bool(uint32_t)>& holds) {
     const Storer own = storer_of(actor.agent);
@@ -24,8 +31,11 @@ void SharedLines::store(const Actor& actor, uint64_t address, uint64_t bytes,
     const Store mine{actor.agent, actor.epoch, actor.site};
     Line& state = lines_[line];
     const Store last = std::exchange(state.last, mine);
-    state.is_shared |= last.epoch != 0 && !last.agent.shares_core_with(mine.agent);
-    if (!state.is_shared) return stored_.assign(address, address + bytes, std::array{Stored{own, actor.epoch}});
+    if (!state.is_shared) {
+        if (last.epoch == 0 || last.agent.shares_core_with(mine.agent))
+            return stored_alone_.assign(address, address + bytes, {&actor.epoch, 1});
+        share(line, storer_of(last.agent));
+    }
 
     stored_.edit(address, address + bytes, [&](ListMap<Stored>::Buffer& list) {
         auto entry = std::ranges::lower_bound(list, own, {}, &Stored::storer);

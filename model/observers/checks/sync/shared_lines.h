@@ -66,6 +66,7 @@ private:
     // Calls `visit(begin, end, epoch)` for the bytes that it has stored in the line, as offsets.
     template <typename Visit>
     void for_each_stored(uint64_t line, Agent agent, Visit visit);
+    void share(uint64_t line, Storer first);
     void report(Severity severity, const Suspects& suspects);
 
     uint32_t cores_;
@@ -73,7 +74,8 @@ private:
     const GlobalMemory& gm_;
     Findings& findings_;
     SparseArray<Line, 256> lines_;
-    ListMap<Stored> stored_;  // by byte, in the order of their storers
+    ListMap<Epoch> stored_alone_;  // by byte, until its line is shared
+    ListMap<Stored> stored_;       // and from then on, in the order of their storers
     std::deque<Suspects> suspects_;
     std::vector<bool> unordered_;  // for each of those, each byte of its line
     std::unordered_map<Meeting, size_t, MeetingHash> places_;
