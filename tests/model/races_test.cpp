@@ -40,6 +40,44 @@ std::vector<std::byte> bytes_after(const RandomProgram& program, Bench& bench, m
     return {gm.begin(), gm.end()};
 }
 
+// A copy between a column of a matrix in GM and blocks of UB, a load of which is padded.
+struct ColumnCopy {
+    static constexpr uint64_t kPitch = 64, kBlock = 32;
+
+    bool loads;
+    uint64_t ub, gm, rows, bytes;
+    bool after_barrier = true;
+
+    // Most are of a few shapes, as in a kernel.
+    static ColumnCopy any(std::mt19937& random) {
+        ColumnCopy copy{random() % 2 == 0, random() % 3 * 20 * kBlock, random() % 4 * 4 + random() % 2 * 20 * kPitch,
+                        20, 4};
+        if (random() % 16 == 0) copy.gm += random() % (2 * kPitch);
+        if (random() % 16 == 0) copy.rows = 1 + random() % 40;
+        if (random() % 16 == 0) copy.bytes = 1 + random() % 8;
+        copy.after_barrier = random() % 8 != 0;
+        return copy;
+    }
+
+    void issue(const Bench& bench) const {
+        if (after_barrier) Bench::barrier(isa::Pipe::All);
+        const auto address = reinterpret_cast<uint64_t>(bench.gm() + gm);
+        loads ? Bench::issue(isa::ScalarOp::CopyGmToUb, {ub, address, rows, bytes, kPitch, kBlock, 1, 0, 0, 0})
+              : Bench::issue(isa::ScalarOp::CopyUbToGm, {ub, address, rows, bytes, kPitch, kBlock});
+    }
+
+    bool conflicts_with(const ColumnCopy& other) const {
+        if ((loads || other.loads) && ub < other.ub + other.rows * kBlock && other.ub < ub + rows * kBlock) return true;
+        for (uint64_t row = 0; row < rows && !(loads && other.loads); ++row) {
+            for (uint64_t at = gm + row * kPitch; at < gm + row * kPitch + bytes; ++at) {
+                if (at >= other.gm && (at - other.gm) / kPitch < other.rows && (at - other.gm) % kPitch < other.bytes)
+                    return true;
+            }
+        }
+        return false;
+    }
+};
+
 }  // namespace
 
 // The checker forgets an access once a write has covered it, so it may leave out races that follow from one it names.
@@ -71,6 +109,38 @@ TEST_CASE("a read in bursts races with a later write to one of them, and not wit
         bench.store(4096, 32, at);
     });
     CHECK(result.findings.size() == races);
+}
+
+TEST_CASE("copies of columns race just where their bytes meet") {
+    constexpr uint32_t kCopies = 16, kRounds = 600;
+    std::mt19937 random(1);
+    Bench bench;
+    bench.checks.race = true;
+    std::vector<isa::Site> sites;
+    for (uint32_t line = 0; line < kCopies; ++line) sites.push_back({"random", "columns", nullptr, line, 1});
+    uint32_t with_races = 0;
+    for (uint32_t round = 0; round < kRounds; ++round) {
+        std::vector<ColumnCopy> copies;
+        RandomProgram::Races real;
+        for (uint32_t later = 0; later < kCopies; ++later) {
+            copies.push_back(ColumnCopy::any(random));
+            for (uint32_t earlier = later; earlier > 0 && !copies[earlier--].after_barrier;) {
+                if (copies[earlier].conflicts_with(copies[later])) real.emplace(earlier, later);
+            }
+        }
+        const RandomProgram::Races reported = reported_races(bench.run([&] {
+            for (uint32_t line = 0; line < kCopies; ++line) {
+                Bench::go_to(&sites[line]);
+                copies[line].issue(bench);
+            }
+        }));
+        CAPTURE(round, real, reported);
+        REQUIRE(std::ranges::includes(real, reported));
+        REQUIRE(reported.empty() == real.empty());
+        with_races += !real.empty();
+    }
+    CHECK(with_races > kRounds / 4);
+    CHECK(with_races < kRounds * 3 / 4);
 }
 
 TEST_CASE("a race-free program gives the same bytes whatever the latencies, and checks change no byte and no cycle") {
