@@ -46,7 +46,7 @@ ResumableAction::Consumer ParseAction::make_consumer(clang::CompilerInstance& co
     // After an error, the whole source is parsed again.
     if (!earlier_notes()) explain_missing_names(compiler.getDiagnostics());
     compiler.getCodeGenOpts().ClearASTBeforeBackend = false;  // it is read afterwards
-    return EmitLLVMOnlyAction::CreateASTConsumer(compiler, file);
+    return make_generator(compiler, file);
 }
 
 // Later, errors could no longer be printed with their lines.
@@ -111,7 +111,7 @@ void ParseAction::EndSourceFileAction() {
 ResumableAction::Consumer HostParseAction::make_consumer(clang::CompilerInstance& compiler, llvm::StringRef file) {
     compiler.getFrontendOpts().SkipFunctionBodies = true;
     compiler.getCodeGenOpts().ClearASTBeforeBackend = false;  // it is read afterwards
-    return std::make_unique<HostConsumer>(alone(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file)), simt_names_);
+    return std::make_unique<HostConsumer>(alone(make_generator(compiler, file)), simt_names_);
 }
 
 void HostParseAction::ExecuteAction() {

@@ -68,13 +68,13 @@ public:
             if (is(at, {"asm", "__asm", "__asm__"})) rewrite_assembly(at);
         }
         std::string result;
-        const char* copied = tokens_.front().gap.data();
+        std::string_view::iterator copied = tokens_.front().gap.begin();
         for (const Token& token : tokens_) {
             if (token.output == token.text) continue;
-            result.append(copied, token.text.data()).append(token.output);
-            copied = token.text.data() + token.text.size();
+            result.append(copied, token.text.begin()).append(token.output);
+            copied = token.text.end();
         }
-        return result.append(copied, tokens_.back().text.data() + tokens_.back().text.size());
+        return result.append(copied, tokens_.back().text.end());
     }
 
 private:

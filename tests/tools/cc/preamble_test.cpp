@@ -203,6 +203,7 @@ int twin(int);
                                  "__aicore__ int twin(int) { return 1; }\nint host() { return twin(0); }\n");
     write("k.asc", source + later + kStoreValue);
     CHECK(agrees().status == 0);
+    CHECK(keeps().status == 0);
 }
 
 TEST_CASE_METHOD(Preambles, "there is no preamble where it would lose something") {

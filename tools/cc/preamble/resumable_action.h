@@ -26,6 +26,9 @@ public:
 
 protected:
     virtual Consumer make_consumer(clang::CompilerInstance& compiler, llvm::StringRef file) = 0;
+    Consumer make_generator(clang::CompilerInstance& compiler, llvm::StringRef file) {
+        return EmitLLVMOnlyAction::CreateASTConsumer(compiler, file);
+    }
     // Nothing in a parse of the whole source.
     const std::optional<SourceNotes>& earlier_notes() const { return earlier_notes_; }
 

@@ -20,8 +20,18 @@ void move_to_end(llvm::GlobalObject& object, llvm::Module& module) {
         variable->removeFromParent();
         module.insertGlobalVariable(variable);
     }
-    // Such as .str.7, whose number also tells of the old order.
-    if (object.hasPrivateLinkage() && !object.hasComdat()) object.setName("");
+}
+
+// The number in a name such as .str.7 also tells of the old order.
+void renumber_constants(llvm::Module& module) {
+    std::vector<std::pair<llvm::GlobalVariable*, std::string>> stems;
+    for (llvm::GlobalVariable& constant : module.globals()) {
+        if (!constant.hasPrivateLinkage() || constant.hasComdat()) continue;
+        stems.emplace_back(&constant, constant.getName().rtrim(".0123456789"));
+        constant.setName("");
+    }
+    for (const auto& [number, each] : llvm::enumerate(stems))
+        each.first->setName(each.second + "." + std::to_string(number));
 }
 
 }  // namespace
@@ -45,6 +55,7 @@ void sort_by_first_use(llvm::Module& module) {
         if (auto* object = llvm::dyn_cast<llvm::GlobalObject>(&next); object != nullptr && is_movable(*object))
             move_to_end(*object, module);
     }
+    renumber_constants(module);
 }
 
 }  // namespace davsim::cc
