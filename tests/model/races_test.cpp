@@ -117,6 +117,7 @@ TEST_CASE("copies of columns race just where their bytes meet") {
     Bench bench;
     bench.checks.race = true;
     std::vector<isa::Site> sites;
+    sites.reserve(kCopies);
     for (uint32_t line = 0; line < kCopies; ++line) sites.push_back({"random", "columns", nullptr, line, 1});
     uint32_t with_races = 0;
     for (uint32_t round = 0; round < kRounds; ++round) {

@@ -13,7 +13,7 @@
 
 namespace davsim::model {
 
-// Marks are those of VectorMarks. They are kept by range, and spread into bytes only for an instruction that meets one.
+// Marks are those of VectorMarks. They are spread into bytes only for an instruction that meets one.
 class Poison {
 public:
     // The marks of GM outlive the launch.

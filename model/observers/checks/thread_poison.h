@@ -11,8 +11,8 @@
 
 namespace davsim::model {
 
-// Scattered stores would break Poison's ranges into millions. So a page with marks is *borrowed* as bytes, and given
-// back once it has none left, or another pipe comes to it.
+// Poison's marks take too long to look up for each lane. So a page with marks is *borrowed* as bytes, and given back
+// once it has none left, or another pipe comes to it.
 class ThreadPoison {
 public:
     ThreadPoison(uint32_t cores, Poison& poison) : poison_(poison), cores_(cores) {}
