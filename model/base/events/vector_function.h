@@ -35,7 +35,7 @@ struct VectorFunction {
     uint64_t instructions;  // without the loop markers
     Arithmetic arithmetic;
     isa::Footprint reach;               // all the UB that it may touch, whatever its masks and indices
-    mutable bool cannot_fault = false;  // V knows once it has run a call
+    mutable bool cannot_fault = false;  // V finds out before a call
 };
 
 // How far the vendor's compiler has joined a call to the one before it.
