@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include "isa/base/thread_scratch.h"
 #include "isa/formats/float_environment.h"
 #include "isa/operation/operands.h"
 
@@ -204,8 +205,12 @@ void multiply(const Line* a, const Line* b, float* c, const Shape& shape) {
 void multiply_integers(const Line* a, const Line* b, int32_t* c, Shape shape) {
     constexpr size_t kExactDepth = 1024;
     const size_t count = shape.panels * shape.c_pitch * kSide;
-    thread_local std::vector<float> sums;
-    thread_local std::vector<int32_t> totals;
+    struct Sums {
+        std::vector<float> floats;
+        std::vector<int32_t> integers;
+    };
+    std::vector<float>& sums = thread_scratch<Sums>().floats;
+    std::vector<int32_t>& totals = thread_scratch<Sums>().integers;
     totals.assign(count, 0);
     for (size_t first = 0; first < shape.k; first += kExactDepth) {
         sums.assign(count, 0);
@@ -220,7 +225,7 @@ void multiply_integers(const Line* a, const Line* b, int32_t* c, Shape shape) {
 }
 
 void accumulate_product(const Product& product, std::byte* c) {
-    thread_local std::vector<Line> a_store, b_store;
+    auto& [a_store, b_store] = thread_scratch<std::array<std::vector<Line>, 2>>();
     const Packed a = decode_factor(product, product.a, a_store), b = decode_factor(product, product.b, b_store);
     const Shape shape{product.a.rows, ceil_div(product.b.rows, kSide), product.k, product.k,
                       round_up(product.a.rows, kSide)};

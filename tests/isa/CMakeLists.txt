@@ -21,6 +21,7 @@ davsim_test(isa_tests
         sort_test.cpp
         streamlining_test.cpp
         thread_math_test.cpp
+        thread_scratch_test.cpp
         vector_program_test.cpp
     LIBRARIES davsim_isa_threads)
 # Optimising the assertions would take longer than running them.

@@ -2,19 +2,17 @@
 
 #include "isa/base/fault.h"
 #include "isa/formats/float_environment.h"
+#include "model/vector/recording/scratch_ub.h"
 
 namespace davsim::model {
 
 // Flows follow from masks, indices and align registers. So only accesses and the computations of constants are
 // executed, and the other registers hold whatever they happen to.
 bool trace_without_data(const isa::VectorProgram& program, isa::Ctrl ctrl, uint32_t ub_bytes, VectorTrace& trace) {
-    // What it holds makes no difference, so a small launch need not pay for a fresh one.
-    thread_local std::vector<std::byte> ub;
-    ub.resize(ub_bytes);
     std::vector<isa::Register> registers(program.slot_count());
     isa::SqueezeRegisters squeeze;
     isa::Call call{};
-    call.ub = ub;
+    call.ub = scratch_ub(ub_bytes);
     call.ctrl = ctrl;
     call.squeeze = &squeeze;
     const isa::DefaultFloatEnvironment environment;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "isa/base/fault.h"
+#include "model/vector/recording/scratch_ub.h"
 
 namespace davsim::model {
 
@@ -16,11 +17,9 @@ bool never_faults(const VectorFunction& function, uint64_t ub_bytes) {
         !std::ranges::all_of(function.reach.writes, stays_in_ub))
         return false;
 
-    thread_local std::vector<std::byte> ub;  // what it holds makes no difference
-    ub.resize(ub_bytes);
     isa::Register ones, result, second_result;
     std::ranges::fill(ones.bytes, std::byte{1});
-    isa::Call call{nullptr, &result, &second_result, &ones, &ones, &ones, &ones, ub, {}};
+    isa::Call call{nullptr, &result, &second_result, &ones, &ones, &ones, &ones, scratch_ub(ub_bytes), {}};
     isa::SqueezeRegisters squeeze;
     call.squeeze = &squeeze;
     try {
