@@ -84,6 +84,16 @@ def test_the_plugin_gives_each_row_its_verdict(operator_folder):
         assert verdict == test.get("name").partition("_")[0] and cause in text, (test.get("name"), text)
 
 
+def test_rows_run_in_a_package_that_cannot_be_imported(tmp_path):
+    for folder in ("op_host", "tests"):
+        (tmp_path / "quant/accumulate" / folder).mkdir(parents=True)
+    (tmp_path / "quant/__init__.py").write_text("from .accumulate import built_later")
+    (tmp_path / "quant/accumulate/tests/ttk_kernel_st.csv").write_text(f"{HEADER}\n{line('off', enabled='FALSE')}")
+    command = [sys.executable, "-m", "pytest", "-q", "quant/accumulate/tests"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300, check=False)
+    assert done.returncode == 0 and "1 skipped" in done.stdout, done.stdout
+
+
 @pytest.mark.parametrize(
     "saved",
     [

@@ -5,6 +5,8 @@ pytest loads it in every project, so it imports little, and starts no process un
 
 from __future__ import annotations
 
+from pathlib import Path
+
 import pytest
 
 from . import _cases
@@ -35,6 +37,14 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(watch, "davsim-watch")
     config.pluginmanager.register(Reports(config, settings, watch), "davsim-reports")
     config.pluginmanager.register(_cases.finder(settings), "davsim-cases")
+
+
+@pytest.hookimpl(optionalhook=True, tryfirst=True)  # from pytest 8
+def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """The vendor's folders of operators are packages that only its build can import, and their rows need none."""
+    if (path / "__init__.py").is_file() and any(path.glob("*/tests/**/ttk_kernel*.csv")):
+        return pytest.Dir.from_parent(parent, path=path)
+    return None
 
 
 def _journal_of(config: pytest.Config) -> Journal:
