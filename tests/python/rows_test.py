@@ -88,7 +88,7 @@ def test_rows_run_in_a_package_that_cannot_be_imported(tmp_path):
     for folder in ("op_host", "tests"):
         (tmp_path / "quant/accumulate" / folder).mkdir(parents=True)
     (tmp_path / "quant/__init__.py").write_text("from .accumulate import built_later")
-    (tmp_path / "quant/accumulate/tests/ttk_kernel_st.csv").write_text(f"{HEADER}\n{line('off', enabled='FALSE')}")
+    (tmp_path / "quant/accumulate/tests/ttk_kernel_st.csv").write_text(f"{HEADER}\n{line('no_golden')}")
     command = [sys.executable, "-m", "pytest", "-q", "quant/accumulate/tests"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300, check=False)
     assert done.returncode == 0 and "1 skipped" in done.stdout, done.stdout
