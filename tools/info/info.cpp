@@ -6,6 +6,7 @@
 #include "tools/operator/operator.h"
 #include "tools/support/bad_input.h"
 #include "tools/support/command_line.h"
+#include "tools/support/text.h"
 
 namespace davsim::info {
 namespace {
@@ -29,9 +30,7 @@ Examples:
   davsim info --sources opbase ops-nn/quant/dynamic_mx_quant
 )";
 
-std::string counted(uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
+using support::counted;
 
 std::string cores_of(const KernelInfo& kernel) {
     if (kernel.most_threads > 0) return "up to " + counted(kernel.most_threads, "thread") + " on 1 vector core";

@@ -164,7 +164,7 @@ void report_on(const Options& options, const model::Config& config, const fs::pa
 int run_and_report(const fs::path& installation, const Options& options, const model::Config& config,
                    const std::vector<std::string>& command, const CaseParts& parts) {
     const auto& [judge, amend, choice] = parts;
-    const watch::Watching watching(options.watches, model::Settings(config));
+    const watch::Watching watching(options.watches, config);
     if (options.report_folder) prepare_report_folder(*options.report_folder);
     const TemporaryFile journal(fs::temp_directory_path());
     pass_to_runtime(installation, options, journal.path());

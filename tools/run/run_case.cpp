@@ -209,15 +209,15 @@ private:
 
     // The verdict stands whatever becomes of this.
     void add_traces(Verdict& verdict) try {
-        const model::Settings settings(config_);
+        const model::Skip skip = model::skip_setting(config_);
         CaseTraces traces(plan_, options_.traces);
-        if (settings.skip == model::Skip::Nothing || settings.skip == model::Skip::Timing)
+        if (skip == model::Skip::Nothing || skip == model::Skip::Timing)
             traces.add_mismatches(verdict, options_.profiles);
         if (traces.empty() || verdict.has_short_data) return;
         if (!verdict.completed) throw std::runtime_error("the launch did not complete");
         if (shape_.grid.x == 0) throw std::runtime_error("the operator launches no kernel");
         // The first run has used up the data.
-        plan(settings);
+        plan(model::Settings(config_));
         const cases::SharedImage image(plan_, shape_);
         traces.run(command_for(image), verdict);
     } catch (const std::exception& error) {

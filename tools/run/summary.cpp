@@ -8,6 +8,7 @@
 #include <span>
 
 #include "tools/report/table.h"
+#include "tools/support/text.h"
 
 namespace davsim::run {
 namespace {
@@ -19,9 +20,7 @@ constexpr size_t kLongestName = 48;
 
 using report::Row;
 
-std::string counted(uint64_t count, std::string_view one, std::string_view many) {
-    return fmt::format("{} {}", count, count == 1 ? one : many);
-}
+using support::counted;
 
 std::vector<std::string> pipes_of(std::span<const LaunchSummary> launches) {
     std::vector<std::string> pipes;
@@ -79,8 +78,8 @@ std::string describe_launches(const std::vector<LaunchSummary>& launches, const 
         cycles += launch.cycles;
         time_us += launch.time_us;
     }
-    std::string text = fmt::format("davsim: {} on {}, {} cycles, {:.3f} us\n",
-                                   counted(launches.size(), "launch", "launches"), config, cycles, time_us);
+    std::string text = fmt::format("davsim: {} on {}, {} cycles, {:.3f} us\n", counted(launches.size(), "launch", "es"),
+                                   config, cycles, time_us);
 
     const std::span shown(launches.data(), std::min(launches.size(), kMostRows));
     const std::vector<std::string> pipes = pipes_of(shown);
@@ -128,8 +127,8 @@ std::string describe_findings(const Summary& summary) {
     const std::string suppressed = summary.suppressed > 0 ? fmt::format(", {} suppressed", summary.suppressed) : "";
     if (summary.errors + summary.warnings == 0)
         return (summary.cut_short ? "no verdict, since the run was cut short" : "no findings") + suppressed;
-    return counted(summary.errors, "error", "errors") + ", " + counted(summary.warnings, "warning", "warnings") +
-           suppressed + (summary.cut_short ? ", before the run was cut short" : "");
+    return counted(summary.errors, "error") + ", " + counted(summary.warnings, "warning") + suppressed +
+           (summary.cut_short ? ", before the run was cut short" : "");
 }
 
 }  // namespace davsim::run

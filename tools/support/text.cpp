@@ -27,4 +27,8 @@ std::string printable(std::string_view bytes) { return escape(bytes, true); }
 
 std::string printable_line(std::string_view bytes) { return escape(bytes, false); }
 
+std::string counted(uint64_t count, std::string_view noun, std::string_view plural_ending) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural_ending);
+}
+
 }  // namespace davsim::support

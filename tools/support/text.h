@@ -1,6 +1,7 @@
-// Makes names and output safe to show.
+// Makes names, counts and output fit to show.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -11,5 +12,8 @@ std::string printable(std::string_view bytes);
 
 // The same, with line breaks and tabs spelled out too.
 std::string printable_line(std::string_view bytes);
+
+// Such as "1 kernel" and "2 kernels".
+std::string counted(uint64_t count, std::string_view noun, std::string_view plural_ending = "s");
 
 }  // namespace davsim::support

@@ -1,9 +1,9 @@
 #include "model/observers/origins/history.h"
 
-#include <bit>
 #include <cstring>
 
 #include "model/base/events/thread_events.h"
+#include "model/observers/tracing/lanes.h"
 
 namespace davsim::model::origins {
 namespace {
@@ -142,16 +142,11 @@ void History::on(const WarpRan& event) {
     const ScalarInputs::Reader warp = core.warps[event.warp];
     for (const WarpInstruction& instruction : event.instructions) {
         if (!is_whole()) return;
-        const WarpAction action = instruction.action;
-        if (action == WarpAction::Exchange) scalar_inputs_.exchange(warp);
-        if (action != WarpAction::Load && action != WarpAction::Store && action != WarpAction::Atomic) continue;
-        const AccessKind kind = action == WarpAction::Load    ? AccessKind::Read
-                                : action == WarpAction::Store ? AccessKind::Write
-                                                              : AccessKind::Atomic;
-        ScalarEffect effect{instruction.space, kind, 0, instruction.bytes, 0};
+        if (instruction.action == WarpAction::Exchange) scalar_inputs_.exchange(warp);
+        if (!is_access(instruction.action)) continue;
+        ScalarEffect effect{instruction.space, kind_of(instruction.action), 0, instruction.bytes, 0};
         if (effect.writes()) effect.loads = scalar_inputs_.use(warp, instruction.site);
-        for (LaneMask lanes = instruction.lanes; lanes != 0; lanes &= lanes - 1) {
-            const int lane = std::countr_zero(lanes);
+        for_each_lane(instruction.lanes, [&](uint32_t lane) {
             effect.thread = event.warp * isa::kWarpLanes + lane;
             effect.address = instruction.addresses[lane];
             if (!effect.writes()) {
@@ -163,7 +158,7 @@ void History::on(const WarpRan& event) {
             }
             add({{event.core, isa::Pipe::V}, core.threads_started, instruction.site, effect},
                 sizeof(ScalarInputs::Load));
-        }
+        });
     }
 }
 

@@ -1,10 +1,10 @@
 #include "model/observers/watch/watched_core.h"
 
-#include <bit>
 #include <utility>
 
 #include "isa/vector/flows/flows.h"
 #include "model/base/chip/runs.h"
+#include "model/observers/tracing/lanes.h"
 #include "model/observers/watch/lane_types.h"
 
 namespace davsim::model {
@@ -246,8 +246,7 @@ void WatchedCore::on(const WarpRan& event) {
         }
         if (!pending.whole || (instruction.action != WarpAction::Store && instruction.action != WarpAction::Atomic))
             continue;
-        for (LaneMask lanes = instruction.lanes; lanes != 0; lanes &= lanes - 1) {
-            const int lane = std::countr_zero(lanes);
+        for_each_lane(instruction.lanes, [&](uint32_t lane) {
             const uint64_t address = instruction.addresses[lane];
             // Memory may hold what the warp wrote later, so it serves only for values that the event has no room for.
             const std::byte* value = instruction.bytes <= sizeof(uint64_t)
@@ -255,7 +254,7 @@ void WatchedCore::on(const WarpRan& event) {
                                          : memories_.at({instruction.space}, address);
             pending.whole->write(target_of(pending.operands, {instruction.space}, address, isa::Type::None), address,
                                  {value, instruction.bytes});
-        }
+        });
     }
 }
 

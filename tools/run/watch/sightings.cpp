@@ -5,6 +5,7 @@
 #include "model/observers/watch/listing.h"
 #include "tools/data/codes.h"
 #include "tools/data/files.h"
+#include "tools/support/text.h"
 
 namespace davsim::watch {
 namespace {
@@ -16,9 +17,7 @@ using Kind = WrittenArray::Kind;
 
 constexpr uint64_t kPrintedElements = 256;
 
-std::string counted(uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
+using support::counted;
 
 // It holds bytes if the type is not known, or does not fit.
 data::Tensor tensor_of(const WrittenArray& array, Type type) {

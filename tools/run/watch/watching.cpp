@@ -64,9 +64,10 @@ void for_each_item(const std::filesystem::path& file, Visit visit) {
 
 }  // namespace
 
-Watching::Watching(std::span<const Request> requests, const model::Settings& settings) : requests_(requests) {
+Watching::Watching(std::span<const Request> requests, const model::Config& config) : requests_(requests) {
     unsetenv(host::kWatchVariable);
     if (requests.empty()) return;
+    const model::Settings settings(config);
     nlohmann::json list;
     for (const Request& request : requests) {
         check_request(request, settings);

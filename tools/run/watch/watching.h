@@ -12,8 +12,8 @@ namespace davsim::watch {
 class Watching {
 public:
     // Sets the variable from which a child's runtime takes the requests. Throws BadInput for one that cannot be met
-    // with these settings, or whose folder cannot be written.
-    Watching(std::span<const Request> requests, const model::Settings& settings);
+    // with this config, or whose folder cannot be written.
+    Watching(std::span<const Request> requests, const model::Config& config);
 
     // Once the child has ended: prints and saves what it saw. Later children watch nothing.
     void show() const;
