@@ -77,8 +77,7 @@ private:
         if (info(instruction_at(step).op).op_class != how) return false;
         const VectorFootprint runs = footprint(instruction_at(step));
         if (runs.count == 0 || runs.stride > ub_bytes_) return true;
-        return runs.address < address + kRegisterBytes &&
-               address < runs.address + (runs.count - 1) * runs.stride + runs.bytes;
+        return runs.address < address + kRegisterBytes && address < runs.address + runs.extent();
     }
 
     bool has_every_lane(Value mask, uint32_t lane_bytes) const {

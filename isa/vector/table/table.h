@@ -78,6 +78,9 @@ struct VectorFootprint {
     uint32_t bytes = 0;
     uint32_t count = 0;
     uint64_t stride = 0;
+
+    // From the first byte to the last, if it is not empty.
+    uint64_t extent() const { return (count - 1) * stride + bytes; }
 };
 VectorFootprint footprint(const VectorInstruction& instruction);
 

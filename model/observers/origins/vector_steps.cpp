@@ -16,8 +16,7 @@ bool may_matter(const Execution& execution) {
         return true;
     if (execution.row.op_class != isa::VectorClass::Store) return false;
     const isa::VectorFootprint runs = isa::footprint(instruction);
-    return runs.count == 0 ||
-           run.ub_wants.any_in(runs.address, runs.address + (runs.count - 1) * runs.stride + runs.bytes);
+    return runs.count == 0 || run.ub_wants.any_in(runs.address, runs.address + runs.extent());
 }
 
 class VectorStep {

@@ -29,7 +29,7 @@ const Operand* operand_holding(const std::vector<Operand>& operands, isa::Space 
 isa::Region region_accessed_by(const isa::VectorInstruction& instruction) {
     const isa::VectorFootprint runs = isa::footprint(instruction);
     if (runs.count == 0) return {{isa::Space::UB}, instruction.address, 1};
-    return {{isa::Space::UB}, runs.address, (runs.count - 1) * runs.stride + runs.bytes};
+    return {{isa::Space::UB}, runs.address, runs.extent()};
 }
 
 }  // namespace

@@ -133,8 +133,7 @@ private:
             const isa::VectorFootprint runs = isa::footprint(function_.recording[at]);
             if (runs.count == 0) continue;
             Extent& extent = all[function_.sites[at]];
-            extent = {std::min(extent.begin, runs.address),
-                      std::max(extent.end, runs.address + (runs.count - 1) * runs.stride + runs.bytes)};
+            extent = {std::min(extent.begin, runs.address), std::max(extent.end, runs.address + runs.extent())};
         }
         return all;
     }

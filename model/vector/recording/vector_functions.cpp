@@ -46,7 +46,7 @@ void merge(std::vector<isa::Region>& regions) {
 isa::Region region_of(const isa::VectorInstruction& access) {
     constexpr uint64_t kAnywhereAfter = UINT32_MAX;
     const isa::VectorFootprint runs = isa::footprint(access);
-    if (runs.count > 0) return {{isa::Space::UB}, runs.address, (runs.count - 1) * runs.stride + runs.bytes};
+    if (runs.count > 0) return {{isa::Space::UB}, runs.address, runs.extent()};
     // Indices and AR only add to an address, but an unaligned store may write out the start of its block.
     const bool is_unaligned = isa::info(access.op).first_result == isa::RegisterKind::Align;
     return {{isa::Space::UB}, access.address - (is_unaligned ? access.address % isa::kBlockBytes : 0), kAnywhereAfter};

@@ -14,7 +14,7 @@ struct Reach {
     static Reach of(const isa::VectorInstruction& access, double active_share) {
         const isa::VectorFootprint runs = isa::footprint(access);
         if (runs.count == 0) return {access.address, UINT32_MAX};
-        const uint64_t bytes = (runs.count - 1) * runs.stride + runs.bytes;
+        const uint64_t bytes = runs.extent();
         return {runs.address, runs.address + std::max<uint64_t>(1, static_cast<double>(bytes) * active_share)};
     }
 
